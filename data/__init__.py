@@ -1,0 +1,1 @@
+"""What ships with phonofsa: feature tables, constraint lists, the CMU dictionary, models."""

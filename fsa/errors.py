@@ -1,0 +1,78 @@
+"""How the toolkit speaks to its user: errors that name a cause and a cure, and notices."""
+
+from __future__ import annotations
+
+import difflib
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """A mistake in what the user gave, with its file and line where they are known."""
+
+    def __init__(self, message: str, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.message, self.source, self.line = message, source, line
+
+    def __str__(self) -> str:
+        place = [self.source, None if self.line is None else f"line {self.line}"]
+        prefix = ", ".join(filter(None, place))
+        return f"{prefix}: {self.message}" if prefix else self.message
+
+
+class WordError(InputError):
+    """A word that cannot be read. `index` is its place among the words given."""
+
+    def __init__(self, message: str, index: int = 0) -> None:
+        super().__init__(message)
+        self.index = index
+
+
+class LimitError(InputError):
+    """A job past one of the limits in `fsa.limits`."""
+
+
+class Notice(UserWarning):
+    """Something the user should know about a result that is nonetheless right."""
+
+
+class ConvergenceWarning(UserWarning):
+    """The optimiser stopped before it reached the optimum."""
+
+
+def notify(message: str) -> None:
+    """Issue a `Notice`."""
+    warnings.warn(message, Notice, stacklevel=3)
+
+
+@contextmanager
+def located(source: str | None, line: int | None = None) -> Iterator[None]:
+    """Give a file and line to any `InputError` raised inside that has none yet."""
+    try:
+        yield
+    except InputError as error:
+        if error.source is None:
+            error.source, error.line = source, error.line or line
+        raise
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Names joined by commas, cut short when there are many."""
+    items = [str(name) for name in names]
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + rest
+
+
+def quote(text: str) -> str:
+    """The user's text, fit for a message: short, and with invisible characters spelled out."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The known names nearest to `name`, as the end of a message."""
+    names = list(known)
+    lowered = [other.lower() for other in names]
+    near = difflib.get_close_matches(name[:60].lower(), dict.fromkeys(lowered), n=4, cutoff=0.4)
+    matches = [other for match in near for other in names if other.lower() == match]
+    return f"the nearest are {listing(matches)}" if matches else f"known are {listing(names, 12)}"

@@ -1,0 +1,1 @@
+"""Readers and writers, which turn files into domain objects and back."""

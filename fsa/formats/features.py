@@ -1,0 +1,146 @@
+"""Feature tables: a row for each segment and a column for each feature."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+
+from fsa.errors import InputError, listing, located, notify, quote
+from fsa.formats.files import PathLike, shipped
+from fsa.formats.sheets import Row, Sheet
+from fsa.segments.inventory import BOUNDARY_FEATURES, SIGNS, Inventory, unstressed
+from fsa.segments.ipa import panphon_inventory
+from fsa.segments.lexicon import Lexicon
+
+SHIPPED_TABLES = ("arpabet", "arpabet-stress", "arpabet-binary")
+_VALUES = SIGNS | {"'+": 1, "'-": -1, "—": -1, "": 0}
+
+
+def read_features(path: PathLike) -> Inventory:
+    """A feature table from a file, or one of `SHIPPED_TABLES` by name.
+
+    The UCLA learner's boundary rows and boundary feature are understood. An empty cell is 0.
+    """
+    if path in SHIPPED_TABLES:
+        return _shipped_table(str(path))
+    sheet = Sheet(path)
+    rows = list(sheet.rows())
+    if rows and all(len(cells) == 1 for _, cells in rows):
+        rows = [(line, cells[0].split()) for line, cells in rows]
+    start = next((i for i, (_, cells) in enumerate(rows) if _is_segment_row(cells)), len(rows))
+    # A segment with a mistyped value is still a segment, not the header.
+    while start > 1 and sum(v in SIGNS for v in rows[start - 1][1][1:]) * 2 >= len(
+        rows[start - 1][1]
+    ):
+        start -= 1
+    if not 0 < start < len(rows):
+        raise sheet.error(
+            "this is not a feature table; it needs a row of feature names, then a row for each "
+            "segment with +, - or 0 in every column"
+        )
+    (header_line, header), body = rows[start - 1], rows[start:]
+    # R leaves out the header's first cell.
+    unlabelled = header[0] and all(len(cells) == len(header) + 1 for _, cells in body)
+    features = header if unlabelled else header[1:]
+    if "" in features or len(set(features)) < len(features):
+        raise sheet.error("a feature's name is empty or repeated; rename it", header_line)
+    features = ["_".join(name.split()) for name in features]
+    table = _values(sheet, body, features)
+
+    boundary_columns = [i for i, name in enumerate(features) if name.lower() in BOUNDARY_FEATURES]
+    edges = [name for name, row in table.items() if any(row[i] > 0 for i in boundary_columns)]
+    edge_rows = {tuple(table.pop(name)) for name in edges} or {(0,) * len(features)}
+    if len(edge_rows) > 1:
+        raise sheet.error(f"the boundaries {listing(edges)} differ; give them the same features")
+    kept = [i for i in range(len(features)) if i not in boundary_columns]
+    values = np.array([*edge_rows, *table.values()], np.int8)[:, kept]
+    with located(sheet.source):
+        return Inventory(tuple(table), tuple(features[i] for i in kept), values)
+
+
+def _is_segment_row(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(value in _VALUES for value in cells[1:])
+
+
+def _values(sheet: Sheet, rows: list[Row], features: list[str]) -> dict[str, list[int]]:
+    table: dict[str, list[int]] = {}
+    # Short rows are plausible only in a table that leaves other cells empty too.
+    uses_blanks = any("" in cells[1:] for _, cells in rows)
+    for line, (segment, *cells) in rows:
+        if not segment or segment in table:
+            cause = f"{quote(segment)} is listed twice" if segment else "the segment is missing"
+            raise sheet.error(f"{cause}; give each row a segment of its own", line)
+        if len(cells) > len(features) or (len(cells) < len(features) and not uses_blanks):
+            raise sheet.error(
+                f"{quote(segment)} has {len(cells)} values for {len(features)} features; "
+                "give it one for each, with 0 for unspecified",
+                line,
+            )
+        for feature, value in zip(features, cells, strict=False):
+            if value not in _VALUES:
+                raise sheet.error(
+                    f"{quote(segment)} has {quote(value)} for {feature}; write +, - or 0", line
+                )
+        table[segment] = [_VALUES[value] for value in cells] + [0] * (len(features) - len(cells))
+    return table
+
+
+@cache
+def _shipped_table(name: str) -> Inventory:
+    return read_features(shipped(f"features/{name}.tsv"))
+
+
+def features_text(inventory: Inventory, boundary_rows: bool = False) -> str:
+    """A table as the UCLA learner reads it. Its command-line version needs `boundary_rows`."""
+    rows = [["", *inventory.features]]
+    for name, values in zip(("#", *inventory.segments), inventory.values, strict=True):
+        rows.append([name, *("0+-"[value] for value in values)])
+    header, edge, *body = rows
+    if boundary_rows:
+        edges = [[name, "+", *edge[1:]] for name in ("<#", "#>")]
+        header, body = ["", "wb", *header[1:]], edges + [[r[0], "-", *r[1:]] for r in body]
+    return "".join("\t".join(row) + "\n" for row in [header, *body])
+
+
+def shipped_inventory(lexicon: Lexicon, plain: str = "arpabet") -> Inventory | None:
+    """The shipped table, with or without stress, that most of a lexicon's segments are in."""
+    known = read_features(plain).labels
+    if 2 * sum(unstressed(segment) in known for segment in lexicon.segments) <= len(
+        lexicon.segments
+    ):
+        return None
+    stressed = any(segment != unstressed(segment) in known for segment in lexicon.segments)
+    return read_features("arpabet-stress" if stressed else plain)
+
+
+def with_inventory(
+    lexicon: Lexicon, features: Inventory | None, *, plain: str = "arpabet", needed: bool = True
+) -> tuple[Lexicon, Inventory]:
+    """A lexicon with its inventory: the one given, else a shipped table, else PanPhon's.
+
+    Where features are not `needed`, the last resort is the lexicon's own segments.
+    """
+    if features is not None:
+        return lexicon, features
+    lexicon = lexicon.spaced()
+    inventory = shipped_inventory(lexicon, plain)
+    if inventory is not None and (needed or lexicon.segments <= inventory.labels.keys()):
+        return lexicon, inventory
+    with located(lexicon.source):
+        if not needed:
+            return lexicon, Inventory.of(sorted(lexicon.segments))
+        try:
+            return lexicon, panphon_inventory(lexicon.segments)
+        except InputError as error:
+            odd = (
+                i for i, w in enumerate(lexicon) if any(repr(s) in error.message for s in w.split())
+            )
+            raise lexicon.error(next(odd, 0), error.message) from None
+
+
+def name_indistinct(inventory: Inventory, features: list[str] | None = None) -> None:
+    """Tell the user which segments the features cannot tell apart."""
+    if groups := inventory.indistinct(features):
+        named = listing((" = ".join(group) for group in groups), 20)
+        notify(f"the features cannot tell these segments apart, so they score alike: {named}")

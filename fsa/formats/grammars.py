@@ -1,0 +1,185 @@
+"""Text grammars, ours and the UCLA learner's two, with projection files and allophone rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from fsa.errors import InputError, located, quote
+from fsa.formats.features import read_features
+from fsa.formats.files import PathLike
+from fsa.formats.sheets import Row, Sheet, cell, find_column, looks_numeric, number
+from fsa.models.alphabet import Alphabet
+from fsa.models.grammar import Grammar
+from fsa.notation.allophony import Allophony, Rule
+from fsa.notation.constraints import Constraint, Tier
+from fsa.notation.parser import parse
+from fsa.segments.inventory import Inventory
+
+_TIER_LINE = re.compile(r"tier\s+(\S+)\s*=\s*(.+)", re.IGNORECASE)
+_GUI_TIER = re.compile(r"(\S+)\s+([^:]+?)\s*:\s*(.*?)(?:\s*Grams\s*:\s*(\d+))?", re.IGNORECASE)
+_CLI_TIER = re.compile(
+    r"(\S+)\s+(\[.*\]|\{.*\}|\S+)(?:\s+([^\s\d]\S*))?(?:\s+(\d+))??(?:\s+(\d+))?"
+)
+
+
+def read_grammar(
+    path: PathLike,
+    features: Inventory | PathLike,
+    projections: Sequence[Tier] | PathLike | None = None,
+    max_length: int | None = None,
+) -> Grammar:
+    """A grammar with weights. It has a `logprob` only if `max_length` is given."""
+    inventory = features if isinstance(features, Inventory) else read_features(features)
+    if not isinstance(projections, list | tuple):
+        projections = [] if projections is None else read_projections(str(projections), inventory)
+    constraints, weights = _read(path, inventory, projections, weighted=True)
+    with located(str(path)):
+        return Grammar.compile(inventory, constraints, weights, max_length=max_length)
+
+
+def read_constraints(
+    path: PathLike, symbols: Inventory | Alphabet, tiers: Sequence[Tier] = ()
+) -> list[Constraint]:
+    """The constraints in a grammar file, which needs no weights."""
+    return _read(path, Alphabet.of(symbols).symbols, tiers, weighted=False)[0]
+
+
+def _read(
+    path: PathLike, symbols: Inventory, tiers: Sequence[Tier], weighted: bool
+) -> tuple[list[Constraint], list[float]]:
+    sheet, known = Sheet(path), list(tiers)
+    constraints, weights, header = [], [], None
+    for line, cells in _whole_cells(sheet):
+        with located(sheet.source, line):
+            if defined := _TIER_LINE.fullmatch(" ".join(cells)):
+                known.append(Tier(defined[1], defined[2]))
+                known[-1].members(symbols)
+            elif not constraints and find_column(cells, "constraint") is not None:
+                header = cells
+            elif not _is_remark(cells, symbols, above=not constraints and header is None):
+                text, tier, weight, name, family = _fields(cells, header, symbols)
+                constraint = Constraint.of(text if text[:1] == "*" else f"*{text}", known)
+                if tier:
+                    tier = re.sub(r"(?i)^\(tier\s*=(.*)\)$", r"\1", tier)
+                    constraint = replace(constraint, tier=Tier.named(tier, known))
+                constraint.compile(symbols)
+                if weighted and not weight:
+                    raise InputError(
+                        f"{quote(text)} has no weight; put one after a tab, or find the weights "
+                        "with `phonofsa fit grammar`"
+                    )
+                constraints.append(replace(constraint, name=name, family=family))
+                weights.append(number(weight) if weighted else 0.0)
+    if not constraints:
+        raise sheet.error("there are no constraints; write one on each line, as in *[+nasal] #")
+    return constraints, weights
+
+
+def _whole_cells(sheet: Sheet) -> Iterator[Row]:
+    """The rows, with a class that its own commas split put together again."""
+    for line, cells in sheet.rows():
+        joined = cells[:1]
+        for text in cells[1:]:
+            last = joined[-1]
+            unclosed = last.count("[") + last.count("{") > last.count("]") + last.count("}")
+            if unclosed and sheet.delimiter == ",":
+                joined[-1] += f",{text}"
+            else:
+                joined.append(text)
+        yield line, joined
+
+
+def _is_remark(cells: list[str], symbols: Inventory, above: bool) -> bool:
+    """Whether a row is a comment, or a title above the constraints."""
+    if not cells[0].startswith("#") and not above:
+        return False
+    try:
+        parse(cells[0], symbols)
+    except InputError:
+        if cells[0].startswith("#"):
+            return len(cells) == 1 or not looks_numeric(cells[-1])
+        return not re.search(r"[*\[]", "".join(cells)) and not any(map(looks_numeric, cells[1:]))
+    return cells == ["#"]
+
+
+def _fields(cells: list[str], header: list[str] | None, symbols: Inventory) -> list[str]:
+    """A row's constraint, tier, weight, name and family."""
+    if header is not None:
+        names = ("constraint",), ("tier", "projection"), ("weight",), ("name",), ("family",)
+        return [cell(cells, find_column(header, *choices)) for choices in names]
+    if cell(cells, 1)[:1] in ("*", "[") and not re.match(r"[*\[#]", cells[0]):
+        return [cells[1], cells[0], cell(cells, 2), "", ""]
+    text, *rest = cells
+    *front, last = text.rsplit(None, 1) or [""]
+    if not rest and front and looks_numeric(last) and last not in symbols.variants:
+        text, rest = front[0], [last]
+    rest = list(filter(None, rest))
+    tier = rest.pop(0) if len(rest) > 1 or (rest and not looks_numeric(rest[0])) else ""
+    if len(rest) > 1 or looks_numeric(tier):
+        raise InputError("the cells are out of order; write the constraint, its tier, its weight")
+    return [text, tier, cell(rest, 0), "", ""]
+
+
+def read_projections(path: PathLike, symbols: Inventory | Alphabet) -> list[Tier]:
+    """The tiers in a projections file of either UCLA dialect, or in lines of `name [class]`."""
+    sheet, inventory = Sheet(path), Alphabet.of(symbols).symbols
+    tiers: dict[str, Tier] = {}
+    for line, cells in sheet.rows():
+        # In the GUI's one-cell lines, commas separate features and not cells.
+        is_gui = ":" in "".join(cells) and re.search(r"\s", cells[0])
+        glue = "," if is_gui and sheet.delimiter == "," else " "
+        text = re.sub(r"\s*,\s*", ",", glue.join(cells))
+        text = re.sub(r"(?i)^tier\s+(\S+)\s*=", r"\1 ", text)
+        match = _GUI_TIER.fullmatch(text) or _CLI_TIER.fullmatch(text)
+        if match is None or not re.match(r"(?i)any$|[-+\[{]", match[2]):
+            if text.startswith("#") or (not tiers and not re.search(r"\s[-+\[]", text)):
+                continue
+            raise sheet.error(
+                "this is not a projection; write its name, its features, `all` and the longest "
+                "constraint, with tabs between them: vowel, +syllabic, all, 3",
+                line,
+            )
+        name, criteria, projected, *sizes = match.groups()
+        criteria = "[]" if criteria.lower() == "any" else criteria
+        features = () if (projected or "all").lower() == "all" else projected.split(",")
+        tier = Tier(
+            name,
+            criteria if criteria[0] in "[{" else f"[{criteria}]",
+            tuple(filter(None, features)),
+            int(sizes[-1]) if sizes[-1] else None,
+            int(sizes[0]) if len(sizes) == 2 and sizes[0] else 1,
+        )
+        with located(sheet.source, line):
+            if name in tiers:
+                raise InputError(f"the tier {quote(name)} is defined twice; rename one")
+            tier.members(inventory)
+            for feature in tier.features:
+                inventory.feature(feature)
+        tiers[name] = tier
+    # The GUI lists no default tier, so its file may rightly be empty.
+    if not tiers and sheet.head:
+        raise sheet.error("there are no projections; write one on each line: vowel [+syllabic]")
+    return list(tiers.values())
+
+
+def read_rules(path: PathLike, inventory: Inventory) -> tuple[Rule, ...]:
+    """Allophone rules from a table headed `feature`, `segments`, `context`, `mark`, `varies`."""
+    sheet, names = Sheet(path), ("feature", "segments", "context", "mark", "varies")
+    rules: tuple[Rule, ...] = ()
+    columns: list[int | None] = []
+    for line, cells in _whole_cells(sheet):
+        if not columns:
+            found = [find_column(cells, name) for name in names]
+            columns = [] if None in found[:4] else found
+        elif not cells[0].startswith("#"):
+            fields = [cell(cells, column) for column in columns]
+            rules += (Rule(*fields),)
+            with located(sheet.source, line):
+                if "" in fields[:4]:
+                    raise InputError(f"the {names[fields.index('')]} is missing; fill it in")
+                Allophony(inventory, rules).contexts(rules[-1])
+    if not columns:
+        raise sheet.error(f"the header is missing; name the columns {', '.join(names[:4])}")
+    return rules

@@ -1,0 +1,101 @@
+"""Result tables as TSV, CSV or JSON, written a part at a time."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, Literal
+
+import numpy as np
+
+from fsa.arrays import Columns
+
+Format = Literal["tsv", "csv", "json"]
+_NUMBER = "%.13g"
+_ROWS = 1 << 14
+
+
+def table_text(parts: Iterable[Columns], format: Format = "tsv") -> Iterator[str]:
+    """The text of a table whose parts all have the same columns. NaN is an empty cell or null."""
+    started = False
+    for columns in parts:
+        if not started:
+            yield "[" if format == "json" else _rows({name: [name] for name in columns}, format)
+        for first in range(0, len(next(iter(columns.values()))), _ROWS):
+            text = _rows({name: v[first : first + _ROWS] for name, v in columns.items()}, format)
+            yield f",{text}" if format == "json" and (started or first) else text
+        started = True
+    if format == "json":
+        yield "\n]\n"
+
+
+def records(columns: Columns) -> list[dict[str, Any]]:
+    """A table as one dictionary for each row."""
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def from_records(rows: Iterable[dict[str, Any]]) -> Columns:
+    """The columns of a table given row by row."""
+    listed = list(rows)
+    return {name: [row[name] for row in listed] for name in (listed[0] if listed else ())}
+
+
+def json_text(value: Any, indent: int | None = 2) -> str:
+    """Strict JSON: NaN is null, and an infinity is the string `Infinity` or `-Infinity`."""
+    return json.dumps(_plain(value), ensure_ascii=False, indent=indent)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else json.dumps(value)
+    return value
+
+
+def _rows(columns: Columns, format: Format) -> str:
+    if format == "json":
+        return ",".join(f"\n{json_text(row, None)}" for row in records(columns))
+    fields = [_field(values, format) for values in columns.values()]
+    if format == "csv":
+        out = io.StringIO()
+        cells = [[spec % value for value in values] for spec, values in fields]
+        csv.writer(out, lineterminator="\n").writerows(zip(*cells, strict=True))
+        return out.getvalue()
+    # One format call for all the rows is several times faster than one for each.
+    template = ("\t".join(spec for spec, _ in fields) + "\n") * len(fields[0][1])
+    return template % tuple(chain.from_iterable(zip(*(v for _, v in fields), strict=True)))
+
+
+def _field(values: Any, format: Format) -> tuple[str, list[Any]]:
+    """A column's format and the values to put in it."""
+    if not isinstance(values[0], str):
+        array = np.asarray(values)
+        if array.dtype.kind in "iub":
+            return "%s", array.tolist()
+        missing = np.isnan(array := array.astype(float))
+        if missing.all():
+            return "%s", [""] * len(array)
+        if missing.any():
+            return "%s", ["" if x != x else _NUMBER % x for x in array.tolist()]
+        return _NUMBER, array.tolist()
+    if format == "csv":
+        # A spreadsheet would run a cell that starts like a formula.
+        return "%s", [f"'{text}" if text.lstrip()[:1] in tuple("=+-@") else text for text in values]
+    joined = "".join(values)
+    if any(mark in joined for mark in '\t\n\r"'):
+        return "%s", [_tsv_cell(text) for text in values]
+    return "%s", values
+
+
+def _tsv_cell(text: str) -> str:
+    text = " ".join(text.split())
+    return '"{}"'.format(text.replace('"', '""')) if text.startswith('"') else text

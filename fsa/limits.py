@@ -1,0 +1,27 @@
+"""Limits of size, set well above real use, so that a mistake is refused and not waited for."""
+
+from fsa.errors import LimitError
+
+WORD_LENGTH = 1_000
+SEGMENTS = 1_000
+SEGMENT_CHARACTERS = 32
+FEATURES = 200
+LINE_CHARACTERS = 1_000_000
+PATTERN_CHARACTERS = 5_000
+PATTERN_NESTING = 30
+CONSTRAINT_STATES = 5_000
+STATES = 200_000
+ARCS = 12_000_000
+NGRAM_ARCS = 60_000_000
+NATURAL_CLASSES = 10_000
+SEARCH_CELLS = 40_000_000
+CONSTRAINTS = 5_000
+PARAMETERS = 400_000
+SAMPLES = 10_000_000
+MODEL_BYTES = 1 << 30
+
+
+def check(size: float, limit: int, what: str, cure: str) -> None:
+    """Refuse if `size` is past `limit`. `what` is plural, as in "segments in the table"."""
+    if size > limit:
+        raise LimitError(f"too many {what}: {size:,.0f}, and the limit is {limit:,}; {cure}")

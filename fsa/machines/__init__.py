@@ -1,0 +1,1 @@
+"""Deterministic acceptors: their products by pynini, and arithmetic on their tables."""

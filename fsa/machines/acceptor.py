@@ -1,0 +1,142 @@
+"""Acceptors whose arcs carry counts, and their products."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fsa import limits
+from fsa.arrays import Array, offsets, spans
+from fsa.errors import InputError
+from fsa.machines import openfst
+from fsa.machines.machine import Machine
+from fsa.machines.table import BLOCKED, Table
+from fsa.segments.batch import Batch
+
+
+@dataclass(frozen=True, eq=False)
+class Acceptor:
+    """A table with a sparse (arc × parameter) matrix of counts, in compressed rows.
+
+    Arc `a` counts `counts[i]` towards `parameters[i]` for `i` in `bounds[a] : bounds[a + 1]`.
+    A parameter is a constraint of a grammar or a cell of a PDFA's factor.
+    """
+
+    table: Table
+    bounds: Array
+    parameters: Array
+    counts: Array
+
+    def __post_init__(self) -> None:
+        sizes = self.bounds[-1], len(self.parameters), len(self.counts)
+        if len(self.bounds) != self.table.next.size + 1 or len(set(sizes)) > 1:
+            raise ValueError("the counts do not fit the table")
+
+    @classmethod
+    def of(cls, table: Table, counts: Array | float = 0.0, parameters: Array | int = 0) -> Acceptor:
+        """An acceptor with at most one count on each arc. With none, it only accepts or rejects."""
+        counts, parameters = (np.broadcast_to(x, table.next.shape) for x in (counts, parameters))
+        held = (counts != 0) & (table.next != BLOCKED)
+        return cls(
+            table,
+            offsets(held.ravel()).astype(np.int32),
+            parameters[held].astype(np.int32),
+            counts[held].astype(float),
+        )
+
+    @classmethod
+    def from_fst(cls, fst: openfst.Fst, segments: Sequence[str]) -> Acceptor:
+        """A deterministic pynini acceptor, whose weights become the counts of parameter 0."""
+        graph = openfst.import_acceptor(fst, segments)
+        limits.check(len(graph.finals), limits.STATES, "states in the acceptor", "minimise it")
+        cells = graph.sources * (len(segments) + 1) + graph.inputs
+        if (graph.inputs == 0).any() or len(np.unique(cells)) < len(cells):
+            raise InputError(
+                "the acceptor is not deterministic; pass it through pynini.rmepsilon "
+                "and pynini.determinize"
+            )
+        next, weights = openfst.to_table(graph, len(segments) + 1)
+        return cls.of(Table(np.arange(len(segments) + 1), next), weights)
+
+    def shifted(self, first: int) -> Acceptor:
+        """The same acceptor with its parameters numbered from `first`."""
+        return replace(self, parameters=self.parameters + first)
+
+    def intersect(self, other: Acceptor) -> Acceptor:
+        """The product, each of whose arcs carries the counts of the two arcs that it joins."""
+        table, mine, theirs = openfst.intersect(self.table, other.table)
+        starts = np.concatenate([self.bounds[:-1], other.bounds[:-1] + self.bounds[-1]])
+        arcs = np.column_stack([mine, theirs + self.table.next.size])
+        lengths = np.concatenate([np.diff(self.bounds), np.diff(other.bounds)])[arcs]
+        lengths[table.next.ravel() == BLOCKED] = 0
+        limits.check(
+            lengths.sum(), 5 * limits.ARCS, "counts in the product machine", "use a smaller model"
+        )
+        taken = spans(starts[arcs.ravel()], lengths.ravel())
+        return Acceptor(
+            table,
+            offsets(lengths[:, 0] + lengths[:, 1]).astype(np.int32),
+            np.concatenate([self.parameters, other.parameters])[taken],
+            np.concatenate([self.counts, other.counts])[taken],
+        )
+
+    def matrix(self, size: int) -> Any:
+        """The counts as a scipy (arc × `size`) matrix."""
+        from scipy.sparse import csr_array
+
+        shape = len(self.bounds) - 1, size
+        return csr_array((self.counts, self.parameters, self.bounds), shape=shape)
+
+    def weighted(self, weights: Array) -> Machine:
+        """The machine whose arcs weigh Σ weight × count."""
+        arcs = np.repeat(np.arange(self.table.next.size), np.diff(self.bounds))
+        totals = np.bincount(arcs, self.counts * weights[self.parameters], self.table.next.size)
+        shaped = totals.reshape(self.table.next.shape)
+        return Machine(self.table, np.where(self.table.next == BLOCKED, np.inf, shaped))
+
+    def count(self, batch: Batch, size: int) -> Array:
+        """Each word's count of each of `size` parameters, as a dense matrix."""
+        arcs = self.table.paths(batch)
+        starts = self.bounds[arcs]
+        lengths = self.bounds[arcs + 1] - starts
+        taken = spans(starts, lengths)
+        cells = np.repeat(batch.owners * size, lengths) + self.parameters[taken]
+        totals = np.bincount(cells, self.counts[taken], len(batch) * size)
+        return totals.reshape(len(batch), size).astype(float, copy=False)
+
+    def traffic(self, batch: Batch, weights: Array) -> Array:
+        """How often the weighted words take each arc."""
+        return np.bincount(self.table.paths(batch), weights[batch.owners], self.table.next.size)
+
+
+def product(acceptors: Sequence[Acceptor]) -> Acceptor:
+    """The intersection of all the acceptors, with reachable states only."""
+    if len(acceptors) == 1:
+        return acceptors[0]
+    half = len(acceptors) // 2
+    return extend(product(acceptors[:half]), acceptors[half:])
+
+
+def extend(base: Acceptor, acceptors: Sequence[Acceptor]) -> Acceptor:
+    """`base` intersected with more acceptors: all at once if that is sure to fit, else by halves."""
+    if not acceptors:
+        return base
+    rest = product(acceptors)
+    if len(acceptors) == 1 or openfst.product_bound(base.table, rest.table) <= 2 * limits.ARCS:
+        return base.intersect(rest)
+    half = len(acceptors) // 2
+    return extend(extend(base, acceptors[:half]), acceptors[half:])
+
+
+def small_products(acceptors: Sequence[Acceptor], arcs: int = 4_000_000) -> list[Acceptor]:
+    """A few products whose counts add up to those of the full product, which may be too large."""
+    if len(acceptors) <= 1:
+        return list(acceptors)
+    half = len(acceptors) // 2
+    left, right = small_products(acceptors[:half], arcs), small_products(acceptors[half:], arcs)
+    if openfst.product_bound(left[-1].table, right[0].table) > arcs:
+        return left + right
+    return [*left[:-1], left[-1].intersect(right[0]), *right[1:]]

@@ -1,0 +1,169 @@
+"""Exact sums over all the words of a machine: log Z, expected arc counts, and samples."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fsa import limits
+from fsa.arrays import Array
+from fsa.errors import InputError
+from fsa.machines.machine import Machine
+from fsa.machines.table import Table
+from fsa.segments.batch import Batch
+
+DENSE_STATES = 400
+
+
+class DivergenceError(InputError):
+    """The sum over words is not a positive, finite number."""
+
+
+def transitions(table: Table, masses: Array) -> Any:
+    """The sparse (state × state) matrix of the masses on a table's arcs, word ends left out."""
+    from scipy.sparse import csr_array
+
+    rows = np.arange(len(table) + 1, dtype=np.int32) * (table.width - 1)
+    targets = np.maximum(table.next[:, 1:], 0).ravel()
+    return csr_array((masses[:, 1:].flatten(), targets, rows), shape=(len(table), len(table)))
+
+
+def path_sums(matrix: Any, vector: Array, check: bool = True) -> Array:
+    """Σₙ matrixⁿ · vector for a non-negative matrix: the mass of paths of every length.
+
+    The sum is finite just if some x > 0 has matrix · x < x, which `check` verifies.
+    """
+    size = matrix.shape[0]
+    sides = [vector, np.ones(size)] if check else [vector]
+    if size <= DENSE_STATES:
+        try:
+            found = list(np.linalg.solve(np.eye(size) - matrix.toarray(), np.transpose(sides)).T)
+        except np.linalg.LinAlgError:
+            found = [np.full(size, np.nan)]
+    else:
+        from scipy.sparse.linalg import LinearOperator, gmres
+
+        system = LinearOperator(matrix.shape, lambda x: x - matrix @ x, dtype=float)
+        found = []
+        for side, tolerance in zip(sides, (1e-12, 0.1 / size**0.5 / 10), strict=False):
+            solution, failed = gmres(system, side, rtol=tolerance, restart=60, maxiter=20)
+            found.append(solution * np.nan if failed else solution)
+    proof = found[-1]
+    if not np.isfinite(found).all() or (check and not (abs(matrix @ proof) < proof).all()):
+        raise DivergenceError(
+            "the words' scores do not add up to a finite total over all lengths; give --max-length"
+        )
+    return np.maximum(found[0], 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Forward and backward masses of a machine, scaled so that their products are probabilities.
+
+    At step t a word is in state q and takes column c with probability
+    `before[t, q] * masses[q, c] * after[t, next[q, c]]`, or ends with probability
+    `before[t, q] * masses[q, 0] * ending[t]`. With unbounded length the last row stands for all
+    later steps.
+    """
+
+    table: Table
+    masses: Array
+    log_z: float
+    before: Array
+    after: Array
+    ending: Array
+
+    @classmethod
+    def of(cls, machine: Machine, longest: int | None = None, shortest: int = 1) -> Partition:
+        """Sum over the words of `shortest` to `longest` segments, or over all if that is None."""
+        table = machine.table
+        with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+            masses = np.exp(-machine.weights) * table.multiplicities
+            matrix, stop = transitions(table, masses), masses[:, 0].copy()
+            if longest is None:
+                log_z, before, after, ending = _unbounded(matrix, stop)
+            else:
+                check_length(longest)
+                log_z, before, after, ending = _bounded(matrix, stop, shortest, longest)
+        if not (np.isfinite(log_z) and np.isfinite(after).all()):
+            raise DivergenceError(
+                "no word of those lengths has a usable score; check the lengths and the weights"
+            )
+        return cls(table, masses, log_z, before, after, ending)
+
+    @classmethod
+    def of_pdfa(cls, machine: Machine) -> Partition:
+        """For sampling a machine that is normalised at every state, where no sum is needed."""
+        ones = np.ones((1, len(machine.table)))
+        masses = np.exp(-machine.weights) * machine.table.multiplicities
+        return cls(machine.table, masses, 0.0, ones * np.nan, ones, np.ones(1))
+
+    def expected(self) -> Array:
+        """How often one word is expected to take each arc, as a (state × column) matrix."""
+        before, after = self.before.T.copy(), self.after.T.copy()
+        flow = np.empty_like(self.masses)
+        block = max(1, 100_000 // (self.table.width * len(self.ending)))
+        for first in range(0, len(flow), block):
+            rows = slice(first, first + block)
+            flow[rows] = (after.take(self.table.next[rows], axis=0) @ before[rows, :, None])[..., 0]
+        flow[:, 0] = before @ self.ending
+        return flow * self.masses
+
+    def sample(self, count: int, random: np.random.Generator) -> Batch:
+        """Independent words drawn exactly from the distribution."""
+        table = self.table
+        labels = np.argsort(table.columns, kind="stable")
+        firsts = np.cumsum(table.multiplicities) - table.multiplicities
+        words, states = np.arange(count), np.zeros(count, np.intp)
+        owners, drawn = [], []
+        while len(words):
+            limits.check(
+                len(owners) - 1, limits.WORD_LENGTH, "segments in a sampled word", "give --length"
+            )
+            step = min(len(owners), len(self.ending) - 1)
+            distinct, index = np.unique(states, return_inverse=True)
+            odds = self.masses[distinct] * self.after[step][table.next[distinct]]
+            odds[:, 0] = self.masses[distinct, 0] * self.ending[step]
+            cumulative = np.cumsum(odds, axis=1)[index]
+            points = random.random(len(words)) * cumulative[:, -1]
+            columns = (cumulative <= points[:, None]).sum(axis=1)
+            owners.append(words)
+            drawn.append(labels[firsts[columns] + random.integers(table.multiplicities[columns])])
+            words, states = words[columns > 0], table.next[states, columns][columns > 0]
+        return Batch(np.concatenate(drawn)[np.argsort(np.concatenate(owners), kind="stable")])
+
+
+def check_length(longest: int) -> None:
+    """Refuse a maximum word length that is out of range."""
+    if not 1 <= longest <= limits.WORD_LENGTH:
+        raise InputError(f"a length must be from 1 to {limits.WORD_LENGTH:,}, not {longest}")
+
+
+def _bounded(
+    matrix: Any, stop: Array, shortest: int, longest: int
+) -> tuple[float, Array, Array, Array]:
+    before, scales = np.zeros((longest + 1, len(stop))), np.ones(longest + 1)
+    before[0, 0], forward = 1, matrix.T
+    for step in range(1, longest + 1):
+        reached = forward @ before[step - 1]
+        scales[step] = reached.sum()
+        before[step] = reached / (scales[step] or 1)
+    log_scales = np.cumsum(np.log(scales))
+    log_scales[:shortest] = -np.inf
+    log_z = float(np.logaddexp.reduce(log_scales + np.log(before @ stop)))
+    ending, after = np.exp(log_scales - log_z), np.zeros_like(before)
+    for step in range(longest, 0, -1):
+        after[step - 1] = (stop * ending[step] + matrix @ after[step]) / (scales[step] or 1)
+    return log_z, before, after, ending
+
+
+def _unbounded(matrix: Any, stop: Array) -> tuple[float, Array, Array, Array]:
+    start = np.zeros(len(stop))
+    start[0] = 1
+    first = matrix.T @ start
+    onward = path_sums(matrix, stop)
+    total = first @ onward
+    before = np.array([start, path_sums(matrix.T, first, check=False)])
+    return float(np.log(total)), before, np.array([onward, onward]) / total, np.arange(2) / total

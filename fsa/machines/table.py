@@ -1,0 +1,75 @@
+"""A deterministic acceptor's topology as a next-state table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.segments.batch import Batch
+
+BLOCKED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`next[state, columns[label]]` is the state that a label leads to, or `BLOCKED`.
+
+    State 0 is the start. Labels that the machine does not tell apart share a column. Column 0
+    is the word's end and belongs to label 0 alone; it holds 0 for a final state. An arc is
+    numbered by its place in `next.ravel()`.
+    """
+
+    columns: Array
+    next: Array
+
+    def __post_init__(self) -> None:
+        # OpenFst trusts destinations, and a bad one crashes the process.
+        states, width = self.next.shape
+        if not (
+            self.next.dtype.kind == self.columns.dtype.kind == "i"
+            and BLOCKED <= self.next.min() <= self.next.max() < states
+            and self.columns[0] == 0
+            and 0 < self.columns[1:].min() <= self.columns.max() < width
+        ):
+            raise ValueError("the table points outside itself")
+
+    def __len__(self) -> int:
+        return len(self.next)
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return int(self.next.shape[1])
+
+    @cached_property
+    def multiplicities(self) -> Array:
+        """How many labels share each column."""
+        return np.bincount(self.columns, minlength=self.width)
+
+    def walk(self, batch: Batch) -> Iterator[Array]:
+        """The arcs that words take at each of `batch.steps`: composition, for many strings.
+
+        What follows a blocked arc in a word is arbitrary.
+        """
+        targets = self.next.ravel()
+        states = np.zeros(len(batch), np.intp)
+        for labels in batch.steps:
+            arcs = self.columns.take(labels) + states[: len(labels)] * self.width
+            yield arcs
+            states = targets.take(arcs)
+
+    def paths(self, batch: Batch) -> Array:
+        """The arc taken at each position of the batch."""
+        arcs = np.empty(len(batch.labels), np.intp)
+        starts = batch.starts[batch.order]
+        for step, taken in enumerate(self.walk(batch)):
+            arcs[starts[: len(taken)] + step] = taken
+        return arcs % self.next.size
+
+    def rejects(self, batch: Batch) -> Array:
+        """Whether each word meets a blocked arc."""
+        return batch.count(self.next.ravel()[self.paths(batch)] == BLOCKED) > 0

@@ -1,0 +1,1 @@
+"""The models: constraint grammars, feature PDFAs, n-grams, class bigrams, word dividers."""

@@ -1,0 +1,45 @@
+"""The natural-class bigram model of Albright (2009)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fsa.arrays import Array, Columns
+from fsa.machines.machine import Machine
+from fsa.models.conditional import ConditionalModel, words_acceptor
+from fsa.models.pdfa import Factor
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ClassBigram(ConditionalModel):
+    """P(b | a) ∝ `scores[a, b]`, the score of the pair of classes that suits the bigram best.
+
+    `parses` names that pair for each bigram, in the order of `scores.ravel()`.
+    """
+
+    scores: Array
+    parses: tuple[str, ...]
+
+    @property
+    def parameters(self) -> int:
+        """The number of distinct class pairs that some bigram uses."""
+        return len(set(self.parses))
+
+    @cached_property
+    def machines(self) -> list[Machine]:
+        product = words_acceptor(self.alphabet).intersect(Factor().acceptor(self.alphabet.symbols))
+        return [Machine.normalized(product.table, product.weighted(self.scores.ravel()).weights)]
+
+    def show_columns(self) -> Columns:
+        names = ("#", *self.alphabet.symbols.segments)
+        with np.errstate(divide="ignore"):
+            weights = -np.log(self.scores.ravel())
+        return {
+            "constraint": [f"{first} {second}" for first in names for second in names],
+            "tier": ["default"] * len(weights),
+            "weight": weights,
+            "classes": list(self.parses),
+        }

@@ -1,0 +1,114 @@
+"""Scoring whole lattices and regular languages by composition."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pynini
+
+from fsa import limits
+from fsa.errors import InputError
+from fsa.machines import openfst
+from fsa.machines.machine import Machine
+from fsa.machines.partition import DivergenceError, path_sums
+from fsa.models.alphabet import Alphabet
+from fsa.models.model import Model
+from fsa.notation.compiler import requiring_acceptor
+from fsa.notation.constraints import Constraint
+
+
+@dataclass(frozen=True)
+class LanguageScore:
+    """A set of words scored as one.
+
+    `penalty` is -log Σ exp(-penalty) over its words, which is -inf if the sum diverges.
+    `logprob` is the log of their total probability, NaN if the model has none. `best` is the
+    `score` table of the words whose best readings weigh least.
+    """
+
+    penalty: float
+    logprob: float
+    best: Any
+
+
+def matching(alphabet: Alphabet, pattern: str) -> Machine:
+    """The machine that gives weight 0 to the words that contain a match, and blocks the rest."""
+    table = requiring_acceptor(Constraint.of(pattern).compile(alphabet.symbols))
+    return Machine.accepting(table)
+
+
+def score_language(model: Model, language: openfst.Fst | str, best: int) -> LanguageScore:
+    """Compose a model with a language. A lattice's own weights add to the words' penalties."""
+    count = len(model.inventory)
+    words = openfst.pack(_lengths(count, None))
+    if isinstance(language, str):
+        allowed = matching(model.alphabet, language)
+        lattice = _compose(model, words) @ allowed.to_fst()
+    else:
+        lattice = _compose(model, words @ _imported(model, language))
+    penalty = _total(openfst.unpack(lattice))
+    graph = openfst.unpack(lattice @ _symbol_lengths(model))
+    priced = replace(graph, weights=graph.weights + model.length_weight * (graph.outputs > 0))
+    base = model.logprob(np.zeros(1), np.zeros(1))[0]
+    logprob = base if np.isnan(base) else base - _total(priced)
+
+    if penalty == -np.inf and (openfst.unpack(lattice).weights < 0).any():
+        raise InputError(
+            "the language has no best words, as ever longer ones score better; bound it"
+        )
+    names, wanted = model.inventory.segments, best
+    while True:
+        paths = openfst.best_paths(lattice, wanted) if wanted else []
+        found = dict.fromkeys(" ".join(names[i - 1] for i in labels) for labels, _ in paths)
+        if len(found) >= best or len(paths) < wanted or wanted > 1000 * best:
+            return LanguageScore(penalty, float(logprob), model.score(list(found)[:best]))
+        wanted *= 4
+
+
+def _compose(model: Model, lattice: openfst.Fst) -> openfst.Fst:
+    worst = float(lattice.num_states()) * model.machine.table.next.size
+    if openfst.is_cyclic(lattice):
+        limits.check(worst, 10 * limits.ARCS, "possible arcs in the composition", "simplify it")
+    return model.compose(lattice)
+
+
+def _lengths(count: int, longest: int | None) -> openfst.Graph:
+    """The acceptor of the strings of 1 to `longest` of `count` labels."""
+    steps = [(0, 1), (1, 1)] if longest is None else [(n, n + 1) for n in range(longest)]
+    arcs = [(a, label, label, b) for a, b in steps for label in range(1, count + 1)]
+    return openfst.Graph.of(arcs, [False] + [True] * (longest or 1))
+
+
+def _symbol_lengths(model: Model) -> openfst.Fst:
+    return openfst.pack(_lengths(len(model.alphabet.symbols), model.longest))
+
+
+def _imported(model: Model, language: openfst.Fst) -> openfst.Fst:
+    graph = openfst.import_acceptor(language, model.inventory.segments)
+    if graph.start < 0:
+        raise InputError("the language is empty; check its start and final states")
+    if graph.weights.any() or graph.finals[np.isfinite(graph.finals)].any():
+        return openfst.pack(graph)
+    # The log semiring would count a word once for each of its paths.
+    plain = openfst.determinize(openfst.pack(graph, "standard"), limits.STATES)
+    return pynini.arcmap(plain, map_type="to_log64")
+
+
+def _total(graph: openfst.Graph) -> float:
+    """The total weight of a connected machine, with or without cycles."""
+    from scipy.sparse import csr_array
+
+    if graph.start < 0:
+        return np.inf
+    if not openfst.is_cyclic(fst := openfst.pack(graph)):
+        return openfst.total_weight(fst)
+    size = len(graph.finals)
+    matrix = csr_array((np.exp(-graph.weights), (graph.sources, graph.targets)), (size, size))
+    try:
+        onward = path_sums(matrix, np.exp(-graph.finals))
+    except DivergenceError:
+        return -np.inf
+    with np.errstate(divide="ignore"):
+        return float(-np.log(onward[graph.start]))

@@ -1,0 +1,144 @@
+"""N-gram machines, kept as interpolated estimates and unfolded to a table for scoring."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from fsa import limits
+from fsa.arrays import Array, Columns
+from fsa.machines.machine import Machine
+from fsa.machines.table import BLOCKED, Table
+from fsa.models.conditional import ConditionalModel, words_acceptor
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ngram(ConditionalModel):
+    """P(s | h) ∝ mass(h, s) + backoff(h) × P(s | shorter(h)), over the symbols that may follow h.
+
+    The contexts h are the states, numbered by length, and `levels[n]` is the first of length n.
+    Context 0 is empty, and context 1 + s is the symbol s, with `#` as symbol 0. A context is
+    `oldest[h]` followed by the context `shorter[h]`. Below the empty context, and below every
+    context unless `interpolated`, P is uniform. `grams` are the cells `h × width + s` that have
+    `masses`, and `openings` are the cells that lead to each context from length 2 on.
+    """
+
+    order: int
+    levels: Array
+    shorter: Array
+    oldest: Array
+    openings: Array
+    backoffs: Array
+    grams: Array
+    masses: Array
+    interpolated: bool
+
+    @property
+    def _width(self) -> int:
+        return len(self.alphabet.symbols) + 1
+
+    @property
+    def parameters(self) -> int:
+        """The number of probabilities in the tables of the contexts that training met."""
+        return int(np.count_nonzero(self.machine.table.next[self._listed_states] != BLOCKED))
+
+    @cached_property
+    def _listed_states(self) -> Array:
+        """The states of the full-length and word-initial contexts that have counts."""
+        if self.order == 1:
+            return np.array([self._open_state])
+        contexts = np.unique(self.grams // self._width)
+        full = (contexts >= self.levels[-2]) | ((self.oldest[contexts] == 0) & (contexts > 0))
+        return contexts[full]
+
+    @property
+    def _open_state(self) -> int:
+        """A one-symbol context that anything may follow."""
+        return 1 + int(self.inventory.vowels.argmax()) if self.alphabet.positions else 2
+
+    @cached_property
+    def machines(self) -> list[Machine]:
+        width, count = self._width, len(self.shorter)
+        limits.check(count * width, limits.NGRAM_ARCS, "arcs in the machine", "lower the order")
+        next = self._transitions()
+        twins = self._initial_onset_states(next)
+        probabilities = np.empty((count + len(twins), width))
+        for first, last in pairwise(self.levels):
+            rows = probabilities[first:last]
+            rows[:] = (
+                probabilities[self.shorter[first:last]]
+                if first and self.interpolated
+                else 1 / width
+            )
+            rows *= self.backoffs[first:last, None]
+            held = slice(*np.searchsorted(self.grams, [first * width, last * width]))
+            probabilities.ravel()[self.grams[held]] += self.masses[held]
+
+        # A run of onsets that began the word may end it, and one after a vowel may not, so the
+        # contexts that it passes through are doubled.
+        probabilities[count:], next = probabilities[twins], np.vstack([next, next[twins]])
+        legal = words_acceptor(self.alphabet).table
+        states = np.concatenate([self._legal_states(legal), np.zeros_like(twins)])
+        if twins.size:
+            onsets = np.flatnonzero(self.alphabet.syllables.consonants)
+            doubled = np.ix_([1, *range(count, len(next))], onsets)
+            next[doubled] = count + np.searchsorted(twins, next[doubled])
+            states[count:] = legal.next[0, onsets[0]]
+        next[(legal.next == BLOCKED)[:, legal.columns][states]] = BLOCKED
+        # Nothing leads to the empty context or to `#`, so `#` can take the start's number.
+        next[0], probabilities[0] = next[1], probabilities[1]
+        return [Machine.normalized(Table(np.arange(width), next), probabilities)]
+
+    def _transitions(self) -> Array:
+        """For each context and symbol, the longest context that the two end in."""
+        width = self._width
+        next = np.empty((len(self.shorter), width), np.int32)
+        next[0] = 1 + np.arange(width)
+        opened = self.levels[2] + np.arange(len(self.openings))
+        for first, last in pairwise(self.levels[1:]):
+            next[first:last] = next[self.shorter[first:last]]
+            here = (first * width <= self.openings) & (self.openings < last * width)
+            next.ravel()[self.openings[here]] = opened[here]
+        next[:, 0] = 0
+        return next
+
+    def _initial_onset_states(self, next: Array) -> Array:
+        reached = np.zeros(len(next), bool)
+        if self.alphabet.positions:
+            onsets, fresh = np.flatnonzero(self.alphabet.syllables.consonants), np.ones(1, int)
+            while len(fresh):
+                fresh = np.unique(next[np.ix_(fresh, onsets)])
+                fresh = fresh[~reached[fresh]]
+                reached[fresh] = True
+        return np.flatnonzero(reached)
+
+    def _legal_states(self, legal: Table) -> Array:
+        """The state of the acceptor of words that goes with each context, word-medially."""
+        states = np.zeros(len(self.shorter), np.intp)
+        medial = legal.next[0, legal.columns[self._open_state - 1]]
+        states[2 : self.levels[2]] = legal.next[medial, legal.columns[1:]]
+        for first, last in pairwise(self.levels[2:]):
+            states[first:last] = states[self.shorter[first:last]]
+        return states
+
+    def show_columns(self) -> Columns:
+        names = ("#", *self.alphabet.symbols.segments)
+        contexts = [""]
+        for oldest, shorter in zip(
+            self.oldest[1:].tolist(), self.shorter[1:].tolist(), strict=True
+        ):
+            contexts.append(f"{names[oldest]} {contexts[shorter]}")
+        states, symbols = np.divmod(self.grams, self._width)
+        if self.order > 1:
+            listed = np.isin(states, self._listed_states)
+            states, symbols = states[listed], symbols[listed]
+        weights = self.machine.weights[states if self.order > 1 else self._open_state, symbols]
+        return {
+            "constraint": [contexts[h] + names[s] for h, s in zip(states, symbols, strict=True)],
+            "tier": ["default"] * len(states),
+            "weight": weights,
+            "probability": np.exp(-weights),
+        }

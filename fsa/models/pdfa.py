@@ -1,0 +1,200 @@
+"""Feature PDFAs (Heinz and Koirala 2010) and their normalised product."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product as tuples
+
+import numpy as np
+
+from fsa import limits
+from fsa.arrays import Array, Columns, log_sum_exp, numbered, offsets, row_keys
+from fsa.errors import InputError, quote, suggestion
+from fsa.machines import openfst
+from fsa.machines.acceptor import Acceptor, extend
+from fsa.machines.machine import Machine
+from fsa.machines.table import Table
+from fsa.models.alphabet import Alphabet
+from fsa.models.conditional import ConditionalModel, words_acceptor
+from fsa.notation.constraints import Tier
+from fsa.segments.inventory import Inventory
+
+
+@dataclass(frozen=True)
+class Factor:
+    """An n-gram machine over the joint values of some features, or over segments if none.
+
+    On a tier it keeps its state, and has no say, while other segments pass.
+    """
+
+    features: tuple[str, ...] = ()
+    order: int = 2
+    tier: Tier = Tier()
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.order <= 5:
+            raise InputError(f"a factor's order must be from 1 to 5, not {self.order}")
+
+    @classmethod
+    def of(cls, given: Factor | str, tiers: Sequence[Tier] = ()) -> Factor:
+        """A factor from `FEATURES[:ORDER[:TIER]]`, as in `high,back:2:[+syllabic]` or `segment:3`."""
+        if isinstance(given, Factor):
+            return given
+        names, order, tier = [*given.split(":", 2), "", ""][:3]
+        if not names.strip() or (order and not order.isdecimal()):
+            raise InputError(
+                f"{quote(given)} is not a factor; write FEATURES[:ORDER[:TIER]], "
+                "as in high,back:2:[+syllabic]"
+            )
+        features = () if names == "segment" else tuple(names.replace(",", " ").split())
+        return cls(features, int(order or 2), Tier.named(tier, tiers))
+
+    @property
+    def name(self) -> str:
+        """The factor as `of` reads it."""
+        tier = "" if self.tier.name == "default" else f":{self.tier.name}"
+        order = "" if self.order == 2 and not tier else f":{self.order}"
+        return (",".join(self.features) or "segment") + order + tier
+
+    def values(self, symbols: Inventory) -> tuple[Array, list[str]]:
+        """Each label's value, and the values' names. Value 0 is `#`; off the tier it is -1."""
+        seen = symbols.boundary if self.tier == Tier() else ~self.tier.members(symbols)
+        labels = np.flatnonzero(~(seen | symbols.boundary))
+        if self.features:
+            bundles = np.column_stack([symbols.feature(name)[labels] for name in self.features])
+            numbers, firsts = numbered(row_keys(bundles))
+            signed = (zip(bundles[first], self.features, strict=True) for first in firsts)
+            names = [f"[{','.join('0+-'[v] + name for v, name in pairs)}]" for pairs in signed]
+        else:
+            numbers, names = np.arange(len(labels)), [symbols.segments[i - 1] for i in labels]
+        values = np.where(symbols.boundary, 0, -1)
+        values[labels] = numbers + 1
+        return values, ["#", *names]
+
+    def histories(self, count: int) -> list[tuple[int, ...]]:
+        """The states, for `count` values: the last values seen, fewer near the word's start."""
+        cells = (count + 1) * sum(count**length for length in range(self.order))
+        limits.check(
+            cells, limits.PARAMETERS, f"cells in the factor {self.name}", "lower its order"
+        )
+        return [h for n in range(self.order) for h in tuples(range(1, count + 1), repeat=n)]
+
+    def acceptor(self, symbols: Inventory) -> Acceptor:
+        """The machine in which each arc counts once towards its own (state, value) cell."""
+        values, names = self.values(symbols)
+        width = len(names)
+        states = {history: state for state, history in enumerate(self.histories(width - 1))}
+        next = np.array(
+            [
+                [0, *(states[(*h, v)[len(h) + 2 > self.order :]] for v in range(1, width)), state]
+                for h, state in states.items()
+            ],
+            np.int32,
+        )
+        cells = np.arange(len(states))[:, None] * width + np.arange(width + 1)
+        table = Table(np.where(values < 0, width, values), next)
+        return Acceptor.of(table, np.arange(width + 1) < width, cells)
+
+    def shape(self, symbols: Inventory) -> tuple[int, int]:
+        """The numbers of states and of values, `#` included."""
+        width = len(self.values(symbols)[1])
+        return len(self.histories(width - 1)), width
+
+
+def factor_product(alphabet: Alphabet, factors: Sequence[Factor]) -> tuple[Acceptor, Array]:
+    """The reachable product of the factors, and where each factor's cells start among them all."""
+    symbols = alphabet.symbols
+    firsts = offsets(np.array([np.prod(factor.shape(symbols)) for factor in factors]))
+    limits.check(firsts[-1], limits.PARAMETERS, "cells in the factors", "lower their orders")
+    result = words_acceptor(alphabet)
+    acceptors = [f.acceptor(symbols).shifted(int(n)) for f, n in zip(factors, firsts, strict=False)]
+    return extend(result, acceptors), firsts
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pdfa(ConditionalModel):
+    """P(symbol | state) ∝ exp(-Σ weight of the cell that each factor uses).
+
+    `weights` holds every factor's (state × value) cells in turn; inf is a probability of 0.
+    """
+
+    factors: tuple[Factor, ...]
+    weights: Array
+    product: Machine
+
+    @classmethod
+    def of(
+        cls, alphabet: Alphabet, factors: Sequence[Factor], weights: Array, product: Acceptor
+    ) -> Pdfa:
+        """The normalised product of factors with these weights."""
+        table, totals = product.table, product.weighted(weights).weights
+        # Zeros can leave a state with no way to end a word. Such a state ends it at once.
+        possible, ends = np.isfinite(totals), np.isfinite(totals[:, 0])
+        while (more := (possible[:, 1:] & ends[table.next[:, 1:]]).any(axis=1) & ~ends).any():
+            ends |= more
+        totals[~ends] = np.where(np.arange(table.width) == 0, 0, np.inf)
+        totals[:, 1:][~ends[table.next[:, 1:]] & (table.next[table.next[:, 1:], 0] < 0)] = np.inf
+        lowest = np.nan_to_num(totals.min(axis=1, keepdims=True), posinf=0)
+        machine = Machine.normalized(table, np.exp(lowest - totals))
+        return cls(alphabet, tuple(factors), weights, machine)
+
+    @property
+    def machines(self) -> list[Machine]:
+        return [self.product]
+
+    @property
+    def parameters(self) -> int:
+        return len(self.weights)
+
+    @cached_property
+    def _cells(self) -> list[Array]:
+        shapes = [factor.shape(self.alphabet.symbols) for factor in self.factors]
+        blocks = np.split(self.weights, np.cumsum(np.prod(shapes, axis=1))[:-1])
+        return [block.reshape(shape) for block, shape in zip(blocks, shapes, strict=True)]
+
+    def factor_machine(self, name: str) -> Machine:
+        """One factor as a PDFA over its values: each arc weighs -log P(value | state)."""
+        names = [factor.name for factor in self.factors]
+        if name not in names:
+            raise InputError(f"there is no factor {quote(name)}; {suggestion(name, names)}")
+        acceptor = self.factors[names.index(name)].acceptor(self.alphabet.symbols)
+        return acceptor.weighted(_surprisals(self._cells[names.index(name)]).ravel())
+
+    def factor_fst(self, name: str) -> openfst.Fst:
+        """`factor_machine` as a pynini acceptor over the model's symbols."""
+        fst = self.factor_machine(name).to_fst()
+        return openfst.with_symbols(fst, self.alphabet.symbols.segments)
+
+    def state_names(self, factor: Factor) -> list[str]:
+        """What each of a factor's states remembers."""
+        names = factor.values(self.alphabet.symbols)[1]
+        return [
+            " ".join(["#"] * (len(history) + 1 < factor.order) + [names[v] for v in history])
+            for history in factor.histories(len(names) - 1)
+        ]
+
+    def show_columns(self) -> Columns:
+        rows = [
+            (f"{state} {value}".strip(), factor.tier.name, factor.name)
+            for factor in self.factors
+            for state, value in tuples(
+                self.state_names(factor), factor.values(self.alphabet.symbols)[1]
+            )
+        ]
+        constraints, tiers, factors = map(list, zip(*rows, strict=True))
+        surprisals = np.concatenate([_surprisals(cells).ravel() for cells in self._cells])
+        return {
+            "constraint": constraints,
+            "tier": tiers,
+            "weight": self.weights,
+            "factor": factors,
+            "probability": np.exp(-surprisals),
+        }
+
+
+def _surprisals(cells: Array) -> Array:
+    """A factor's weights shifted so that each state's probabilities sum to 1."""
+    finite = np.minimum(cells, 1e4).ravel()
+    return cells + log_sum_exp(-finite, np.arange(len(cells)) * cells.shape[1])[:, None]

@@ -1,0 +1,1 @@
+"""The constraint notation, and its compilation to pynini acceptors and transducers."""

@@ -1,0 +1,102 @@
+"""Allophone rules, compiled to a pynini transducer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pynini
+
+from fsa.arrays import Array
+from fsa.errors import InputError, quote
+from fsa.machines import openfst
+from fsa.notation.compiler import one_of, regular_language
+from fsa.notation.parser import natural_class, parse
+from fsa.segments.batch import Batch
+from fsa.segments.inventory import Inventory
+
+# The labels that pynini.cdrewrite reads as the beginning and the end of the string.
+_BEGINNING, _END = 0xF8FE, 0xF8FF
+_CHUNK = 50_000
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`segments` become [+feature] in `context`, written `left _ right`, and are [-feature] else.
+
+    The marked allophone's name is the segment's name and `mark`. Members of `varies` that are
+    not in `segments` get a marked variant too, which no rule makes and the feature ignores.
+    """
+
+    feature: str
+    segments: str
+    context: str
+    mark: str
+    varies: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Allophony:
+    """Rules that apply in order. A segment keeps its label for its unmarked allophone."""
+
+    inventory: Inventory
+    rules: tuple[Rule, ...]
+
+    @cached_property
+    def _derivation(self) -> tuple[Inventory, list[list[tuple[int, int]]]]:
+        symbols, changes = self.inventory, []
+        for rule in self.rules:
+            targets = natural_class(rule.segments, symbols) & ~symbols.boundary
+            varies = targets | natural_class(rule.varies or rule.segments, symbols)
+            varies[0] = False
+            marked = (len(symbols) + np.cumsum(varies))[targets]
+            changes.append(list(zip(np.flatnonzero(targets), marked, strict=True)))
+            values = np.concatenate([-targets.astype(int), targets[varies]])
+            symbols = symbols.with_variants(varies, rule.mark).with_feature(rule.feature, values)
+        return symbols, changes
+
+    @property
+    def symbols(self) -> Inventory:
+        """The allophones, with one new feature for each rule."""
+        return self._derivation[0]
+
+    @cached_property
+    def transducer(self) -> openfst.Fst:
+        """The `standard` transducer from a word's segments to its allophones."""
+        symbols, changes = self._derivation
+        anything = one_of(range(1, len(symbols) + 1)).star.optimize()
+        result = one_of(range(1, len(self.inventory) + 1)).star.optimize()
+        for rule, pairs in zip(self.rules, changes, strict=True):
+            change = openfst.Graph.of([(0, a, b, 1) for a, b in pairs], [False, True])
+            left, right = self.contexts(rule)
+            result @= pynini.cdrewrite(openfst.pack(change, "standard"), left, right, anything)
+        return result.optimize().arcsort("ilabel")
+
+    def contexts(self, rule: Rule) -> list[openfst.Fst]:
+        """The acceptors of what must precede and what must follow a rule's segment."""
+        sides = f" {rule.context} ".split(" _ ")
+        if len(sides) != 2:
+            raise InputError(
+                f"the context {quote(rule.context)} needs one _ with spaces around it, "
+                "as in `_ [+nasal]`"
+            )
+        contexts = []
+        for side, edge in zip(sides, (_BEGINNING, _END), strict=True):
+            labels = np.array([edge, *range(1, len(self.symbols) + 1)])
+            pattern = parse(side, self.symbols).relabelled(labels) if side.strip() else None
+            language = pynini.accep("") if pattern is None else regular_language(pattern)
+            contexts.append(openfst.determinize(language))
+        return contexts
+
+    def apply(self, batch: Batch) -> Batch:
+        """The words in allophones, by composing many at a time with the transducer's closure."""
+        separator = len(self.symbols) + 1
+        many = (self.transducer + one_of([separator])).star.rmepsilon().arcsort("ilabel")
+        labels = np.where(batch.labels == 0, separator, batch.labels)
+        cuts = batch.starts[np.flatnonzero(np.diff(batch.starts // _CHUNK)) + 1]
+        outputs: list[Array] = [
+            openfst.only_output(openfst.pack(openfst.Graph.chain(chunk), "standard") @ many)
+            for chunk in np.split(labels, cuts)
+        ]
+        return Batch(np.concatenate(outputs) % separator)

@@ -1,0 +1,139 @@
+"""Constraints and the tiers that they are evaluated on."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.errors import InputError, quote, suggestion
+from fsa.machines import openfst
+from fsa.machines.acceptor import Acceptor
+from fsa.notation.compiler import counting_acceptor
+from fsa.notation.parser import NotationError, Pattern, natural_class, parse
+from fsa.segments.inventory import Inventory
+
+_TIER_SUFFIX = re.compile(r"\(tier\s*=([^()]*)\)\s*$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Tier:
+    """A projection: the segments in the class `criteria`, and the word boundaries.
+
+    The other fields limit only what the learner tries on it: the features that its
+    classes may use (all, if empty) and the number of classes in a constraint.
+    """
+
+    name: str = "default"
+    criteria: str = "[]"
+    features: tuple[str, ...] = ()
+    longest: int | None = None
+    shortest: int = 1
+
+    @classmethod
+    def named(cls, name: str, tiers: Iterable[Tier] = ()) -> Tier:
+        """One of `tiers` by name, or a new tier if `name` is itself a class."""
+        known = {"default": cls(), **{tier.name: tier for tier in tiers}}
+        name = name.strip() or "default"
+        cased = [tier for other, tier in known.items() if other.lower() == name.lower()]
+        if name in known or len(cased) == 1:
+            return known.get(name, cased[0])
+        if name[0] in "[{":
+            return cls(name, name)
+        raise InputError(
+            f"unknown tier {quote(name)}; define it in a file given with --projections, or write "
+            f"its class, as in (tier=[+syllabic]); {suggestion(name, known)}"
+        )
+
+    def members(self, inventory: Inventory) -> Array:
+        """The tier as a mask over labels, the boundary included."""
+        return natural_class(self.criteria, inventory) | inventory.boundary
+
+
+@dataclass(frozen=True, eq=False)
+class Constraint:
+    """A pattern to be avoided on a tier, or an acceptor that counts violations itself."""
+
+    text: str
+    tier: Tier = Tier()
+    name: str = ""
+    family: str = ""
+    acceptor: Acceptor | None = None
+
+    @classmethod
+    def of(cls, given: Constraint | str, tiers: Iterable[Tier] = ()) -> Constraint:
+        """A constraint from its notation, such as `*[+high][-high] (tier=[+syllabic])`."""
+        if isinstance(given, Constraint):
+            return given
+        if not isinstance(given, str):
+            raise InputError(
+                "a constraint is text in the notation; wrap a pynini acceptor with "
+                "Constraint.from_fst(name, fst, inventory)"
+            )
+        text = unicodedata.normalize("NFC", given).strip()
+        suffix = _TIER_SUFFIX.search(text)
+        if suffix is None:
+            return cls(text)
+        return cls(text[: suffix.start()].strip(), Tier.named(suffix[1], tiers))
+
+    @classmethod
+    def from_fst(cls, name: str, fst: openfst.Fst, inventory: Inventory) -> Constraint:
+        """A constraint from a deterministic acceptor whose weights are violations.
+
+        A word that the acceptor rejects is impossible: its penalty is infinite.
+        """
+        return cls(name, acceptor=Acceptor.from_fst(fst, inventory.segments))
+
+    def __repr__(self) -> str:
+        return f"<Constraint {self.notation}>"
+
+    @property
+    def notation(self) -> str:
+        """The pattern, with its tier unless that is the default."""
+        return self.text if self.tier.name == "default" else f"{self.text} (tier={self.tier.name})"
+
+    @property
+    def label(self) -> str:
+        """What tables call it: its name if it has one."""
+        return self.name or self.notation
+
+    def pattern(self, inventory: Inventory) -> Pattern:
+        """The parsed pattern, with each class cut down to the tier."""
+        pattern = parse(self.text, inventory, self.tier.members(inventory))
+        if pattern.optional:
+            raise NotationError(
+                "the pattern matches the empty string, so everywhere; make some part obligatory",
+                self.text,
+                1,
+            )
+        return pattern
+
+    def compile(self, inventory: Inventory) -> Acceptor:
+        """The acceptor whose arcs count this constraint's violations, as parameter 0."""
+        if self.acceptor is None:
+            return counting_acceptor(self.pattern(inventory), self.tier.members(inventory))
+        if len(self.acceptor.table.columns) != len(inventory) + 1:
+            raise InputError(f"{quote(self.text)} was built for another inventory; rebuild it")
+        return self.acceptor
+
+    def to_fst(self, inventory: Inventory) -> openfst.Fst:
+        """The deterministic pynini acceptor that gives a word its number of violations."""
+        fst = self.compile(inventory).weighted(np.ones(1)).to_fst()
+        return openfst.with_symbols(fst, inventory.segments)
+
+
+def distinct_labels(constraints: Iterable[Constraint], taken: Iterable[str] = ()) -> list[str]:
+    """The constraints' labels, numbered where one would repeat another or a name in `taken`."""
+    labels = dict.fromkeys(taken)
+    reserved = len(labels)
+    for constraint in constraints:
+        label, copy = constraint.label, 1
+        while label in labels:
+            copy += 1
+            label = f"{constraint.label} ({copy})"
+        labels[label] = None
+    return list(labels)[reserved:]

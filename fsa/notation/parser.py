@@ -1,0 +1,176 @@
+"""Parses the constraint notation into patterns over natural classes."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, NoReturn
+
+import numpy as np
+
+from fsa import limits
+from fsa.arrays import Array
+from fsa.errors import InputError, quote, suggestion
+from fsa.segments.inventory import SIGNS, Inventory
+
+OPERATORS = '[](){}|*+?#"'
+_GRAMMAR = r"""
+?choice: sequence ("|" sequence)*
+?sequence: item+
+?item: atom | atom REPEAT -> repeat
+?atom: MATRIX | SET | BOUNDARY | SEGMENT | QUOTED | "(" choice ")"
+MATRIX: /\[[^\[\]]*\]/
+SET: /\{[^{}]*\}/
+BOUNDARY: "#"
+SEGMENT: /[^\s\[\](){}|*+?#"]+/
+QUOTED: /"[^"\s]+"/
+REPEAT: /[*+?]/
+%ignore /\s+/
+"""
+
+
+class NotationError(InputError):
+    """A mistake in a pattern. `column` counts from 1."""
+
+    def __init__(self, cause: str, text: str, column: int) -> None:
+        first = max(0, column - 60)
+        shown = re.sub(r"\s", " ", text[first : column + 60])
+        super().__init__(f"column {column}: {cause}\n  {shown}\n  {' ' * (column - 1 - first)}^")
+        self.column = column
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A regular expression whose leaves are classes, each a tuple of the labels in it."""
+
+    kind: Literal["class", "sequence", "choice", "*", "+", "?"]
+    parts: tuple[Pattern, ...] = ()
+    labels: tuple[int, ...] = ()
+
+    def classes(self) -> list[tuple[int, ...]]:
+        """The leaves, from left to right."""
+        if self.kind == "class":
+            return [self.labels]
+        return [labels for part in self.parts for labels in part.classes()]
+
+    def relabelled(self, labels: Array) -> Pattern:
+        """The same pattern with label `i` replaced by `labels[i]`."""
+        parts = tuple(part.relabelled(labels) for part in self.parts)
+        return Pattern(self.kind, parts, tuple(sorted(set(labels[list(self.labels)].tolist()))))
+
+    @property
+    def optional(self) -> bool:
+        """Whether it matches the empty string."""
+        if self.kind in ("class", "*", "?"):
+            return self.kind != "class"
+        return (any if self.kind == "choice" else all)(part.optional for part in self.parts)
+
+    @property
+    def is_ngram(self) -> bool:
+        """Whether it is a plain sequence of classes, as the UCLA learner's constraints are."""
+        return self.kind in ("class", "sequence") and all(part.is_ngram for part in self.parts)
+
+
+@cache
+def _parser() -> Any:
+    from lark import Lark
+
+    return Lark(_GRAMMAR, start="choice", parser="lalr")
+
+
+def parse(text: str, inventory: Inventory, tier: Array | None = None) -> Pattern:
+    """The pattern that `text` spells, with or without its leading `*`.
+
+    On a tier, each class holds only the tier's members and the boundary.
+    """
+    from lark import Token, UnexpectedInput
+
+    def fail(cause: str, position: int) -> NoReturn:
+        raise NotationError(cause, text, position + 1)
+
+    def build(node: Any) -> Pattern:
+        if not isinstance(node, Token):
+            if node.data == "repeat":
+                return Pattern(node.children[1].value, (build(node.children[0]),))
+            return Pattern(getattr(node.data, "value", node.data), tuple(map(build, node.children)))
+        start = node.start_pos or 0
+        members = _members(node.type, node.value, inventory, text, start)
+        if not members.any():
+            fail(f"the class {node.value} is empty: no segment has those values; drop one", start)
+        if tier is not None and not (members := members & (tier | inventory.boundary)).any():
+            fail(f"the class {node.value} is empty on this tier; change one or the other", start)
+        return Pattern("class", labels=tuple(np.flatnonzero(members).tolist()))
+
+    limits.check(len(text), limits.PATTERN_CHARACTERS, "characters in the pattern", "split it")
+    body = re.sub(r"^(\s*)\*", r"\1 ", text)
+    _check_reading(body, inventory, text)
+    try:
+        return build(_parser().parse(body))
+    except UnexpectedInput as error:
+        if getattr(getattr(error, "token", None), "type", "") == "$END":
+            unclosed = body.count("(") > body.count(")")
+            fail("a ')' is missing" if unclosed else "a class or a segment is missing", len(text))
+        position = error.pos_in_stream or 0
+        character = body[position]
+        if character in '[{"':
+            fail(f"this {character} is never closed; close it", position)
+        fail(
+            f"{character!r} cannot stand here; remove it, or quote it if it is a segment", position
+        )
+
+
+def natural_class(text: str, inventory: Inventory) -> Array:
+    """The class that `text` names, such as `[+voice,-sonorant]`, as a mask over labels."""
+    pattern = parse(text, inventory)
+    if pattern.kind != "class":
+        raise NotationError("one class is needed here, such as [+syllabic]", text, 1)
+    return np.isin(np.arange(len(inventory) + 1), pattern.labels)
+
+
+def _check_reading(body: str, inventory: Inventory, text: str) -> None:
+    """Refuse deep nesting, and segments that would be silently taken for operators."""
+    bare = re.sub(r'\[[^\[\]]*\]|\{[^{}]*\}|"[^"\s]+"', lambda m: "\0" * len(m[0]), body)
+    depth = 0
+    for bracket in re.finditer(r"[()]", bare):
+        depth += 1 if bracket[0] == "(" else -1
+        limits.check(depth, limits.PATTERN_NESTING, "nested brackets", "simplify the pattern")
+    for chunk in re.finditer(r"[^\s()]+", bare):
+        if chunk[0] in inventory.variants and set(chunk[0]) & set(OPERATORS):
+            operator_only = len(chunk[0]) == 1 and bare[chunk.start() - 1] == ")"
+            if not operator_only:
+                raise NotationError(
+                    f'{chunk[0]} is both a segment and notation; write "{chunk[0]}" for the '
+                    "segment, (x)+ for an operator, or [+word_boundary] for the word's edge",
+                    text,
+                    chunk.start() + 1,
+                )
+
+
+def _members(kind: str, token: str, inventory: Inventory, text: str, start: int) -> Array:
+    if kind == "BOUNDARY":
+        return inventory.boundary
+    enclosed = kind != "SEGMENT"
+    inside = token[1:-1] if enclosed else token
+    complement = kind in ("MATRIX", "SET") and inside.lstrip().startswith("^")
+    if complement:
+        inside = inside.replace("^", " ", 1)
+    members = np.full(len(inventory) + 1, kind == "MATRIX")
+    for item in re.finditer(r"[^\s,]+" if kind in ("MATRIX", "SET") else r".+", inside):
+        name = item[0]
+        try:
+            if kind == "MATRIX":
+                if name[0] not in SIGNS or len(name) == 1:
+                    raise InputError(f"{quote(name)} is not a feature value; write +name or -name")
+                members &= inventory.feature(name[1:]) == SIGNS[name[0]]
+                members[0] &= name[0] != "0"
+            elif name in inventory.variants:
+                members[inventory.variants[name]] = True
+            elif name == "#" and kind == "SET":
+                members[0] = True
+            else:
+                cure = suggestion(name, inventory.bases or inventory.segments)
+                raise InputError(f"unknown segment {quote(name)}; {cure}")
+        except InputError as error:
+            raise NotationError(error.message, text, start + enclosed + item.start() + 1) from None
+    return ~members & ~inventory.boundary if complement else members

@@ -1,0 +1,1 @@
+"""Segments and words: inventories, natural classes, transcriptions, syllables, lexicons."""

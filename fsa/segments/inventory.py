@@ -1,0 +1,165 @@
+"""A language's segments and their distinctive features."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fsa import limits
+from fsa.arrays import Array
+from fsa.errors import InputError, quote, suggestion
+
+BOUNDARY_FEATURES = ("word_boundary", "wb")
+SYLLABIC_FEATURES = ("syllabic", "syll", "syl", "vocalic", "vowel")
+SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1, "0": 0}
+
+
+def unstressed(segment: str) -> str:
+    """A segment's name without its stress digit."""
+    return segment[:-1] if len(segment) > 1 and segment[-1] in "012" else segment
+
+
+@dataclass(frozen=True, eq=False)
+class Inventory:
+    """Segments, numbered from 1 as in every machine. Label 0 is the word boundary.
+
+    A natural class is a boolean mask over labels. `values[label, feature]` is +1, -1 or 0.
+    An inventory of allophones or of syllable positions names in `bases` the segment that each
+    of its symbols is a variant of.
+    """
+
+    segments: tuple[str, ...]
+    features: tuple[str, ...]
+    values: Array
+    bases: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        limits.check(len(self), limits.SEGMENTS, "segments", "check that spaces separate them")
+        limits.check(len(self.features), limits.FEATURES, "features", "drop the unused ones")
+        if not self.segments:
+            raise InputError("there are no segments")
+        if self.values.shape != (len(self) + 1, len(self.features)):
+            raise InputError("every segment needs one value for each feature")
+        if len(self.labels) < len(self) or len(set(self.features)) < len(self.features):
+            raise InputError("a segment or a feature is listed twice")
+        for segment in self.segments:
+            limits.check(
+                len(segment),
+                limits.SEGMENT_CHARACTERS,
+                f"characters in the segment {quote(segment)}",
+                "put spaces between segments",
+            )
+            if segment.split() != [segment] or segment == "<eps>" or "\0" in segment:
+                raise InputError(f"{quote(segment)} cannot be a segment; rename it")
+
+    @classmethod
+    def of(cls, segments: Iterable[str] | Mapping[str, str]) -> Inventory:
+        """An inventory from names alone, or from a mapping such as `{"b": "+voice -nasal"}`."""
+        table = segments if isinstance(segments, Mapping) else dict.fromkeys(segments, "")
+        bundles = [bundle.replace(",", " ").split() for bundle in table.values()]
+        features = list(dict.fromkeys(item[1:] for bundle in bundles for item in bundle))
+        values = np.zeros((len(table) + 1, len(features)), np.int8)
+        for label, bundle in enumerate(bundles, 1):
+            for item in bundle:
+                if item[0] not in SIGNS:
+                    raise InputError(f"{quote(item)} has no sign; write +{item} or -{item}")
+                values[label, features.index(item[1:])] = SIGNS[item[0]]
+        return cls(tuple(table), tuple(features), values)
+
+    def __len__(self) -> int:
+        return len(self.segments)
+
+    def __repr__(self) -> str:
+        return f"<Inventory of {len(self)} segments and {len(self.features)} features>"
+
+    @cached_property
+    def labels(self) -> dict[str, int]:
+        """Each segment's label."""
+        return {segment: label for label, segment in enumerate(self.segments, 1)}
+
+    @cached_property
+    def boundary(self) -> Array:
+        """The class that holds the word boundary alone."""
+        return np.arange(len(self) + 1) == 0
+
+    @cached_property
+    def variants(self) -> dict[str, list[int]]:
+        """The labels that a name stands for in the notation: `AA` covers `AA0` and `AA1`."""
+        found: dict[str, list[int]] = defaultdict(list)
+        bases = self.bases or self.segments
+        known = set(bases)
+        for label, (segment, base) in enumerate(zip(self.segments, bases, strict=True), 1):
+            for name in {segment, base} | ({unstressed(base)} - known):
+                found[name].append(label)
+        return dict(found)
+
+    def find_feature(self, *names: str) -> str | None:
+        """The first of `names` that the table has, in any letter case that is unambiguous."""
+        for name in names:
+            matches = [feature for feature in self.features if feature.lower() == name.lower()]
+            if name in matches:
+                return name
+            if len(matches) == 1:
+                return matches[0]
+        return None
+
+    def feature(self, name: str) -> Array:
+        """The value of a feature for every label."""
+        if found := self.find_feature(name):
+            return self.values[:, self.features.index(found)]
+        if name.lower() in BOUNDARY_FEATURES:
+            return np.where(self.boundary, 1, -1)
+        cure = suggestion(name, self.features) if self.features else "give a feature table"
+        raise InputError(f"unknown feature {quote(name)}; {cure}")
+
+    @cached_property
+    def vowels(self) -> Array:
+        """The class of syllable nuclei."""
+        name = self.find_feature(*SYLLABIC_FEATURES)
+        if name is None or not (self.feature(name) > 0).any():
+            raise InputError(
+                "the feature table does not say which segments are vowels; "
+                "give it a feature `syllabic` that is + for them"
+            )
+        return self.feature(name) > 0
+
+    def members(self, natural_class: Array) -> list[str]:
+        """The names of a class's members, with `#` for the boundary."""
+        names = ("#", *self.segments)
+        return [names[label] for label in np.flatnonzero(natural_class)]
+
+    def indistinct(self, features: Sequence[str] | None = None) -> list[list[str]]:
+        """The groups of segments that agree in all the features, or in all those given."""
+        columns = [self.feature(name) for name in features or self.features]
+        groups = defaultdict(list)
+        for label, segment in enumerate(self.segments, 1):
+            groups[tuple(column[label] for column in columns)].append(segment)
+        return [group for group in groups.values() if len(group) > 1]
+
+    def subset(self, segments: Iterable[str]) -> Inventory:
+        """The same table with only the given segments, in the table's order."""
+        kept = sorted(self.labels[segment] for segment in set(segments))
+        names = tuple(self.segments[label - 1] for label in kept)
+        return Inventory(names, self.features, self.values[[0, *kept]])
+
+    def with_feature(self, name: str, values: Array) -> Inventory:
+        """The same segments with one more feature."""
+        if name in self.features:
+            raise InputError(f"the table already has a feature {quote(name)}; rename it")
+        table = np.column_stack([self.values, values]).astype(np.int8)
+        return Inventory(self.segments, (*self.features, name), table, self.bases)
+
+    def with_variants(self, natural_class: Array, mark: str) -> Inventory:
+        """The inventory with a marked copy of each member of a class, after the others."""
+        copied = np.flatnonzero(natural_class)
+        bases = self.bases or self.segments
+        return Inventory(
+            (*self.segments, *(self.segments[label - 1] + mark for label in copied)),
+            self.features,
+            np.vstack([self.values, self.values[copied]]),
+            (*bases, *(bases[label - 1] for label in copied)),
+        )

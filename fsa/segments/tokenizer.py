@@ -1,0 +1,59 @@
+"""Turns a list of spaced words into labels without a Python step per segment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fsa.arrays import Array
+
+UNKNOWN = -1
+_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+
+
+class Tokenizer:
+    """A perfect hash from a token's UTF-8 bytes, read eight at a time, to its label."""
+
+    def __init__(self, tokens: Sequence[str]) -> None:
+        # A line end is the token for the word boundary, so it gets label 0.
+        known = ["\n", *tokens]
+        self._width = -(-max(len(token.encode()) for token in known) // 8)
+        self._lengths, self._keys = self._split(" ".join(known) + " ")
+        bits = 2 * len(known).bit_length() + 1
+        self._shift = np.uint64(64 - bits)
+        random = np.random.default_rng(0)
+        while True:
+            self._multipliers = random.integers(1 << 64, size=self._width, dtype=np.uint64)
+            slots = self._hash(self._keys)
+            if len(set(slots.tolist())) == len(known):
+                break
+        self._labels = np.zeros(1 << bits, np.int16)
+        self._labels[slots] = np.arange(len(known))
+
+    def __call__(self, words: Sequence[str]) -> Array:
+        """The words' labels, with 0 after each word and `UNKNOWN` for what is not a token."""
+        lengths, keys = self._split(" \n ".join([*words, ""]))
+        labels = self._labels[self._hash(keys)].astype(np.intp)
+        wrong = self._lengths[labels] != lengths
+        for known, found in zip(self._keys, keys, strict=True):
+            wrong |= known[labels] != found
+        labels[wrong] = UNKNOWN
+        return labels
+
+    def _split(self, text: str) -> tuple[Array, list[Array]]:
+        data = text.encode(errors="surrogatepass") + bytes(8 * self._width)
+        stops = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(" "))
+        starts = np.zeros_like(stops)
+        np.add(stops[:-1], 1, out=starts[1:])
+        lengths = stops - starts
+        windows: Array = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+        keys = [
+            windows[skip:].take(starts) & _LOW_BYTES.take(lengths - skip, mode="clip")
+            for skip in range(0, 8 * self._width, 8)
+        ]
+        return lengths, keys
+
+    def _hash(self, keys: list[Array]) -> Array:
+        mixed = keys[0] * self._multipliers[0]
+        for key, multiplier in zip(keys[1:], self._multipliers[1:], strict=True):
+            mixed += key * multiplier
+        return (mixed >> self._shift).view(np.int64)
