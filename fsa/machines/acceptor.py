@@ -111,6 +111,11 @@ class Acceptor:
         """How often the weighted words take each arc."""
         return np.bincount(self.table.paths(batch), weights[batch.owners], self.table.next.size)
 
+    def total(self, batch: Batch, weights: Array, size: int) -> Array:
+        """The weighted words' total count of each of `size` parameters."""
+        traffic = np.repeat(self.traffic(batch, weights), np.diff(self.bounds))
+        return np.bincount(self.parameters, self.counts * traffic, size).astype(float)
+
 
 def product(acceptors: Sequence[Acceptor]) -> Acceptor:
     """The intersection of all the acceptors, with reachable states only."""

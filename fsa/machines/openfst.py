@@ -131,7 +131,11 @@ def to_table(graph: Graph, width: int) -> tuple[Array, Array]:
 
 def product_bound(left: Table, right: Table) -> int:
     """The most arcs that the product of two tables can have."""
-    return len(left) * len(right) * min(left.width * right.width, len(left.columns))
+    states, width = len(left) * len(right), min(left.width * right.width, len(left.columns))
+    if states > 1_000:
+        # A pair of states is reachable only if one label leads into both.
+        states = min(states, 1 + int(left.entered[left.columns] @ right.entered[right.columns]))
+    return states * width
 
 
 def intersect(left: Table, right: Table, bounded: bool = False) -> tuple[Table, Array, Array]:

@@ -50,6 +50,13 @@ class Table:
         """How many labels share each column."""
         return np.bincount(self.columns, minlength=self.width)
 
+    @cached_property
+    def entered(self) -> Array:
+        """How many states each column leads into."""
+        reached = np.zeros((len(self) + 1, self.width), bool)
+        reached[self.next, np.arange(self.width)] = True
+        return reached[:-1].sum(axis=0)
+
     def walk(self, batch: Batch) -> Iterator[Array]:
         """The arcs that words take at each of `batch.steps`: composition, for many strings.
 

@@ -1,0 +1,1 @@
+"""Word division: Allen's edge grammar, and models fitted to speakers' judgments."""

@@ -1,0 +1,1 @@
+"""Comparing models with human ratings, and the measures that experimenters control for."""

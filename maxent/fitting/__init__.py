@@ -1,0 +1,1 @@
+"""One objective, one prior, one optimiser and one results object for every kind of model."""

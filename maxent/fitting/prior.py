@@ -1,0 +1,41 @@
+"""The Gaussian prior on weights."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.errors import InputError
+
+WEAK_SIGMA = 50_000**0.5
+"""The default of the MaxEnt Grammar Tool, and of the UCLA command-line learner's wrapper."""
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """Adds Σ (w - μ)² / (2σ²) to the summed negative log-likelihood.
+
+    `mu` and `sigma` are one number or one for each weight; a σ of inf is no prior. Weights stay
+    at or above 0 unless `negative`.
+    """
+
+    mu: Array | float = 0.0
+    sigma: Array | float = WEAK_SIGMA
+    negative: bool = False
+
+    def __post_init__(self) -> None:
+        if not (np.all(np.abs(self.mu) < 1e9) and np.all(np.asarray(self.sigma) > 1e-9)):
+            raise InputError("σ must be above 0 and μ must be finite; a σ of inf means no prior")
+
+    def precisions(self, size: int) -> Array:
+        """1/σ² for each of `size` weights."""
+        if any(np.shape(values) not in ((), (size,)) for values in (self.mu, self.sigma)):
+            raise InputError(f"μ and σ must each be one number, or {size}: one for each weight")
+        return np.broadcast_to(np.asarray(self.sigma, float) ** -2.0, size)
+
+    def take(self, kept: Array) -> Prior:
+        """The prior of the chosen weights."""
+        mu, sigma = (np.asarray(v)[kept] if np.ndim(v) else v for v in (self.mu, self.sigma))
+        return Prior(mu, sigma, self.negative)

@@ -1,0 +1,83 @@
+"""Word-division judgments: the BYU survey's table, or rows of word, division and responses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from fsa.errors import InputError, located, quote
+from fsa.formats.files import PathLike
+from fsa.formats.sheets import Row, Sheet, cell, find_column, heading, number
+from fsa.formats.wordlists import SPELLING_NAMES, read_lexicon
+from fsa.segments.lexicon import Lexicon
+from maxent.division.judgments import Judgments, Response, Survey
+from maxent.english import dictionary, pronunciations
+from maxent.formats.downloads import BLICK, BYU, public_file
+
+
+def read_judgments(path: PathLike = "byu", lexicon: Lexicon | None = None) -> Judgments:
+    """Judgments from a file, or the BYU survey by the name `byu`.
+
+    The survey's layout gives spellings only. They are pronounced from `lexicon` (by default
+    the BLICK lexicon), else from the CMU dictionary.
+    """
+    sheet = Sheet(public_file(BYU) if path == "byu" else path)
+    rows = sheet.rows()
+    for _, header in rows:
+        if find_column(header, "division") is not None:
+            return Judgments(_responses(sheet, header, rows), sheet.source)
+        if find_column(header, "# of .C*") is not None:
+            known = pronunciations(lexicon or read_lexicon(public_file(BLICK)))
+            return Judgments.of_survey(
+                _survey(sheet, header, rows), [known, dictionary()], sheet.source
+            )
+    raise sheet.error(
+        "there is no header; name the columns word, division and responses, and write each "
+        "division as in L EH1 . M AH0 N"
+    )
+
+
+def _count(text: str) -> float:
+    if (count := number(text or "0")) < 0:
+        raise InputError(f"{quote(text)} responses is negative; correct it")
+    return count
+
+
+def _responses(sheet: Sheet, header: list[str], rows: Iterable[Row]) -> list[Response]:
+    spelled, divided = find_column(header, *SPELLING_NAMES), find_column(header, "division")
+    counted = find_column(header, "responses", "count", "frequency", "n")
+    if counted is None and len(header) > 1 + (spelled is not None):
+        if find_column(header, "participant", "subject") is None:
+            raise sheet.error(
+                "no column is named responses; rename the counts, or add a column named "
+                "participant if each row is one response"
+            )
+    responses = []
+    for line, cells in rows:
+        with located(sheet.source, line):
+            tokens = cell(cells, divided).replace(".", " . ").split()
+            if "." not in tokens:
+                raise InputError("the division has no mark; write it as in L EH1 . M AH0 N")
+            segments = " ".join(token for token in tokens if token != ".")
+            marks = [i for i, token in enumerate(tokens) if token == "."]
+            cuts = tuple(place - earlier for earlier, place in enumerate(marks))
+            count = 1.0 if counted is None else _count(cell(cells, counted))
+            responses.append(
+                Response(cell(cells, spelled) or segments, segments, cuts, count, line)
+            )
+    return responses
+
+
+def _survey(sheet: Sheet, header: list[str], rows: Iterable[Row]) -> list[Survey]:
+    spelled = find_column(header, *SPELLING_NAMES) or 0
+    medial = find_column(header, "# of medial consonants")
+    patterns = (re.fullmatch(r"# of (c*)\.c?\*", heading(name)) for name in header)
+    columns = {len(match[1]): column for column, match in enumerate(patterns) if match}
+    items = []
+    for line, cells in rows:
+        with located(sheet.source, line):
+            counts = {codas: _count(cell(cells, column)) for codas, column in columns.items()}
+            items.append(
+                Survey(cell(cells, spelled), int(number(cell(cells, medial))), counts, line)
+            )
+    return items

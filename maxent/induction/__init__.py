@@ -1,0 +1,1 @@
+"""Inducing constraints and tiers from a lexicon."""

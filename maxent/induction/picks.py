@@ -1,0 +1,42 @@
+"""Chooses several candidates at once, where they hardly bear on each other."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from fsa.arrays import Array
+from maxent.induction.search import Candidate
+
+OVERLAP = 0.1
+NEARLY_BEST = 0.7
+
+
+def independent_picks(ranked: list[Candidate], shares: Array, most: int) -> list[Candidate]:
+    """The best candidate, and up to `most` - 1 that are nearly as good and overlap no better one.
+
+    Overlap is the chance that one matches where the other does, in their best alignment, if
+    symbols were independent with the frequencies in `shares`.
+    """
+    ranked = [c for c in ranked if c.merit >= NEARLY_BEST * ranked[0].merit]
+    longest = max(len(candidate.classes) for candidate in ranked)
+    # Each is aligned at its end, with room on both sides where anything matches.
+    frames = np.ones((len(ranked), 3 * longest, len(shares)))
+    for frame, candidate in zip(frames, ranked, strict=True):
+        members = candidate.search.classes.members[list(candidate.classes)]
+        frame[2 * longest - len(members) : 2 * longest] = members
+    masses = (frames @ shares).prod(axis=1)
+    picks: list[Candidate] = []
+    free = np.ones(len(ranked), bool)
+    while free.any() and len(picks) < most:
+        best = int(free.argmax())
+        picks.append(ranked[best])
+        for shift in range(1 - longest, longest):
+            joint = np.einsum("cps,ps->cp", frames, np.roll(frames[best], shift, axis=0) * shares)
+            # What the two share by chance is no sign that they state the same thing.
+            excess = joint.prod(axis=1) - masses * masses[best]
+            free &= excess < OVERLAP * np.minimum(masses, masses[best])
+        free[best] = False
+        # Places do not line up across tiers, so there only the last classes can be compared.
+        elsewhere = np.array([c.search is not picks[-1].search for c in ranked])
+        free &= ~elsewhere | (frames[:, 2 * longest - 1] @ frames[best, 2 * longest - 1] == 0)
+    return picks

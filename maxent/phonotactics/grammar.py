@@ -1,0 +1,116 @@
+"""Weights for given constraints, against all possible strings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.errors import notify
+from fsa.machines.acceptor import Acceptor
+from fsa.models.alphabet import Alphabet
+from fsa.models.grammar import Grammar
+from fsa.notation.constraints import Constraint, Tier
+from fsa.segments.lexicon import Weighting
+from maxent.fitting.optimizer import optimize
+from maxent.fitting.prior import Prior
+from maxent.fitting.strings import StringLikelihood
+from maxent.phonotactics.training import Features, Training, Words
+
+ANY_SYMBOL = Constraint("*[]")
+_EXAMPLES = 3
+
+
+def fit_grammar(
+    words: Words,
+    constraints: Iterable[Constraint | str],
+    features: Features = None,
+    *,
+    tiers: Sequence[Tier] = (),
+    max_length: int | None = None,
+    prior: Prior | None = None,
+    weighting: Weighting = "auto",
+    syllables: bool = False,
+) -> Grammar:
+    """The grammar whose weights best fit the words, with expectations computed exactly.
+
+    Without `max_length` the sum over all lengths must be finite, so `*[]` is added at the end
+    unless some constraint already counts every segment.
+    """
+    training = grammar_training(words, features, weighting, syllables)
+    listed = [Constraint.of(constraint, tiers) for constraint in constraints]
+    if max_length is None and length_constraint(training.alphabet, listed) is None:
+        notify("*[] was added, to keep the total over all lengths finite; --max-length avoids it")
+        listed.append(ANY_SYMBOL)
+    return weigh(training, listed, max_length, prior or Prior())
+
+
+def grammar_training(
+    words: Words, features: Features, weighting: Weighting, syllables: bool
+) -> Training:
+    """The training data of a grammar, which keeps to maximal onset unless words have marks."""
+    training = Training.of(words, features, weighting, syllables)
+    alphabet, lexicon = training.alphabet, training.lexicon
+    if alphabet.positions and alphabet.onsets is None and not any("." in w for w in lexicon):
+        return replace(training, alphabet=alphabet.with_maximal_onset(lexicon))
+    return training
+
+
+def length_constraint(alphabet: Alphabet, constraints: Sequence[Constraint]) -> int | None:
+    """The place of a constraint that every segment violates, if there is one."""
+    for index, constraint in enumerate(constraints):
+        if (constraint.compile(alphabet.symbols).weighted(np.ones(1)).weights[:, 1:] >= 1).all():
+            return index
+    return None
+
+
+def starting_weights(training: Training, constraints: Sequence[Constraint]) -> Array:
+    """Weights that give words about their mean length, and so a finite total."""
+    weights = np.zeros(len(constraints))
+    if (index := length_constraint(training.alphabet, constraints)) is not None:
+        mean = training.weights @ training.batch.lengths / training.total
+        weights[index] = np.log(len(training.alphabet.symbols) * (1 + 1 / mean))
+    return weights
+
+
+def weigh(
+    training: Training,
+    constraints: Sequence[Constraint],
+    max_length: int | None,
+    prior: Prior,
+    start: Array | None = None,
+) -> Grammar:
+    """Fit constraints to training data, and record what `show` reports of each."""
+    training.check_length(max_length)
+    grammar = Grammar.compile(training.alphabet, constraints)
+    product = reduce(Acceptor.intersect, grammar.parts)
+    observed = training.observed(product, len(constraints))
+    likelihood = StringLikelihood(product, observed, training.total, max_length)
+    if start is None or not np.isfinite(likelihood.evaluate(start)[0]):
+        start = starting_weights(training, constraints)
+    fit = optimize(likelihood, prior, start)
+    likelihood.evaluate(fit.weights)
+    details = {
+        "observed": observed,
+        "expected": likelihood.expected,
+        "examples": _violators(training, product, len(constraints)),
+    }
+    return replace(
+        grammar,
+        weights=fit.weights,
+        log_z=likelihood.partition.log_z,
+        max_length=max_length,
+        details=details,
+        info=training.summary() | fit.summary(),
+    )
+
+
+def _violators(training: Training, product: Acceptor, size: int) -> list[str]:
+    """A few of the training words that violate each constraint."""
+    arcs, firsts = np.unique(product.table.paths(training.batch), return_index=True)
+    owners, counts = training.batch.owners[firsts], product.matrix(size)[arcs].tocsc()
+    found = (np.unique(owners[rows]) for rows in np.split(counts.indices, counts.indptr[1:-1]))
+    return ["; ".join(training.lexicon.words[i] for i in words[:_EXAMPLES]) for words in found]

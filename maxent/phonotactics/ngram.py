@@ -1,0 +1,110 @@
+"""Estimators for n-gram machines."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import numpy as np
+
+from fsa.arrays import Array, offsets
+from fsa.errors import InputError
+from fsa.models.ngram import Ngram
+from fsa.segments.batch import Batch
+from fsa.segments.lexicon import Weighting
+from maxent.phonotactics.training import Features, Training, Words
+
+Smoothing = Literal["kneser-ney", "add-k", "none"]
+
+
+def fit_ngram(
+    words: Words,
+    features: Features = None,
+    *,
+    order: int = 2,
+    smoothing: Smoothing = "kneser-ney",
+    k: float = 1.0,
+    syllables: bool = False,
+    weighting: Weighting = "type",
+) -> Ngram:
+    """An n-gram machine over segments, or over segments in syllable positions.
+
+    `kneser-ney` is interpolated, with the discount n₁ / (n₁ + 2n₂) at each order. `add-k` adds
+    `k` to every count, and `none` is maximum likelihood.
+    """
+    if not 1 <= order <= 5:
+        raise InputError(f"the order must be from 1 to 5, not {order}")
+    if smoothing not in ("kneser-ney", "add-k", "none"):
+        raise InputError(f"unknown smoothing {smoothing!r}; use kneser-ney, add-k or none")
+    if not 0 < k < np.inf:
+        raise InputError("k must be above 0; for no smoothing use --smoothing none")
+    training = Training.of(words, features, weighting, syllables, needed=syllables)
+    counted = np.flatnonzero(training.weights)
+    batch, width = training.batch.take(counted), len(training.alphabet.symbols) + 1
+    contexts, levels, shorter, oldest, openings = _contexts(batch, order, width)
+
+    grams, inverse, types = np.unique(
+        contexts * width + batch.labels, return_inverse=True, return_counts=True
+    )
+    counts = np.bincount(inverse, training.weights[counted][batch.owners])
+    if smoothing == "kneser-ney":
+        grams, counts, discounts = _kneser_ney(grams, counts, types, levels, shorter, width)
+        masses, spare = counts - discounts, np.bincount(grams // width, discounts, len(shorter))
+        totals = np.bincount(grams // width, counts, len(shorter))
+    else:
+        masses, spare = counts, np.full(len(shorter), k * width * (smoothing == "add-k"))
+        totals = np.bincount(grams // width, counts, len(shorter)) + spare
+    backoffs = np.divide(spare, totals, out=np.ones(len(totals)), where=totals > 0)
+    masses /= totals[grams // width]
+    interpolated = smoothing == "kneser-ney" or order == 1
+    if order == 1:
+        backoffs[1:] = 1
+    return Ngram(
+        *(training.alphabet, order, levels, shorter, oldest, openings),
+        *(backoffs, grams, masses, interpolated),
+        info=training.summary() | {"smoothing": smoothing},
+    )
+
+
+def _contexts(batch: Batch, order: int, width: int) -> tuple[Array, Array, Array, Array, Array]:
+    """Each position's longest context, then the fields of `Ngram` that describe the contexts."""
+    before = np.roll(batch.labels, 1)
+    current = 1 + before
+    shorter, oldest = [np.zeros(1, int), np.zeros(width, int)], [np.zeros(1, int), np.arange(width)]
+    openings, count = [np.zeros(0, int)], 1 + width
+    for length in range(2, order):
+        places = np.flatnonzero(batch.depths + 1 >= length)
+        keys = current[places] * width + before[places - length + 1]
+        distinct, inverse = np.unique(keys, return_inverse=True)
+        opening = np.empty_like(distinct)
+        opening[inverse] = current[places - 1] * width + before[places]
+        current[places] = count + inverse
+        count += len(distinct)
+        shorter.append(distinct // width)
+        oldest.append(distinct % width)
+        openings.append(opening)
+    levels = offsets(np.array(list(map(len, shorter))))
+    joined = np.concatenate(shorter), np.concatenate(oldest), np.concatenate(openings)
+    return current * (order > 1), levels, *joined
+
+
+def _kneser_ney(
+    grams: Array, counts: Array, types: Array, levels: Array, shorter: Array, width: int
+) -> tuple[Array, Array, Array]:
+    """The n-grams of every order, with their counts and discounts.
+
+    Below its longest context an n-gram counts once for each symbol that it is seen to follow.
+    Discounts come from type counts, so that they do not depend on the scale of the frequencies.
+    """
+    found, lower = [], np.zeros(0, int)
+    for level in reversed(range(len(levels) - 1)):
+        own = slice(*np.searchsorted(grams, levels[level : level + 2] * width))
+        continued, times = np.unique(lower, return_counts=True)
+        cells = np.concatenate([grams[own], continued])
+        seen, kinds = np.concatenate([counts[own], times]), np.concatenate([types[own], times])
+        once, twice = np.count_nonzero(kinds == 1), np.count_nonzero(kinds == 2)
+        discount = once / (once + 2 * twice) if once and twice else 0.5
+        found.append((cells, seen, np.minimum(discount, seen)))
+        lower = shorter[cells // width] * width + cells % width
+    cells, seen, discounts = map(np.concatenate, zip(*found, strict=True))
+    order = np.argsort(cells)
+    return cells[order], seen[order], discounts[order]

@@ -1,0 +1,96 @@
+"""Estimators for the normalised product of feature PDFAs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.errors import InputError
+from fsa.formats.features import name_indistinct
+from fsa.machines.acceptor import Acceptor
+from fsa.machines.table import BLOCKED
+from fsa.models.pdfa import Factor, Pdfa, factor_product
+from fsa.segments.lexicon import Weighting
+from maxent.fitting.choices import ChoiceLikelihood
+from maxent.fitting.optimizer import Fit, optimize
+from maxent.fitting.prior import Prior
+from maxent.phonotactics.training import Features, Training, Words
+
+Estimator = Literal["likelihood", "counts"]
+FEATURE_SIGMA, SEGMENT_SIGMA = 0.3, 0.7
+
+
+def fit_pdfa(
+    words: Words,
+    features: Features = None,
+    *,
+    syllables: bool = False,
+    segment_factor: bool = False,
+    estimator: Estimator = "likelihood",
+    order: int = 2,
+    join: Iterable[Iterable[str]] = (),
+    factors: Iterable[Factor | str] = (),
+    sigma: float = FEATURE_SIGMA,
+    segment_sigma: float = SEGMENT_SIGMA,
+    weighting: Weighting = "type",
+) -> Pdfa:
+    """One PDFA of `order` for each feature, or for each group in `join`, and any more `factors`.
+
+    `likelihood` maximises the product's likelihood under a Gaussian prior on the log of each
+    cell. `counts` counts and normalises each factor by itself, as the papers do.
+    """
+    if estimator not in ("likelihood", "counts"):
+        raise InputError(f"unknown estimator {estimator!r}; use likelihood or counts")
+    training = Training.of(words, features, weighting, syllables, plain="arpabet-binary")
+    symbols = training.alphabet.symbols
+    groups = [tuple(symbols.find_feature(name) or name for name in group) for group in join]
+    joined = {name for group in groups for name in group}
+    groups += [(name,) for name in symbols.features if name not in joined]
+    listed = [Factor(group, order) for group in groups] + [Factor()] * segment_factor
+    listed = list(dict.fromkeys([*listed, *map(Factor.of, factors)]))
+    if not listed:
+        raise InputError("the inventory has no features; give a feature table with --features")
+    if all(factor.features for factor in listed):
+        name_indistinct(training.alphabet.inventory)
+
+    product, firsts = factor_product(training.alphabet, listed)
+    traffic = product.traffic(training.batch, training.weights)
+    if estimator == "counts":
+        counts = np.split(product.matrix(firsts[-1]).T @ traffic, firsts[1:-1])
+        cells = (c.reshape(f.shape(symbols)) for c, f in zip(counts, listed, strict=True))
+        weights, info = np.concatenate([_surprisals(c).ravel() for c in cells]), {}
+    else:
+        sigmas = [sigma if factor.features else segment_sigma for factor in listed]
+        fit = _maximize(product, traffic, Prior(0, np.repeat(sigmas, np.diff(firsts)), True))
+        weights, info = fit.weights, fit.summary()
+    model = Pdfa.of(training.alphabet, listed, weights, product)
+    taken = traffic > 0
+    log_likelihood = -float(traffic[taken] @ model.product.weights.ravel()[taken])
+    info |= {"estimator": estimator, "log_likelihood": log_likelihood}
+    return replace(model, info=training.summary() | info)
+
+
+def _surprisals(counts: Array) -> Array:
+    """-log of each cell's share of its row. A state that training never reached is uniform."""
+    counts = np.where(counts.any(axis=1, keepdims=True), counts, 1)
+    with np.errstate(divide="ignore"):
+        return np.log(counts.sum(axis=1, keepdims=True) / counts)
+
+
+def _maximize(product: Acceptor, traffic: Array, prior: Prior) -> Fit:
+    """Each state that training reaches is a tableau, and its arcs are the candidates."""
+    table = product.table
+    reached = traffic.reshape(table.next.shape).any(axis=1, keepdims=True)
+    arcs = np.flatnonzero((table.next != BLOCKED) & reached)
+    states, columns = np.divmod(arcs, table.width)
+    likelihood = ChoiceLikelihood(
+        product.matrix(np.size(prior.sigma))[arcs],
+        np.flatnonzero(np.diff(states, prepend=-1)),
+        traffic[arcs],
+        multiplicities=table.multiplicities[columns],
+    )
+    return optimize(likelihood, prior, tolerance=1e-8)

@@ -1,0 +1,74 @@
+"""A lexicon made ready for fitting: its alphabet, its words as symbols, and their weights."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.formats.features import with_inventory
+from fsa.machines.acceptor import Acceptor
+from fsa.machines.partition import check_length
+from fsa.models.alphabet import Alphabet
+from fsa.segments.batch import Batch
+from fsa.segments.inventory import Inventory
+from fsa.segments.lexicon import Lexicon, Weighting
+
+Words = Lexicon | Iterable[str]
+Features = Inventory | Alphabet | None
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Words as an alphabet's symbols, each with how much it counts."""
+
+    lexicon: Lexicon
+    alphabet: Alphabet
+    batch: Batch
+    weights: Array
+
+    @classmethod
+    def of(
+        cls,
+        words: Words,
+        features: Features,
+        weighting: Weighting,
+        syllables: bool = False,
+        **defaults: Any,
+    ) -> Training:
+        """Encode a lexicon. Without `features`, `with_inventory` chooses them by `defaults`."""
+        lexicon = Lexicon.of(words)
+        if not isinstance(features, Alphabet):
+            lexicon, inventory = with_inventory(lexicon, features, **defaults)
+            features = Alphabet.of(inventory, syllables)
+        return cls(lexicon, features, features.encode_lexicon(lexicon), lexicon.weights(weighting))
+
+    @property
+    def total(self) -> float:
+        """The weighted number of words."""
+        return float(self.weights.sum())
+
+    def summary(self) -> dict[str, Any]:
+        """What a model file records of its training data."""
+        return {"words": len(self.lexicon), "tokens": self.total}
+
+    def check_length(self, max_length: int | None) -> None:
+        """Refuse a maximum length that would make a training word impossible."""
+        if max_length is not None:
+            check_length(max_length)
+            if (longer := np.flatnonzero(self.batch.lengths > max_length)).size:
+                raise self.lexicon.error(
+                    int(longer[0]),
+                    f"this word and {len(longer) - 1:,} more have over {max_length} segments; "
+                    f"raise --max-length to {self.batch.lengths.max()}, or leave it out",
+                )
+
+    def observed(self, acceptor: Acceptor, size: int) -> Array:
+        """The weighted total of each of `size` parameters' counts in the words."""
+        if (rejected := acceptor.table.rejects(self.batch)).any():
+            cause = "a constraint's acceptor rejects this word; remove one or the other"
+            raise self.lexicon.error(int(rejected.argmax()), cause)
+        return acceptor.total(self.batch, self.weights, size)

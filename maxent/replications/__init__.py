@@ -1,0 +1,1 @@
+"""The studies of Allen and of Koirala, with their figures beside ours."""

@@ -1,0 +1,1 @@
+"""MaxEnt tableaux: fitting, prediction, and the statistics that papers report."""
