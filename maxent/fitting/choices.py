@@ -9,7 +9,6 @@ import numpy as np
 from fsa.arrays import Array, log_sum_exp
 
 DENSE_WEIGHTS = 1_000
-_DENSE_CELLS = 40_000_000
 
 
 class ChoiceLikelihood:
@@ -57,40 +56,37 @@ class ChoiceLikelihood:
         return float(value), self.violations.T @ (observed - self._expected[0])
 
     def curvature(self) -> Any:
-        if self.size <= DENSE_WEIGHTS or len(self._levels) > 1:
+        dense_already = isinstance(self.violations, np.ndarray)
+        if self.size <= DENSE_WEIGHTS or len(self._levels) > 1 or dense_already:
             return self.information()
         from scipy.sparse import block_array, diags_array
 
-        # With an intercept for each tableau the matrix stays sparse.
-        squares, sums, totals = self._moments(0)
-        return block_array([[squares, sums.T], [sums, diags_array(totals)]], format="csr")
+        roots, sums, totals = self._moments(0)
+        if 10 * len(totals) > self.size:
+            return roots.T @ roots - sums.T @ scaled_rows(sums, 1 / totals)
+        # A large tableau would tie all its constraints together, unless it gets an intercept.
+        return block_array([[roots.T @ roots, sums.T], [sums, diags_array(totals)]], format="csr")
 
     def information(self) -> Array:
         """The Hessian at the weights last evaluated, as a dense matrix."""
-        covariances = []
-        for level in range(len(self._levels)):
-            squares, sums, totals = self._moments(level)
-            if sums.shape[0] * self.size <= _DENSE_CELLS:
-                sums = dense(sums)
-            scaled = sums * totals[:, None] ** -0.5
-            covariances.append(dense(squares) - dense(scaled.T @ scaled))
-        return covariances[0] - sum(covariances[1:])
+        moments = map(self._moments, range(len(self._levels)))
+        overall, *within = (gram(r) - gram(scaled_rows(s, t**-0.5)) for r, s, t in moments)
+        return overall - sum(within)
 
     def _normalized(self, scores: Array, level: int) -> Array:
         runs, _, lengths = self._levels[level]
         return scores - np.repeat(log_sum_exp(scores, runs), lengths)
 
     def _moments(self, level: int) -> tuple[Any, Any, Array]:
-        """Expected products of violations overall, and expected violations in each run."""
+        """Violations times the root of their expected frequency, and each run's expected totals."""
         matrix, expected = self.violations, self._expected[level]
         runs, totals, _ = self._levels[level]
         if isinstance(matrix, np.ndarray):
-            weighted = matrix * expected[:, None]
-            sums = np.add.reduceat(weighted, runs)
+            sums = np.add.reduceat(matrix * expected[:, None], runs)
         else:
-            weighted = scaled_rows(matrix, expected)
-            sums = summed_rows(weighted, runs)
-        return matrix.T @ weighted, sums, np.where(totals > 0, totals, 1)
+            rows = np.arange(len(expected) + 1, dtype=matrix.indices.dtype)
+            sums = type(matrix)((expected, rows[:-1], rows[np.append(runs, -1)])) @ matrix
+        return scaled_rows(matrix, np.sqrt(expected)), sums, np.where(totals > 0, totals, 1)
 
 
 def dense(matrix: Any) -> Array:
@@ -98,14 +94,19 @@ def dense(matrix: Any) -> Array:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
+def gram(matrix: Any) -> Array:
+    """matrixᵀ · matrix. Unless it is very sparse, dense blocks of rows multiply fastest."""
+    rows, size = matrix.shape
+    if isinstance(matrix, np.ndarray) or matrix.nnz < rows * size / 50:
+        return dense(matrix.T @ matrix)
+    step = 1 + 500_000 // (size + 1)
+    blocks = (matrix[first : first + step].toarray() for first in range(0, rows, step))
+    return sum((block.T @ block for block in blocks), np.zeros((size, size)))
+
+
 def scaled_rows(matrix: Any, factors: Array) -> Any:
-    """A CSR matrix with each row multiplied by its factor."""
+    """A dense or CSR matrix with each row multiplied by its factor."""
+    if isinstance(matrix, np.ndarray):
+        return matrix * factors[:, None]
     data = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
     return type(matrix)((data, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def summed_rows(matrix: Any, starts: Array) -> Any:
-    """The sums of the runs of a CSR matrix's rows that begin at `starts`."""
-    count = matrix.shape[0]
-    adder = type(matrix)((np.ones(count), np.arange(count), np.append(starts, count)))
-    return adder @ matrix

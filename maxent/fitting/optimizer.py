@@ -18,6 +18,7 @@ from maxent.fitting.prior import Prior
 
 TOLERANCE = 1e-11
 _RIDGE = 1e-13
+_CORE = 400
 
 
 class Likelihood(Protocol):
@@ -132,7 +133,7 @@ def _newton_step(hessian: Any, gradient: Array, room: Array) -> Array:
     gradient, room = np.pad(gradient, extra), np.pad(room, extra, constant_values=np.inf)
     step, free = np.zeros(len(room)), (room > 0) | (gradient < 0)
     while len(moving := np.flatnonzero(free)):
-        change = _solve(hessian, moving, -(gradient + hessian @ step)[moving])
+        change = _solve(hessian, moving, -(gradient + hessian @ step)[moving], size)
         left = (room + step)[moving]
         falling = np.flatnonzero(change < -left)
         if not len(falling):
@@ -145,16 +146,26 @@ def _newton_step(hessian: Any, gradient: Array, room: Array) -> Array:
     return step[:size]
 
 
-def _solve(hessian: Any, chosen: Array, side: Array) -> Array:
+def _solve(hessian: Any, chosen: Array, side: Array, size: int) -> Array:
     if isinstance(hessian, np.ndarray):
         return np.linalg.solve(hessian[chosen][:, chosen], side)
-    from scipy.sparse.linalg import splu
+    from scipy.sparse.linalg import LinearOperator, cg, splu
 
-    # Eliminating the sparsest rows first keeps the fill-in among the few dense ones.
     order = np.argsort(np.diff(hessian.indptr)[chosen], kind="stable")
-    system = hessian[chosen[order]][:, chosen[order]].tocsc()
-    factors = splu(system, "NATURAL", diag_pivot_thresh=0, options={"SymmetricMode": True})
-    return factors.solve(side[order])[np.argsort(order)]
+    system = hessian[chosen[order]][:, chosen[order]]
+    if hessian.shape[0] > size:
+        # Eliminating the sparsest rows first keeps the fill-in among the few dense ones.
+        options = {"SymmetricMode": True}
+        solution = splu(system.tocsc(), "NATURAL", 0, options=options).solve(side[order])
+    else:
+        # The densest rows are the ill-conditioned ones, so the preconditioner is exact there.
+        cut, diagonal = max(0, len(side) - _CORE), system.diagonal()
+        core = np.linalg.inv(system[cut:, cut:].toarray())
+        inverse = LinearOperator(
+            system.shape, lambda x: np.append(x[:cut] / diagonal[:cut], core @ x[cut:]), dtype=float
+        )
+        solution = cg(system, side[order], rtol=1e-2, maxiter=2_000, M=inverse)[0]
+    return solution[np.argsort(order)]
 
 
 def _bfgs(hessian: Any, step: Array, change: Array) -> Array:

@@ -21,7 +21,7 @@ from maxent.fitting.prior import Prior
 from maxent.phonotactics.training import Features, Training, Words
 
 Estimator = Literal["likelihood", "counts"]
-FEATURE_SIGMA, SEGMENT_SIGMA = 0.3, 0.7
+SIGMA = 1.0
 
 
 def fit_pdfa(
@@ -34,8 +34,8 @@ def fit_pdfa(
     order: int = 2,
     join: Iterable[Iterable[str]] = (),
     factors: Iterable[Factor | str] = (),
-    sigma: float = FEATURE_SIGMA,
-    segment_sigma: float = SEGMENT_SIGMA,
+    sigma: float = SIGMA,
+    segment_sigma: float = SIGMA,
     weighting: Weighting = "type",
 ) -> Pdfa:
     """One PDFA of `order` for each feature, or for each group in `join`, and any more `factors`.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from fsa.arrays import Array
-from maxent.fitting.choices import dense
+from maxent.fitting.choices import dense, gram
 from maxent.fitting.optimizer import Fit, optimize
 from maxent.fitting.prior import WEAK_SIGMA, Prior
 from maxent.tableaux.tableaux import Tableaux
@@ -22,7 +22,7 @@ def flat_directions(tableaux: Tableaux) -> Array:
     differences = (
         tableaux.violations[rows] - tableaux.violations[tableaux.starts[tableaux.owners[rows]]]
     )
-    products = dense(differences.T @ differences)
+    products = gram(differences)
     scales = np.sqrt(np.where(products.diagonal() > 0, products.diagonal(), 1))
     values, vectors = np.linalg.eigh(products / np.outer(scales, scales))
     return vectors[:, values < 1e-11]
