@@ -99,3 +99,12 @@ def _field(values: Any, format: Format) -> tuple[str, list[Any]]:
 def _tsv_cell(text: str) -> str:
     text = " ".join(text.split())
     return '"{}"'.format(text.replace('"', '""')) if text.startswith('"') else text
+
+
+def rounded(value: Any) -> str:
+    """A cell for people to read: three decimals, or three digits if it is tiny."""
+    if not isinstance(value, float | np.floating):
+        return str(value)
+    if math.isnan(value):
+        return ""
+    return f"{value:.2e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"

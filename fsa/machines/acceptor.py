@@ -136,7 +136,7 @@ def extend(base: Acceptor, acceptors: Sequence[Acceptor]) -> Acceptor:
     return extend(extend(base, acceptors[:half]), acceptors[half:])
 
 
-def small_products(acceptors: Sequence[Acceptor], arcs: int = 4_000_000) -> list[Acceptor]:
+def small_products(acceptors: Sequence[Acceptor], arcs: int = 400_000) -> list[Acceptor]:
     """A few products whose counts add up to those of the full product, which may be too large."""
     if len(acceptors) <= 1:
         return list(acceptors)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import Any
 
 import numpy as np
 
 from fsa import limits
-from fsa.arrays import Array, Columns
+from fsa.arrays import Array, Columns, frame
 from fsa.errors import InputError
 from fsa.machines.acceptor import Acceptor, small_products
 from fsa.machines.machine import Machine
@@ -24,11 +25,11 @@ from fsa.segments.inventory import Inventory
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Grammar(Model):
-    """penalty = Σ weight × violations, and logprob = -penalty - segment_cost × length - log_z.
+    """penalty = Σ weight × violations, and logprob = -penalty - syllable_cost × vowels - log_z.
 
     `parts` are products whose counts add up to the violations. `log_z` is over the words of 1
     to `max_length` segments, or of any length if that is None; a grammar without `log_z` has
-    no `logprob`. `segment_cost` is the price of length where `penalty` leaves that out.
+    no `logprob`. `syllable_cost` is the price of length where `penalty` leaves that out.
     `details` holds more columns for `show`.
     """
 
@@ -37,7 +38,7 @@ class Grammar(Model):
     parts: tuple[Acceptor, ...]
     log_z: float | None = None
     max_length: int | None = None
-    segment_cost: float = 0.0
+    syllable_cost: float = 0.0
     details: Columns = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -90,15 +91,19 @@ class Grammar(Model):
     def machines(self) -> list[Machine]:
         return [part.weighted(self.weights) for part in self.parts]
 
-    def logprob(self, penalties: Array, lengths: Array) -> Array:
-        if self.log_z is None:
-            return np.full(len(penalties), np.nan)
-        logprob = -penalties - self.segment_cost * lengths - self.log_z
-        return np.where(lengths > (self.max_length or np.inf), -np.inf, logprob)
+    def product(self) -> Acceptor:
+        """The full product of the constraints, with their counts on its arcs."""
+        return reduce(Acceptor.intersect, self.parts)
 
     @property
-    def length_weight(self) -> float:
-        return self.segment_cost
+    def log_normalizer(self) -> float:
+        return np.nan if self.log_z is None else self.log_z
+
+    @property
+    def symbol_costs(self) -> Array:
+        if not self.syllable_cost:
+            return super().symbol_costs
+        return self.syllable_cost * self.alphabet.symbols.vowels
 
     def partition(self) -> Partition:
         return Partition.of(self.distribution(), self.max_length)
@@ -113,6 +118,30 @@ class Grammar(Model):
         if all(constraint.acceptor is None for constraint in self.constraints):
             counts = counts.astype(np.int32)
         return dict(zip(self.labels, counts.T, strict=True))
+
+    def explain(self, words: Iterable[str]) -> Any:
+        """A DataFrame with a row for each constraint that each word violates, costliest first."""
+        return frame(self.explain_columns(self.score_columns(words, violations=True)))
+
+    def explain_columns(self, scores: Columns) -> Columns:
+        """`explain` as plain columns, from scores with their violations.
+
+        A word's scores stand on its first row. A word with several readings gets a last row for
+        what the others take off the penalty of its best.
+        """
+        counts = np.nan_to_num(np.column_stack([scores[label] for label in self.labels]))
+        rows = []
+        for index, costs in enumerate(counts * self.weights):
+            violated = sorted(np.flatnonzero(counts[index]), key=lambda j: -costs[j])
+            lines = [(self.labels[j], f"{counts[index, j]:g}", costs[j]) for j in violated]
+            if -np.inf < (rest := scores["penalty"][index] - costs.sum()) < -1e-6:
+                lines.append(("(its other readings)", "", rest))
+            head = [scores[name][index] for name in SCORE_COLUMNS]
+            for line in lines or [("", "", np.nan)]:
+                rows.append((*head, *line))
+                head = ["", np.nan, np.nan]
+        names = *SCORE_COLUMNS, "constraint", "violations", "cost"
+        return {name: [row[place] for row in rows] for place, name in enumerate(names)}
 
     def show_columns(self) -> Columns:
         constraints = self.constraints

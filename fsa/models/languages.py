@@ -50,9 +50,8 @@ def score_language(model: Model, language: openfst.Fst | str, best: int) -> Lang
         lattice = _compose(model, words @ _imported(model, language))
     penalty = _total(openfst.unpack(lattice))
     graph = openfst.unpack(lattice @ _symbol_lengths(model))
-    priced = replace(graph, weights=graph.weights + model.length_weight * (graph.outputs > 0))
-    base = model.logprob(np.zeros(1), np.zeros(1))[0]
-    logprob = base if np.isnan(base) else base - _total(priced)
+    priced = replace(graph, weights=graph.weights + model.symbol_costs[graph.outputs])
+    logprob = -model.log_normalizer - _total(priced)
 
     if penalty == -np.inf and (openfst.unpack(lattice).weights < 0).any():
         raise InputError(

@@ -17,6 +17,7 @@ from fsa.errors import InputError, WordError
 from fsa.machines import openfst
 from fsa.machines.machine import Machine, sum_readings
 from fsa.machines.partition import Partition
+from fsa.machines.table import Table
 from fsa.models.alphabet import Alphabet
 from fsa.segments.batch import Batch
 from fsa.segments.inventory import Inventory
@@ -95,20 +96,33 @@ class Model(Saved):
         return None
 
     @property
-    def length_weight(self) -> float:
-        """What each segment takes from `logprob` besides its share of the penalty."""
+    def log_normalizer(self) -> float:
+        """log Z, or NaN for a model that gives no probabilities."""
         return 0.0
 
-    def logprob(self, penalties: Array, lengths: Array) -> Array:
-        """The natural log probability of words with these penalties and lengths."""
-        return 0.0 - penalties
+    @property
+    def symbol_costs(self) -> Array:
+        """What each symbol takes from `logprob` besides its share of the penalty."""
+        return np.zeros(len(self.alphabet.symbols) + 1)
+
+    def column_costs(self, table: Table) -> Array:
+        """`symbol_costs` for each column of a product that includes the model's machine."""
+        return np.bincount(table.columns, self.symbol_costs) / table.multiplicities
+
+    def logprob(self, penalties: Array, batch: Batch) -> Array:
+        """The natural log probability of encoded words with these penalties."""
+        logprob = (0.0 - penalties) - self.log_normalizer
+        if (costs := self.symbol_costs).any() and len(batch):
+            by_code = costs[[(labels or [0])[0] for labels in self.alphabet.readings]]
+            logprob -= np.add.reduceat(by_code[batch.labels], batch.starts)
+        return np.where(batch.lengths > (self.longest or np.inf), -np.inf, logprob)
 
     def distribution(self) -> Machine:
         """The machine in which a path's probability is proportional to exp(-weight)."""
-        if not self.length_weight:
+        if not self.symbol_costs.any():
             return self.machine
-        costs = self.length_weight * (np.arange(self.machine.table.width) > 0)
-        return Machine(self.machine.table, self.machine.weights + costs)
+        table = self.machine.table
+        return Machine(table, self.machine.weights + self.column_costs(table))
 
     def partition(self) -> Partition:
         """The sums that sampling from `distribution` needs."""
@@ -154,7 +168,7 @@ class Model(Saved):
             else:
                 lattices = (self._compose_word(word) for word in tokens.words())
                 penalties = np.fromiter(map(openfst.total_weight, lattices), float)
-            columns = {"penalty": penalties, "logprob": self.logprob(penalties, batch.lengths)}
+            columns = {"penalty": penalties, "logprob": self.logprob(penalties, batch)}
             if violations:
                 counts = self.violations(self._best_readings(tokens, batch))
                 possible = np.isfinite(penalties)

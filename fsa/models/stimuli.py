@@ -92,7 +92,7 @@ class _Source:
 
     def _penalties(self) -> Array:
         """Each arc's share of the penalty, which leaves out any price of length."""
-        costs = self.model.length_weight * (np.arange(self.machine.table.width) > 0)
+        costs = self.model.column_costs(self.machine.table)
         return np.nan_to_num(self.machine.weights - costs, posinf=0)
 
     def aim(

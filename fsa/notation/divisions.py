@@ -10,6 +10,7 @@ import pynini
 
 from fsa.arrays import Array, offsets, spans
 from fsa.segments.batch import Batch
+from fsa.segments.inventory import Inventory
 
 
 @cache
@@ -62,6 +63,12 @@ class Divisions:
     def starts(self) -> Array:
         """The first candidate of each junction, which is the cut straight after a vowel."""
         return np.flatnonzero(self.vowels[self.batch.labels[self.places - 1]])
+
+    def spell(self, inventory: Inventory, rows: Array | slice = slice(None)) -> list[str]:
+        """The chosen candidates as text, as in `L EH1 . M AH0 N`."""
+        words = [word.split() for word in self.batch.spell(inventory.segments)]
+        pairs = zip(self.owners[rows].tolist(), self.cuts[rows].tolist(), strict=True)
+        return [" ".join([*words[i][:cut], ".", *words[i][cut:]]) for i, cut in pairs]
 
     def subwords(self, batch: Batch) -> Batch:
         """Each candidate's left and then right sub-word, cut from any batch aligned with ours."""

@@ -1,0 +1,36 @@
+"""The `phonofsa` command. Each subcommand is a thin call to a public library function."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from typing import Any
+
+from fsa.errors import ConvergenceWarning, InputError, Notice
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. A user's mistake ends in one message and exit status 2."""
+    from maxent.cli.app import app
+
+    def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
+        print(f"{'note' if category is Notice else 'warning'}: {message}", file=sys.stderr)
+
+    # Tables are UTF-8 whatever the locale, so that IPA survives a pipe.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    with warnings.catch_warnings():
+        warnings.showwarning = show  # type: ignore[assignment]
+        for category in Notice, ConvergenceWarning:
+            warnings.simplefilter("default", category)
+        try:
+            app(arguments, prog_name="phonofsa")
+        except InputError as error:
+            print(f"error: {error}", file=sys.stderr)
+            sys.exit(2)
+        except MemoryError:
+            print("error: there is not enough memory; try a smaller job", file=sys.stderr)
+            sys.exit(2)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)

@@ -16,6 +16,7 @@ from fsa.formats.grammars import read_constraints, read_rules
 from fsa.formats.wordlists import read_lexicon
 from fsa.models.alphabet import Alphabet
 from fsa.models.grammar import Grammar
+from fsa.notation.allophony import Rule
 from fsa.segments.batch import Batch
 from fsa.segments.inventory import Inventory
 from fsa.segments.lexicon import Lexicon, Weighting
@@ -23,11 +24,10 @@ from fsa.segments.transcription import Transcription
 from maxent.english import ipa_table
 from maxent.fitting.choices import ChoiceLikelihood
 from maxent.fitting.optimizer import Fit, optimize
-from maxent.fitting.prior import Prior
+from maxent.fitting.prior import WEAK_SIGMA, Prior
 from maxent.phonotactics.training import Words
 
-SIGMA = 10.0
-STANDARD = 0.3, 0.4
+STANDARD = 0.403, 0.531
 """The mean and standard deviation of the weights that `replicate allen` fits to judgments."""
 
 
@@ -37,7 +37,7 @@ def fit_edges(
     *,
     rules: PathLike | None = None,
     constraints: PathLike | None = None,
-    sigma: float = SIGMA,
+    sigma: float = WEAK_SIGMA,
     standard: tuple[float, float] | None = STANDARD,
     weighting: Weighting = "type",
 ) -> Grammar:
@@ -62,14 +62,16 @@ def fit_edges(
 
 
 def edge_grammar(
-    inventory: Inventory, rules: PathLike | None = None, constraints: PathLike | None = None
+    inventory: Inventory,
+    rules: PathLike | tuple[Rule, ...] | None = None,
+    constraints: PathLike | None = None,
 ) -> Grammar:
     """Edge constraints over allophones, not yet weighted. The defaults are Allen's."""
     english = inventory.segments == read_features("arpabet-stress").segments
     transcription = Transcription(inventory, from_ipa=ipa_table() if english else {})
-    alphabet = Alphabet(
-        transcription, rules=read_rules(rules or shipped("allen/rules.tsv"), inventory)
-    )
+    if not isinstance(rules, tuple):
+        rules = read_rules(rules or shipped("allen/rules.tsv"), inventory)
+    alphabet = Alphabet(transcription, rules=rules)
     if constraints is None and inventory is read_features("arpabet"):
         notify("the words have no stress digits, so the constraints on stress are left out")
         stressed = edge_grammar(read_features("arpabet-stress"), rules).constraints

@@ -144,11 +144,9 @@ class DivisionData:
             weights = self._fit(~held)[0].weights
             probabilities[held] = np.exp(self._likelihood(held).log_probabilities(weights))
         lexicon, divisions = self.judgments.lexicon, self.divisions
-        words = [word.split() for word in divisions.batch.spell(self.edges.inventory.segments)]
-        pairs = zip(divisions.owners, divisions.cuts, strict=True)
         return agreement(divisions, self.counts, probabilities), {
             "word": [(lexicon.spellings or lexicon.words)[owner] for owner in divisions.owners],
-            "division": [" ".join([*words[i][:cut], ".", *words[i][cut:]]) for i, cut in pairs],
+            "division": divisions.spell(self.edges.inventory),
             "responses": self.counts,
             "probability": probabilities,
         }

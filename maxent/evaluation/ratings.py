@@ -13,6 +13,7 @@ from fsa.errors import InputError, notify
 from fsa.formats.files import PathLike
 from fsa.formats.tables import from_records
 from fsa.models.model import Model
+from fsa.pictures.plots import plot_observed
 from fsa.segments.inventory import unstressed
 from fsa.segments.lexicon import Lexicon
 from maxent.english import load_model
@@ -40,11 +41,7 @@ def evaluation_columns(
     """`evaluate` as plain columns."""
     if resamples < 0:
         raise InputError("the number of resamples cannot be negative")
-    ratings = ratings if isinstance(ratings, Ratings) else read_ratings(ratings)
-    if not isinstance(models, Mapping):
-        models = (
-            {"model": models} if isinstance(models, Model) else {str(models): load_model(models)}
-        )
+    ratings, models = _loaded(ratings, models)
     groups = [("all", np.ones(len(ratings.words), bool))]
     groups += [
         (name, np.array(ratings.groups) == name) for name in dict.fromkeys(ratings.groups or ())
@@ -58,6 +55,21 @@ def evaluation_columns(
             figures = _figures(-scores[chosen], ratings.ratings[chosen], resamples, seed)
             rows.append({"model": name, "group": group, "n": int(chosen.sum()), **figures})
     return from_records(rows)
+
+
+def plot_ratings(ratings: Ratings | PathLike, models: Models = "english") -> Any:
+    """A scatter plot of the ratings against each model's penalties."""
+    ratings, models = _loaded(ratings, models)
+    panels = {name: penalties(model, ratings.words) for name, model in models.items()}
+    return plot_observed(panels, ratings.ratings, ratings.groups, ("penalty", "mean rating"))
+
+
+def _loaded(ratings: Ratings | PathLike, models: Models) -> tuple[Ratings, Mapping[str, Model]]:
+    if isinstance(models, Model):
+        models = {type(models).__name__.lower(): models}
+    elif not isinstance(models, Mapping):
+        models = {str(models): load_model(models)}
+    return ratings if isinstance(ratings, Ratings) else read_ratings(ratings), models
 
 
 def penalties(model: Model, words: Lexicon) -> Array:

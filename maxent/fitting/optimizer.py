@@ -69,7 +69,7 @@ def optimize(
     promise less than the objective's rounding error. Otherwise it warns, if `warn`.
     """
     precisions = prior.precisions(likelihood.size)
-    lower = -np.inf if prior.negative else 0.0
+    lower = np.where(prior.negative, -np.inf, 0.0)
 
     def objective(weights: Array) -> tuple[float, Array, float]:
         value, gradient = likelihood.evaluate(weights)

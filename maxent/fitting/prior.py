@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +18,13 @@ WEAK_SIGMA = 50_000**0.5
 class Prior:
     """Adds Σ (w - μ)² / (2σ²) to the summed negative log-likelihood.
 
-    `mu` and `sigma` are one number or one for each weight; a σ of inf is no prior. Weights stay
-    at or above 0 unless `negative`.
+    Each field is one value, or one for each weight. A σ of inf is no prior. Weights stay at or
+    above 0 unless `negative`.
     """
 
     mu: Array | float = 0.0
     sigma: Array | float = WEAK_SIGMA
-    negative: bool = False
+    negative: Array | bool = False
 
     def __post_init__(self) -> None:
         if not (np.all(np.abs(self.mu) < 1e9) and np.all(np.asarray(self.sigma) > 1e-9)):
@@ -37,5 +38,5 @@ class Prior:
 
     def take(self, kept: Array) -> Prior:
         """The prior of the chosen weights."""
-        mu, sigma = (np.asarray(v)[kept] if np.ndim(v) else v for v in (self.mu, self.sigma))
-        return Prior(mu, sigma, self.negative)
+        fields: list[Any] = [self.mu, self.sigma, self.negative]
+        return Prior(*(np.asarray(value)[kept] if np.ndim(value) else value for value in fields))

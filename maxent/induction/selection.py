@@ -25,7 +25,7 @@ class Gain:
 
     def merit(self, observed: Array, expected: Array, length: int) -> Array:
         observed = np.minimum(observed, expected)
-        rest = np.maximum(self.positions - expected, 1)
+        rest = np.maximum(self.positions - expected, self.positions / 4)
         gap = expected - observed
         gain = observed * np.log((observed + 1e-9) / (expected + 1e-9))
         gain += gap
@@ -35,7 +35,7 @@ class Gain:
 
     def bonus(self, sizes: Array, breadths: Array) -> Array:
         """What each class adds, from its number of features and the log of its membership."""
-        return -FEATURE_COST * (sizes + 1) + 0.01 * breadths
+        return -FEATURE_COST * (sizes + 2) + 0.01 * breadths
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 
@@ -86,7 +85,7 @@ def weigh(
     """Fit constraints to training data, and record what `show` reports of each."""
     training.check_length(max_length)
     grammar = Grammar.compile(training.alphabet, constraints)
-    product = reduce(Acceptor.intersect, grammar.parts)
+    product = grammar.product()
     observed = training.observed(product, len(constraints))
     likelihood = StringLikelihood(product, observed, training.total, max_length)
     if start is None or not np.isfinite(likelihood.evaluate(start)[0]):

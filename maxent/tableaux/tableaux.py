@@ -92,29 +92,36 @@ class Tableaux:
             violations=self.violations[:, np.array(places, int)],
         )
 
+    @property
+    def forms(self) -> Lexicon:
+        """The candidates, or their parses, as the words whose violations can be computed."""
+        lines = None if self.lines is None else self.lines.tolist()
+        return Lexicon(self.hidden or self.candidates, source=self.source, lines=lines)
+
     def with_computed(
         self,
         constraints: Iterable[Constraint | str],
         inventory: Inventory,
         tiers: Sequence[Tier] = (),
     ) -> Tableaux:
-        """The tableaux with a column for each constraint in the notation, counted on the candidates."""
+        """The tableaux with a column for each constraint in the notation."""
+        return self.with_violations(Grammar.compile(inventory, constraints, tiers=tiers))
+
+    def with_violations(self, grammar: Grammar) -> Tableaux:
+        """The tableaux with a column for each of a grammar's constraints."""
         from scipy.sparse import csr_array, hstack
 
-        grammar = Grammar.compile(inventory, constraints, tiers=tiers)
-        lines = None if self.lines is None else self.lines.tolist()
-        forms = Lexicon(self.hidden or self.candidates, source=self.source, lines=lines)
         if repeated := set(grammar.labels) & set(self.constraints):
             raise InputError(f"{quote(min(repeated))} is both typed and computed; drop one")
-        batch = grammar.alphabet.segments(forms)
-        for index in np.flatnonzero(np.isinf(grammar.penalties(batch)))[:1]:
-            raise forms.error(index, "a constraint's acceptor rejects this candidate; remove one")
-        counts = [csr_array(self.violations), csr_array(grammar.count(batch))]
+        scores = grammar.score_columns(self.forms, violations=True)
+        for index in np.flatnonzero(np.isinf(scores["penalty"]))[:1]:
+            raise self.forms.error(index, "a constraint's acceptor rejects this; remove one")
+        counts = np.column_stack([scores[label] for label in grammar.labels])
         return replace(
             self,
             constraints=[*self.constraints, *grammar.labels],
             abbreviations=[*(self.abbreviations or self.constraints), *grammar.labels],
-            violations=hstack(counts, format="csr"),
+            violations=hstack([csr_array(self.violations), csr_array(counts)], "csr", float),
         )
 
     def prediction_columns(self, weights: Array, temperature: float = 1.0) -> Columns:

@@ -1,0 +1,106 @@
+"""The tree of commands. They import the library only when they run, so that help is instant."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from fsa.errors import InputError
+from maxent.cli import experiments, fitting, inspecting, replicating, scoring, tableaux
+from maxent.cli.output import refuse_same
+
+_OUTPUTS = "output", "predictions", "plot", "report", "otsoft", "typeset"
+_NOT_FILES = "words", "constraint", "pattern", "format", "to"
+
+
+class _Command(TyperCommand):
+    """A command that checks, before any work, that its outputs are safe to write."""
+
+    def invoke(self, ctx: Any) -> Any:
+        given = [
+            (name, value)
+            for name, values in ctx.params.items()
+            for value in (values if isinstance(values, list | tuple) else [values])
+            if isinstance(value, str) and name not in _NOT_FILES
+        ]
+        for name, output in given:
+            if name in _OUTPUTS:
+                if not Path(output).resolve().parent.is_dir():
+                    raise InputError("there is no such folder; make it first", output)
+                for other, path in given:
+                    if other != name:
+                        refuse_same(output, path, other in _OUTPUTS)
+        return super().invoke(ctx)
+
+
+def _group(description: str, commands: dict[str, Callable[..., None]]) -> typer.Typer:
+    group = typer.Typer(
+        help=description,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, function in commands.items():
+        group.command(name, cls=_Command)(function)
+    return group
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"phonofsa {version('phonofsa')}")
+        raise typer.Exit
+
+
+app = _group(
+    "Learn what a word of a language may look like, score any string, and divide words.",
+    {
+        "score": scoring.score,
+        "divide": scoring.divide,
+        "sample": scoring.sample,
+        "learn": fitting.learn,
+        "show": inspecting.show,
+        "draw": inspecting.draw,
+        "export": inspecting.export,
+        "evaluate": experiments.evaluate,
+        "measures": experiments.measures,
+    },
+)
+app.add_typer(
+    _group(
+        "Fit a model to a lexicon, to tableaux or to judgments.",
+        {
+            "tableaux": tableaux.fit_tableaux,
+            "grammar": fitting.grammar,
+            "pdfa": fitting.pdfa,
+            "ngram": fitting.ngram,
+            "albright": fitting.albright,
+            "english": fitting.english,
+            "edges": fitting.edges,
+            "divisions": fitting.divisions,
+        },
+    ),
+    name="fit",
+)
+app.add_typer(
+    _group(
+        "Repeat a published study.", {"allen": replicating.allen, "koirala": replicating.koirala}
+    ),
+    name="replicate",
+)
+
+
+@app.callback()
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass

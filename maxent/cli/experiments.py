@@ -1,0 +1,65 @@
+"""The commands for experimenters: evaluate and measures."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+import fsa
+import maxent
+from maxent.cli import options as o
+from maxent.cli.output import on_terminal, write_table
+
+
+def evaluate(
+    ratings: Annotated[
+        str, Argument(metavar="RATINGS", help="A file, or daland, albright-hayes or scholes.")
+    ],
+    model: Annotated[
+        list[str] | None,
+        Option("--model", "-m", metavar="MODEL", help="Repeat it to compare models."),
+    ] = None,
+    word_column: o.Column = None,
+    rating_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column of ratings.")
+    ] = None,
+    group: Annotated[
+        str | None, Option(metavar="NAME", help="Report each group in this column.")
+    ] = None,
+    resamples: Annotated[int, Option(metavar="N", help="For the bootstrap intervals.")] = 1000,
+    seed: o.Seed = 0,
+    plot: Annotated[str | None, o.file_option("Plot the ratings against the penalties.")] = None,
+    grammar: o.Grammar = None,
+    features: o.Features = None,
+    projections: o.Projections = None,
+    output: o.Output = None,
+    format: o.Format = None,
+) -> None:
+    """Correlate models' scores with human ratings."""
+    from maxent.evaluation.ratings import evaluation_columns, plot_ratings
+
+    rated = maxent.read_ratings(ratings, word_column, rating_column, group)
+    models = {name: o.load(name) for name in model or ()}
+    if grammar or features or projections or not models:
+        models[grammar or "english"] = o.load(None, grammar, features, projections)
+    columns = evaluation_columns(rated, models, resamples, seed)
+    if plot:
+        fsa.save_picture(plot_ratings(rated, models), plot)
+    if on_terminal(output, format):
+        for name in "pearson", "spearman", "kendall":
+            figures = zip(
+                columns[name], columns.pop(f"{name}_low"), columns.pop(f"{name}_high"), strict=True
+            )
+            columns[name] = ["{:.3f} [{:.2f}, {:.2f}]".format(*row) for row in figures]
+    write_table([columns], output, format)
+
+
+def measures(
+    train: Annotated[str, Argument(metavar="TRAIN", help="The lexicon, with any frequencies.")],
+    test: Annotated[str, Argument(metavar="TEST", help="The words to measure.")],
+    output: o.Output = None,
+    format: o.Format = None,
+) -> None:
+    """The UCI calculator's unigram and bigram measures, and neighbourhood density."""
+    from maxent.evaluation.measures import measure_columns
+
+    write_table([measure_columns(fsa.read_lexicon(train), fsa.read_lexicon(test))], output, format)

@@ -1,0 +1,273 @@
+"""The commands that make a model file."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+import fsa
+import maxent
+from fsa.errors import InputError
+from maxent.cli import options as o
+from maxent.cli.output import aligned, progress, save, say, write_table
+
+Order = Annotated[int, Option(metavar="N", help="The symbols in an n-gram, from 1 to 5.")]
+
+
+def _grammar_inputs(
+    lexicon: str,
+    features: str | None,
+    column: str | None,
+    syllables: bool,
+    projections: str | None,
+    constraints: str | None,
+) -> tuple[Any, Any, list[Any], list[Any]]:
+    """The words, the feature table, and the tiers and constraints that are stated over it."""
+    from fsa.formats.features import with_inventory
+    from fsa.models.alphabet import Alphabet
+
+    words, table = with_inventory(*o.training(lexicon, features, column))
+    alphabet = Alphabet.of(table, syllables)
+    tiers = [] if projections is None else fsa.read_projections(projections, alphabet)
+    listed = [] if constraints is None else fsa.read_constraints(constraints, alphabet, tiers)
+    return words, table, tiers, listed
+
+
+def learn(
+    lexicon: o.LexiconFile,
+    output: o.ModelOutput,
+    features: o.Features = None,
+    projections: o.Projections = None,
+    max_constraints: Annotated[
+        int | None, Option(metavar="N", help="Stop at N, and not when no constraint pays.")
+    ] = None,
+    max_length: o.MaxLength = None,
+    max_gram: Annotated[
+        int | None, Option(metavar="N", help="The most classes in a constraint, up to 4 (else 3).")
+    ] = None,
+    complements: Annotated[
+        bool, Option("--complements", help="Try classes such as [^+nasal].")
+    ] = False,
+    selection: Annotated[
+        Literal["gain", "oe"], Option(help="By gain, or by Hayes and Wilson's O/E and generality.")
+    ] = "gain",
+    start: Annotated[str | None, o.file_option("A text grammar or a model to extend.")] = None,
+    find_tiers: Annotated[bool, Option("--find-tiers", help="Discover tiers too.")] = False,
+    syllables: o.Syllables = False,
+    sigma: o.Sigma = None,
+    weighting: o.Weighting = "auto",
+    column: o.Column = None,
+) -> None:
+    """Induce a phonotactic grammar from a word list. Ctrl-C saves the grammar so far."""
+    import zipfile
+
+    is_model = start is not None and zipfile.is_zipfile(start) and not start.endswith(".xlsx")
+    text = None if is_model else start
+    words, table, tiers, listed = _grammar_inputs(
+        lexicon, features, column, syllables, projections, text
+    )
+    if is_model:
+        if not isinstance(earlier := o.load(start), fsa.Grammar):
+            raise InputError("only a constraint grammar can be extended; give another", start)
+        listed = list(earlier.constraints)
+    with progress(max_constraints) as report:
+        model = maxent.learn(
+            words,
+            table,
+            tiers=tiers,
+            max_constraints=max_constraints,
+            max_length=max_length,
+            max_gram=max_gram,
+            complements=complements,
+            selection=selection,
+            start=listed,
+            find_tiers=find_tiers,
+            syllables=syllables,
+            weighting=weighting,
+            progress=report,
+            **o.given(sigma=sigma),
+        )
+    save(model, output)
+    if model.info["interrupted"]:
+        say("interrupted: that is the grammar so far, and --start extends it")
+        raise typer.Exit(130)
+
+
+def grammar(
+    lexicon: o.LexiconFile,
+    constraints: Annotated[str, o.file_option("The constraints to weight, one on each line.")],
+    output: o.ModelOutput,
+    features: o.Features = None,
+    projections: o.Projections = None,
+    max_length: o.MaxLength = None,
+    sigma: o.Sigma = None,
+    negative: Annotated[bool, Option("--negative", help="Allow weights below 0.")] = False,
+    syllables: o.Syllables = False,
+    weighting: o.Weighting = "auto",
+    column: o.Column = None,
+) -> None:
+    """Weight given constraints against all possible strings."""
+    words, table, _, listed = _grammar_inputs(
+        lexicon, features, column, syllables, projections, constraints
+    )
+    prior = maxent.Prior(negative=negative, **o.given(sigma=sigma))
+    model = maxent.fit_grammar(
+        words,
+        listed,
+        table,
+        max_length=max_length,
+        prior=prior,
+        weighting=weighting,
+        syllables=syllables,
+    )
+    save(model, output)
+
+
+def pdfa(
+    lexicon: o.LexiconFile,
+    output: o.ModelOutput,
+    features: o.Features = None,
+    syllables: o.Syllables = False,
+    segment_factor: Annotated[
+        bool, Option("--segment-factor", help="Add a segment bigram.")
+    ] = False,
+    estimator: Annotated[
+        Literal["likelihood", "counts"], Option(help="Maximum likelihood, or the papers' counts.")
+    ] = "likelihood",
+    order: Order = 2,
+    join: Annotated[
+        list[str] | None, Option(metavar="F,G", help="Features that share a PDFA.")
+    ] = None,
+    factor: Annotated[
+        list[str] | None,
+        Option(metavar="F,G[:N[:TIER]]", help="A further PDFA: back:2:[+syllabic]."),
+    ] = None,
+    sigma: o.Sigma = None,
+    segment_sigma: o.Sigma = None,
+    weighting: o.Weighting = "type",
+    column: o.Column = None,
+) -> None:
+    """Fit a product of feature PDFAs."""
+    model = maxent.fit_pdfa(
+        *o.training(lexicon, features, column),
+        syllables=syllables,
+        segment_factor=segment_factor,
+        estimator=estimator,
+        order=order,
+        join=[group.replace(",", " ").split() for group in join or ()],
+        factors=factor or (),
+        weighting=weighting,
+        **o.given(sigma=sigma, segment_sigma=segment_sigma),
+    )
+    save(model, output)
+
+
+def ngram(
+    lexicon: o.LexiconFile,
+    output: o.ModelOutput,
+    order: Order = 2,
+    smoothing: Annotated[
+        Literal["kneser-ney", "add-k", "none"] | None,
+        Option(help="kneser-ney unless -k is given; none is maximum likelihood."),
+    ] = None,
+    k: Annotated[
+        float | None, Option("-k", "--k", metavar="X", help="What add-k adds (else 1).")
+    ] = None,
+    features: o.Features = None,
+    syllables: o.Syllables = False,
+    weighting: o.Weighting = "type",
+    column: o.Column = None,
+) -> None:
+    """Fit a smoothed n-gram machine."""
+    if k is not None and smoothing not in (None, "add-k"):
+        raise InputError("-k goes with --smoothing add-k; leave out one or the other")
+    options = o.given(smoothing=smoothing if k is None else "add-k", k=k)
+    words, table = o.training(lexicon, features, column)
+    save(
+        maxent.fit_ngram(
+            words, table, order=order, syllables=syllables, weighting=weighting, **options
+        ),
+        output,
+    )
+
+
+def albright(
+    lexicon: o.LexiconFile,
+    output: o.ModelOutput,
+    features: o.Features = None,
+    syllables: o.Syllables = False,
+    weighting: o.Weighting = "type",
+    column: o.Column = None,
+) -> None:
+    """Fit Albright's natural-class bigram model."""
+    words, table = o.training(lexicon, features, column)
+    save(maxent.fit_class_bigram(words, table, syllables=syllables, weighting=weighting), output)
+
+
+def english(
+    output: o.ModelOutput,
+    lexicon: Annotated[
+        str | None, Argument(metavar="[LEXICON]", help="In place of the BLICK lexicon.")
+    ] = None,
+) -> None:
+    """Learn the default English model of `score` again."""
+    words = None if lexicon is None else fsa.read_lexicon(lexicon)
+    with progress(None) as report:
+        model = maxent.learn_english(words, progress=report)
+    save(model, output)
+
+
+def edges(
+    output: o.ModelOutput,
+    lexicon: Annotated[str, Argument(metavar="[LEXICON]", help="A word list.")] = "cmudict",
+    features: o.Features = None,
+    rules: o.Rules = None,
+    constraints: o.EdgeConstraints = None,
+    sigma: o.Sigma = None,
+    raw: Annotated[bool, Option("--raw", help="Do not standardise the weights.")] = False,
+    weighting: o.Weighting = "type",
+    column: o.Column = None,
+) -> None:
+    """Fit Allen's grammar of word edges."""
+    options = o.given(sigma=sigma) | ({"standard": None} if raw else {})
+    words, table = o.training(lexicon, features, column)
+    save(
+        maxent.fit_edges(
+            words, table, rules=rules, constraints=constraints, weighting=weighting, **options
+        ),
+        output,
+    )
+
+
+def divisions(
+    judgments: Annotated[str, Argument(metavar="JUDGMENTS", help="A file of judgments, or byu.")],
+    output: o.ModelOutput,
+    folds: Annotated[int | None, Option(metavar="K", help="Cross-validate by word first.")] = None,
+    predictions: Annotated[str | None, o.file_option("Write the out-of-fold predictions.")] = None,
+    lexicon: Annotated[str | None, o.file_option("For statistics and for spelled words.")] = None,
+    features: o.Features = None,
+    sigma: o.Sigma = None,
+    seed: o.Seed = 0,
+) -> None:
+    """Fit a model of word division to speakers' judgments."""
+    from dataclasses import replace
+
+    from maxent.division.fitting import DivisionData
+
+    table = o.inventory(features)
+    words = None if lexicon is None else fsa.read_lexicon(lexicon, table)
+    judged = maxent.read_judgments(judgments, words)
+    for reason, left_out in judged.left_out.items():
+        say(f"left out {len(left_out):,} words: {reason}")
+    data, figures = DivisionData.of(judged, words, table, sigma), {}
+    if folds is not None or predictions is not None:
+        figures, columns = data.cross_validate(5 if folds is None else folds, seed)
+        say(
+            "".join(
+                aligned({"out of fold": list(figures), "value": list(figures.values())})
+            ).rstrip()
+        )
+        if predictions is not None:
+            write_table([columns], predictions, None)
+    model = data.model()
+    save(replace(model, info=model.info | figures), output)

@@ -1,0 +1,106 @@
+"""The commands that apply a model to words: score, divide and sample."""
+
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+import fsa
+from fsa.errors import InputError
+from maxent.cli import options as o
+from maxent.cli.output import on_terminal, write_table
+
+
+def score(
+    words: o.Words = None,
+    file: o.WordFile = None,
+    model: o.Model = None,
+    violations: Annotated[bool, Option("--violations", help="Explain each score.")] = False,
+    engine: Annotated[
+        Literal["table", "pynini"], Option(help="Walk the tables, or compose each word.")
+    ] = "table",
+    grammar: o.Grammar = None,
+    features: o.Features = None,
+    projections: o.Projections = None,
+    max_length: o.MaxLength = None,
+    column: o.Column = None,
+    output: o.Output = None,
+    format: o.Format = None,
+) -> None:
+    """Score words; a lower penalty is better. The default model is English."""
+    loaded = o.load(model, grammar, features, projections, max_length)
+    parts = o.word_parts(words, file, loaded, column)
+    if violations:  # a column for each constraint makes a part many times larger
+        parts = (
+            part.take(range(i, min(i + 4096, len(part))))
+            for part in parts
+            for i in range(0, len(part), 4096)
+        )
+    tables = (loaded.score_columns(part, violations=violations, engine=engine) for part in parts)
+    if violations and on_terminal(output, format):
+        tables = (loaded.explain_columns(table) for table in tables)
+    write_table(tables, output, format)
+
+
+def divide(
+    words: o.Words = None,
+    file: o.WordFile = None,
+    model: o.Model = None,
+    best: Annotated[int | None, Option(metavar="N", help="Only each word's N likeliest.")] = None,
+    column: o.Column = None,
+    output: o.Output = None,
+    format: o.Format = None,
+) -> None:
+    """Divide words, given as transcriptions or as English spellings, into syllables."""
+    from maxent.english import division_columns
+
+    loaded = o.load(model or "divisions", scores=False)
+    parts = o.word_parts(words, file, loaded, column)
+    write_table((division_columns(part, loaded, best) for part in parts), output, format)
+
+
+def sample(
+    count: Annotated[int, Option("-n", metavar="N", help="The number of words.")] = 10,
+    model: o.Model = None,
+    seed: Annotated[int | None, Option(metavar="S", help="Makes the draw repeatable.")] = None,
+    pattern: Annotated[
+        str | None, Option(metavar="TEXT", help='Must match, as "# S [+nasal]".')
+    ] = None,
+    length: Annotated[str | None, Option(metavar="N[:M]", help="The number of segments.")] = None,
+    penalty: Annotated[str | None, Option(metavar="LOW:HIGH", help="A band of scores.")] = None,
+    exclude: Annotated[
+        list[str] | None, o.file_option("Leave out these words; cmudict has English.")
+    ] = None,
+    distinct: Annotated[bool, Option("--distinct", help="Draw no word twice.")] = False,
+    marks: Annotated[bool, Option("--marks", help="Write syllable marks.")] = False,
+    grammar: o.Grammar = None,
+    features: o.Features = None,
+    projections: o.Projections = None,
+    max_length: o.MaxLength = None,
+    output: o.Output = None,
+    format: o.Format = None,
+) -> None:
+    """Draw words exactly from a model, under any conditions that stimuli need."""
+    loaded = o.load(model, grammar, features, projections, max_length)
+    words = loaded.sample(
+        count,
+        seed,
+        pattern=pattern,
+        length=None if length is None else _range(length.replace("-", ":"), int, 1, 100),
+        penalty=None if penalty is None else _range(penalty, float, -float("inf"), float("inf")),
+        exclude=[
+            word for path in exclude or () for word in fsa.read_lexicon(path, loaded.inventory)
+        ],
+        distinct=distinct,
+        marks=marks,
+    )
+    write_table([{"word": words}], output, format)
+
+
+def _range(text: str, kind: type, least: float, most: float) -> tuple[Any, Any]:
+    """`3:5`, `3`, `3:` or `:5` as its two ends."""
+    ends = text.split(":")
+    try:
+        low, high = ends if len(ends) > 1 else ends * 2
+        return kind(low) if low else least, kind(high) if high else most
+    except ValueError:
+        raise InputError(f"{text!r} is not a range; write one such as 4:6") from None

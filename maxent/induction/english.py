@@ -1,0 +1,90 @@
+"""The recipe for the default English model of acceptability."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from fsa.formats.features import read_features
+from fsa.formats.files import shipped
+from fsa.formats.grammars import read_constraints, read_projections
+from fsa.formats.wordlists import read_lexicon
+from fsa.models.alphabet import Alphabet
+from fsa.models.grammar import Grammar
+from fsa.notation.constraints import Constraint
+from fsa.segments.lexicon import Lexicon
+from fsa.segments.transcription import Transcription
+from maxent.english import ipa_table
+from maxent.fitting.prior import Prior
+from maxent.formats.downloads import BLICK, public_file
+from maxent.induction.learner import Progress, learn
+from maxent.phonotactics.grammar import weigh
+from maxent.phonotactics.training import Training, Words
+
+CONSTRAINTS = 130
+LEGAL_ONSET_WORDS = 5
+SIGMA, UNIT_SIGMA = 10.0, 0.5
+
+
+def learn_english(words: Words | None = None, progress: Progress | None = None) -> Grammar:
+    """A grammar over stress and syllable positions, by default from the BLICK lexicon.
+
+    The learner extends the constraints in `data/english/start.tsv`. Each attested initial
+    onset, and main-stressed initial body and final rime, then gets a weight too, which may be negative. A word
+    counts as ln(1 + frequency) / syllables², as short and common words are what a nonce word is
+    compared with. Last, the mean cost of a syllable moves out of `penalty` and into `logprob`.
+    """
+    lexicon = read_lexicon(public_file(BLICK)) if words is None else Lexicon.of(words)
+    inventory = read_features("arpabet-stress")
+    alphabet = Alphabet.of(inventory).with_maximal_onset(lexicon, LEGAL_ONSET_WORDS)
+    batch = alphabet.segments(lexicon)
+    syllables = batch.count(inventory.vowels[batch.labels])
+    shares = lexicon.weights("type" if lexicon.frequencies is None else "log")
+    shares = shares / np.maximum(syllables, 1) ** 2
+    lexicon = replace(lexicon, frequencies=shares / shares.mean())
+
+    learned = learn(
+        lexicon,
+        alphabet,
+        tiers=read_projections(shipped("english/projections.tsv"), alphabet),
+        start=read_constraints(shipped("english/start.tsv"), alphabet),
+        max_constraints=CONSTRAINTS,
+        sigma=SIGMA,
+        weighting="token",
+        progress=progress,
+    )
+    if learned.info["interrupted"]:
+        raise KeyboardInterrupt
+    units = _units(batch.spell(inventory.segments))
+    is_unit = np.arange(learned.parameters + len(units)) >= learned.parameters
+    grammar = weigh(
+        Training.of(lexicon, alphabet, "token"),
+        [*(replace(c, family=c.family or "learned") for c in learned.constraints), *units],
+        None,
+        Prior(0, np.where(is_unit, UNIT_SIGMA, SIGMA), negative=is_unit),
+        np.pad(learned.weights, (0, len(units))),
+    )
+    penalties = grammar.score_columns(lexicon)["penalty"]
+    cost = float(np.cov(penalties, syllables)[0, 1] / (syllables.var(ddof=1) or 1))
+    is_vowel = np.array(grammar.labels) == "*[+syllabic]"
+    return replace(
+        grammar,
+        alphabet=replace(alphabet, transcription=Transcription(inventory, True, ipa_table())),
+        weights=grammar.weights - cost * is_vowel,
+        syllable_cost=cost,
+    )
+
+
+def _units(words: list[str]) -> list[Constraint]:
+    """A constraint for each initial onset, and each main-stressed initial body and final rime."""
+    onsets, bodies, rimes = set(), set(), set()
+    for segments in map(str.split, words):
+        if vowels := [i for i, segment in enumerate(segments) if segment[-1].isdigit()]:
+            onsets.add(" ".join(["*#", *segments[: vowels[0]], "[+syllabic]"]))
+            if vowels[0] and segments[vowels[0]].endswith("1"):
+                bodies.add(" ".join(["*#", *segments[: vowels[0] + 1]]))
+            if segments[vowels[-1]].endswith("1"):
+                rimes.add(f"*{' '.join(segments[vowels[-1] :])} #")
+    families = ("onset", onsets), ("body", bodies), ("rime", rimes)
+    return [Constraint(text, family=family) for family, texts in families for text in sorted(texts)]
