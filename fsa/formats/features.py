@@ -8,7 +8,7 @@ import numpy as np
 
 from fsa.errors import InputError, listing, located, notify, quote
 from fsa.formats.files import PathLike, shipped
-from fsa.formats.sheets import Row, Sheet
+from fsa.formats.sheets import Row, Sheet, looks_numeric
 from fsa.segments.inventory import BOUNDARY_FEATURES, SIGNS, Inventory, unstressed
 from fsa.segments.ipa import panphon_inventory
 from fsa.segments.lexicon import Lexicon
@@ -29,11 +29,6 @@ def read_features(path: PathLike) -> Inventory:
     if rows and all(len(cells) == 1 for _, cells in rows):
         rows = [(line, cells[0].split()) for line, cells in rows]
     start = next((i for i, (_, cells) in enumerate(rows) if _is_segment_row(cells)), len(rows))
-    # A segment with a mistyped value is still a segment, not the header.
-    while start > 1 and sum(v in SIGNS for v in rows[start - 1][1][1:]) * 2 >= len(
-        rows[start - 1][1]
-    ):
-        start -= 1
     if not 0 < start < len(rows):
         raise sheet.error(
             "this is not a feature table; it needs a row of feature names, then a row for each "
@@ -60,7 +55,8 @@ def read_features(path: PathLike) -> Inventory:
 
 
 def _is_segment_row(cells: list[str]) -> bool:
-    return len(cells) > 1 and all(value in _VALUES for value in cells[1:])
+    """Whether a row holds values, perhaps mistyped, and so is neither a title nor the header."""
+    return any(value and (value in _VALUES or looks_numeric(value)) for value in cells[1:])
 
 
 def _values(sheet: Sheet, rows: list[Row], features: list[str]) -> dict[str, list[int]]:

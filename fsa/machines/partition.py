@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from fsa.machines.machine import Machine
 from fsa.machines.table import Table
 from fsa.segments.batch import Batch
 
-DENSE_STATES = 400
+_DENSE_STATES = 300
 
 
 class DivergenceError(InputError):
@@ -30,32 +31,40 @@ def transitions(table: Table, masses: Array) -> Any:
     return csr_array((masses[:, 1:].flatten(), targets, rows), shape=(len(table), len(table)))
 
 
-def path_sums(matrix: Any, vector: Array, check: bool = True) -> Array:
+def path_sums(matrix: Any, vector: Array, check: bool = True, patient: bool = False) -> Array:
     """Σₙ matrixⁿ · vector for a non-negative matrix: the mass of paths of every length.
 
-    The sum is finite just if some x > 0 has matrix · x < x, which `check` verifies.
+    The sum is finite just if some x > 0 has matrix · x < x, which `check` verifies. A sum that
+    iteration does not settle counts as divergent, unless `patient` asks for a direct solution.
     """
     size = matrix.shape[0]
-    sides = [vector, np.ones(size)] if check else [vector]
-    if size <= DENSE_STATES:
-        try:
-            found = list(np.linalg.solve(np.eye(size) - matrix.toarray(), np.transpose(sides)).T)
-        except np.linalg.LinAlgError:
-            found = [np.full(size, np.nan)]
-    else:
-        from scipy.sparse.linalg import LinearOperator, gmres
+    if check:
+        proof = _solve(matrix, np.ones(size), 0.01 / size**0.5, patient)
+    if not check or (abs(matrix @ proof) < proof).all():
+        sums = _solve(matrix, vector, 1e-12, patient)
+        if np.isfinite(sums).all():
+            return np.maximum(sums, 0)
+    raise DivergenceError(
+        "the words' scores do not add up to a finite total over all lengths; give --max-length"
+    )
+
+
+def _solve(matrix: Any, side: Array, tolerance: float, patient: bool) -> Array:
+    """The x with x = side + matrix · x, or NaN."""
+    size = len(side)
+    with suppress(np.linalg.LinAlgError, RuntimeError):  # the system is singular
+        if size <= _DENSE_STATES:
+            return np.linalg.solve(np.eye(size) - matrix.toarray(), side)
+        from scipy.sparse import eye_array
+        from scipy.sparse.linalg import LinearOperator, gmres, splu
 
         system = LinearOperator(matrix.shape, lambda x: x - matrix @ x, dtype=float)
-        found = []
-        for side, tolerance in zip(sides, (1e-12, 0.1 / size**0.5 / 10), strict=False):
-            solution, failed = gmres(system, side, rtol=tolerance, restart=60, maxiter=20)
-            found.append(solution * np.nan if failed else solution)
-    proof = found[-1]
-    if not np.isfinite(found).all() or (check and not (abs(matrix @ proof) < proof).all()):
-        raise DivergenceError(
-            "the words' scores do not add up to a finite total over all lengths; give --max-length"
-        )
-    return np.maximum(found[0], 0)
+        solution, failed = gmres(system, side, rtol=tolerance, restart=80, maxiter=3)
+        if not failed:
+            return solution
+        if patient:
+            return splu((eye_array(size) - matrix).tocsc()).solve(side)
+    return np.full(size, np.nan)
 
 
 @dataclass(frozen=True, eq=False)

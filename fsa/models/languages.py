@@ -106,7 +106,7 @@ def _total(graph: openfst.Graph) -> float:
     size = len(graph.finals)
     matrix = csr_array((np.exp(-graph.weights), (graph.sources, graph.targets)), (size, size))
     try:
-        onward = path_sums(matrix, np.exp(-graph.finals))
+        onward = path_sums(matrix, np.exp(-graph.finals), patient=True)
     except DivergenceError:
         return -np.inf
     with np.errstate(divide="ignore"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import warnings
@@ -17,6 +18,8 @@ def main(arguments: list[str] | None = None) -> None:
     def show(message: Warning | str, category: type[Warning], *place: Any) -> None:
         print(f"{'note' if category is Notice else 'warning'}: {message}", file=sys.stderr)
 
+    # Large files make millions of small objects and no cycles, so collecting often only costs.
+    gc.set_threshold(200_000)
     # Tables are UTF-8 whatever the locale, so that IPA survives a pipe.
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     with warnings.catch_warnings():

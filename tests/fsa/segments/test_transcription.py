@@ -1,0 +1,113 @@
+import unicodedata
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fsa
+from fsa.segments.ipa import panphon_inventory, split_letters
+from fsa.segments.tokenizer import UNKNOWN, Tokenizer
+from fsa.segments.transcription import Transcription
+from helpers import refuses
+from maxent.english import ipa_table
+
+ARPABET = fsa.read_features("arpabet-stress")
+IPA = fsa.Inventory.of(["t", "ʃ", "t͡ʃ", "ts", "s", "a", "ã", "NA", "nan", "+", "#"])
+TOKEN = st.text("abʃ͡\0é", min_size=1, max_size=12)
+
+
+def reread(word, transcription):
+    return transcription.read([word]).spell(transcription.tokens)[0]
+
+
+@given(st.lists(TOKEN, min_size=1, max_size=20, unique=True), st.data())
+def test_tokenizer_agrees_with_a_dictionary(tokens, data):
+    words = data.draw(st.lists(st.lists(st.sampled_from(tokens) | TOKEN, min_size=1), max_size=5))
+    labels = {token: label for label, token in enumerate(tokens, 1)}
+    expected = [x for word in words for x in (*(labels.get(t, UNKNOWN) for t in word), 0)]
+    assert Tokenizer(tokens)([" ".join(word) for word in words]).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("  t \t a\u00a0", "t a"),
+        ("t \n a", "t a"),
+        (unicodedata.normalize("NFD", "t ã"), "t ã"),
+        ("t͡ʃãta", "t͡ʃ ã t a"),
+        ("/ʃa/", "ʃ a"),
+        ("t a.t a", "t a . t a"),
+        ("NA nan + #", "NA nan + #"),
+    ],
+)
+def test_words_as_people_write_them(written, read):
+    assert reread(written, Transcription(IPA)) == read
+
+
+@pytest.mark.parametrize(
+    ("word", "message"),
+    [
+        ("B L IH K", "stress digit is missing: write one of IH0, IH1, IH2"),
+        ("BLIH1K", "spaces may be missing, as in 'B L IH1 K'"),
+        ("B L IX1 K", "unknown segment 'IX1'.*nearest are I[HY]1"),
+        ("b L IH1 K", "case matters.*B"),
+        ("B1 IH1", "no stress digits"),
+        ("# B IH1", "leave word boundaries out"),
+        ("B IH1 12", "frequency"),
+        (" ", "empty"),
+        (". .", "no segments"),
+        ("B " * 1001, "longer than the limit"),
+        (float("nan"), "keep_default_na"),
+    ],
+)
+def test_unreadable_words(word, message):
+    with refuses(message) as caught:
+        Transcription(ARPABET).read(["B IH1", word])
+    assert caught.value.index == 1
+
+
+def test_ambiguous_unspaced_word():
+    with refuses("could be 'ts a' or 't s a'"):
+        Transcription(IPA).read(["tsa"])
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("əˈlɑɹm", "AH0 L AA1 R M"),
+        ("ˌtʃɪmpænˈziː", "CH IH2 M P AE0 N Z IY1"),
+        ("b l ɪ k", "B L IH K"),
+        ("/stip/", "S T IY P"),
+        ("ˈbʌ.tn̩", "B AH1 . T AH0 N"),
+    ],
+)
+def test_english_ipa(written, read):
+    assert reread(written, Transcription(ARPABET, True, ipa_table())) == read
+
+
+@pytest.mark.parametrize(
+    ("word", "message"),
+    [("lemon", "spelling"), ("bøk", "'ø'"), ("bɪˈk", "no vowel follows"), ("b l ih k", "case")],
+)
+def test_bad_english_ipa(word, message):
+    with refuses(message):
+        Transcription(ARPABET, True, ipa_table()).read([word])
+
+
+def test_letters_keep_their_diacritics():
+    assert split_letters("t͡ʃʰaːn̪") == ["t͡ʃʰ", "aː", "n̪"]
+
+
+def test_panphon_features_match_its_own_reader():
+    import panphon
+
+    inventory = panphon_inventory(["p", "b", "g", "m", "t͡ʃ", "a", "ã", "i"])
+    table = panphon.FeatureTable()
+    for name, theirs in ("voice", "voi"), ("nasal", "nas"), ("syllabic", "syl"):
+        spelled = (unicodedata.normalize("NFD", s).replace("g", "ɡ") for s in inventory.segments)
+        assert inventory.feature(name)[1:].tolist() == [table.fts(s)[theirs] for s in spelled]
+    assert not inventory.indistinct()
+    assert all(np.ptp(column) for column in inventory.values[1:].T)
+    with refuses("'Q7'"):
+        panphon_inventory(["p", "Q7"])

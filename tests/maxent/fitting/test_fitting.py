@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+
+import fsa
+from helpers import TOY, finite_differences, refuses
+from maxent.fitting import choices, strings
+from maxent.fitting.choices import ChoiceLikelihood
+from maxent.fitting.optimizer import optimize
+from maxent.fitting.prior import Prior
+from maxent.fitting.strings import StringLikelihood
+
+
+def problem(seed, tableaux=6, size=5, hidden=False, matrix=np.asarray):
+    random = np.random.default_rng(seed)
+    violations = random.poisson(0.7, (4 * tableaux, size)).astype(float)
+    frequencies = random.poisson(2, 4 * tableaux).astype(float)
+    overt = np.arange(0, 4 * tableaux, 2) if hidden else None
+    return ChoiceLikelihood(matrix(violations), np.arange(0, 4 * tableaux, 4), frequencies, overt)
+
+
+def check_derivatives(likelihood, weights, hessian_tolerance=1e-6):
+    slopes = finite_differences(lambda w: likelihood.evaluate(w)[0], weights)
+    curves = finite_differences(lambda w: likelihood.evaluate(w)[1], weights)
+    assert likelihood.evaluate(weights)[1] == pytest.approx(slopes, abs=1e-6)
+    if hessian_tolerance:
+        assert likelihood.curvature() == pytest.approx(curves, rel=hessian_tolerance, abs=1e-6)
+
+
+@pytest.mark.parametrize("matrix", [np.asarray, csr_array])
+@pytest.mark.parametrize("hidden", [False, True])
+def test_choice_derivatives(matrix, hidden):
+    check_derivatives(problem(0, hidden=hidden, matrix=matrix), np.linspace(-1, 2, 5))
+
+
+@pytest.mark.parametrize(
+    ("longest", "dense_states", "tolerance"), [(None, 700, 1e-6), (None, 0, 0.02), (5, 700, None)]
+)
+def test_string_derivatives(monkeypatch, longest, dense_states, tolerance):
+    monkeypatch.setattr(strings, "_DENSE_STATES", dense_states)
+    product = fsa.Grammar.compile(
+        TOY, ["*[]", "*# m", "*[-syllabic] []? p", "*i a (tier=[+syllabic])"]
+    ).product()
+    likelihood = StringLikelihood(product, np.array([50.0, 1, 2, 1]), 10, longest)
+    check_derivatives(likelihood, np.array([1.9, 1, 0.5, 0.3]), tolerance)
+
+
+@given(st.integers(0, 10_000), st.booleans(), st.sampled_from([0.3, 3, 223.6]))
+def test_the_optimum_is_at_least_as_good_as_scipys(seed, negative, sigma):
+    likelihood = problem(seed, tableaux=3, size=8)
+
+    def objective(weights):
+        value, gradient = likelihood.evaluate(weights)
+        return value + ((weights - 0.5) ** 2).sum() / (2 * sigma**2), gradient + (
+            weights - 0.5
+        ) / sigma**2
+
+    theirs = minimize(
+        objective, np.zeros(8), jac=True, bounds=[(None if negative else 0, None)] * 8, tol=1e-14
+    )
+    fit = optimize(likelihood, Prior(0.5, sigma, negative))
+    assert fit.converged
+    assert negative or fit.weights.min() >= 0
+    assert fit.objective == pytest.approx(objective(fit.weights)[0])
+    assert fit.objective <= theirs.fun + 1e-9
+
+
+@pytest.mark.parametrize("negative", [False, True])
+@pytest.mark.parametrize("tableaux", [3, 30])
+def test_sparse_steps_reach_the_same_weights(monkeypatch, tableaux, negative):
+    prior = Prior(0, 2, negative)
+    expected = optimize(problem(1, tableaux, 40), prior).weights
+    monkeypatch.setattr(choices, "DENSE_WEIGHTS", 0)
+    assert optimize(problem(1, tableaux, 40, matrix=csr_array), prior).weights == pytest.approx(
+        expected, abs=1e-5
+    )
+
+
+def test_non_convergence_is_visible():
+    with pytest.warns(fsa.ConvergenceWarning, match="did not converge"):
+        assert not optimize(problem(0), Prior(), iterations=1).converged
+
+
+def test_bad_priors():
+    for mu, sigma in (0, 0), (0, -1), (np.nan, 1), (0, np.nan):
+        with refuses("σ must be above 0"):
+            Prior(mu, sigma)
+    with refuses("one for each weight"):
+        optimize(problem(0), Prior(0, np.ones(3)))

@@ -1,0 +1,189 @@
+import itertools
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.stats import mannwhitneyu
+
+import fsa
+import maxent
+from fsa.machines.partition import Partition
+from fsa.models.alphabet import Alphabet
+from helpers import TOY, WORDS, public, refuses, strings
+from maxent.induction.ngrams import expected_ngrams, observed_ngrams
+from maxent.induction.search import TierSearch
+from maxent.induction.selection import Gain
+from maxent.phonotactics.training import Training
+
+VOWELS = fsa.Tier("vowels", "[+syllabic]")
+TRUTH = fsa.Grammar.compile(
+    TOY,
+    {
+        "*[]": 1.5,
+        "*[+nasal][-voice]": 9,
+        "*[+voice,-syllabic] #": 9,
+        "*[+high][-high] (tier=[+syllabic])": 9,
+    },
+).normalized()
+CORPUS = TRUTH.sample(3000, seed=0)
+
+
+def ngram_counts(words, weights, members, length):
+    counts = Counter()
+    for word, weight in zip(words, weights, strict=True):
+        padded = ["#", *(s for s in word.split() if s in members), "#"]
+        for start in range(len(padded) - length + 1):
+            counts[tuple(padded[start : start + length])] += weight
+    return np.reshape(
+        [counts[g] for g in itertools.product(members, repeat=length)], (len(members),) * length
+    )
+
+
+@pytest.mark.parametrize("tier", [fsa.Tier(), VOWELS])
+def test_ngram_counts_equal_brute_force(tier):
+    # Words past 7 segments have a probability of about one in a hundred thousand.
+    grammar = fsa.Grammar.compile(
+        TOY, {"*[]": 3.2, "*m p": 1, "*i a (tier=[+syllabic])": 2, "*# b": 1}
+    ).normalized()
+    words, on_tier = strings(7), tier.members(TOY)
+    chances, members = np.exp(grammar.score_columns(words)["logprob"]), TOY.members(on_tier)
+    expected = expected_ngrams(
+        grammar.machine.table, Partition.of(grammar.machine).expected(), on_tier, 4
+    )
+    observed = observed_ngrams(Alphabet.of(TOY).encode(WORDS), np.ones(len(WORDS)), on_tier, 4)
+    for length in range(1, 5):
+        assert expected[length - 1] == pytest.approx(
+            ngram_counts(words, chances, members, length), abs=5e-5
+        )
+        assert (
+            observed[length - 1] == ngram_counts(WORDS, [1] * len(WORDS), members, length)
+        ).all()
+
+
+@pytest.mark.parametrize("tier", [fsa.Tier(), VOWELS])
+def test_candidates_are_counted_as_their_compiled_constraints(tier):
+    start = fsa.Grammar.compile(TOY, {"*[]": 1.8}).normalized()
+    search = TierSearch(Training.of(CORPUS, TOY, "type"), tier, 4, True, Gain(2e4))
+    found = search.candidates(start.machine.table, 3000 * Partition.of(start.machine).expected())[
+        ::5
+    ]
+    assert {len(candidate.classes) for candidate in found} == {1, 2, 3, 4}
+    counts = fsa.Grammar.compile(TOY, [c.constraint for c in found]).score(CORPUS, violations=True)
+    assert counts.iloc[:, 3:].sum().tolist() == [candidate.observed for candidate in found]
+
+
+@pytest.mark.parametrize("selection", ["gain", "oe"])
+def test_the_true_grammar_is_recovered(selection):
+    grammar = maxent.learn(CORPUS, TOY, tiers=[VOWELS], selection=selection)
+    assert {"*[+nasal][-voice]", "*[-syllabic,+voice]#", "*[+high][-high] (tier=vowels)"} <= set(
+        grammar.labels
+    )
+    held_out = TRUTH.sample(3000, seed=1)
+    assert grammar.score(held_out).logprob.mean() > TRUTH.score(held_out).logprob.mean() - 0.02
+
+
+def test_it_finds_next_to_nothing_in_noise():
+    noise = fsa.Grammar.compile(TOY, {"*[]": 1.8}).normalized().sample(3000, seed=0)
+    assert maxent.learn(noise, TOY).parameters <= 3
+
+
+def test_the_same_input_gives_the_same_grammar():
+    first, second = (maxent.learn(CORPUS, TOY, max_constraints=8).show() for _ in range(2))
+    assert len(first) == 8
+    assert first.equals(second)
+
+
+def test_a_starting_grammar_is_kept():
+    assert maxent.learn(CORPUS, TOY, start=["*p p p"], max_constraints=4).labels[:2] == [
+        "*[]",
+        "*p p p",
+    ]
+
+
+def test_an_interrupt_leaves_the_grammar_so_far():
+    def interrupt(count, constraint):
+        if count == 3:
+            raise KeyboardInterrupt
+
+    grammar = maxent.learn(CORPUS, TOY, progress=interrupt)
+    assert (grammar.parameters, grammar.info["interrupted"], grammar.info["converged"]) == (
+        3,
+        True,
+        True,
+    )
+
+
+def test_growth_stops_at_the_state_limit(monkeypatch):
+    monkeypatch.setattr(fsa.limits, "STATES", 3)
+    with pytest.warns(fsa.Notice, match="stopped at .*too many states"):
+        assert maxent.learn(CORPUS, TOY, tiers=[VOWELS]).parameters >= 2
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"selection": "x"}, "unknown selection"),
+        ({"max_gram": 5}, "1 to 4"),
+        ({"max_constraints": 0}, "at least 1"),
+    ],
+)
+def test_misuse(options, message):
+    with refuses(message):
+        maxent.learn(WORDS, TOY, **options)
+
+
+def language(name):
+    folder = public(f"learn/{name}")
+    return (
+        folder,
+        fsa.read_lexicon(folder / "corpus.txt"),
+        fsa.read_features(folder / "features.txt"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "longest", "size", "margin"),
+    [
+        ("english", 14, 100, 0.8),
+        ("quechua", 10, 50, 0.4),
+        ("shona", 12, 50, 0.4),
+        ("shona-vowels", 12, 50, 0.4),
+    ],
+)
+def test_held_out_words_are_likelier_than_under_the_ucla_learner(name, longest, size, margin):
+    folder, words, features = language(name)
+    tiers = fsa.read_projections(folder / "projections.txt", features)
+    ours = maxent.learn(words, features, tiers=tiers, max_constraints=size, max_length=longest)
+    theirs = fsa.read_grammar(folder / "reference-grammar.txt", features, tiers, longest)
+    test = fsa.read_lexicon(folder / "test.txt")
+    assert ours.parameters == size
+    assert ours.score(test).logprob.mean() > theirs.score(test).logprob.mean() + margin
+
+
+@pytest.mark.parametrize("size", [None, 50])
+def test_quechua_laryngeal_restrictions_are_found(size):
+    folder, words, features = language("quechua")
+    grammar = maxent.learn(words, features, find_tiers=True, max_constraints=size)
+    wugs, labels = zip(
+        *(line.split("\t") for line in (folder / "wugs.txt").read_text().splitlines()), strict=True
+    )
+    penalties, legal = grammar.score(wugs).penalty, np.array(labels) == "legal"
+    assert (
+        mannwhitneyu(penalties[~legal], penalties[legal]).statistic / legal.sum() / (~legal).sum()
+        >= 0.98
+    )
+
+
+def test_the_shona_vowel_tier_is_found():
+    _, words, features = language("shona")
+    grammar = maxent.learn(words, features, find_tiers=True, max_constraints=50)
+    assert any(
+        set(features.members(c.tier.members(features))) == set("#aeiou")
+        for c in grammar.constraints
+    )
+
+
+def test_an_ipa_lexicon_needs_no_feature_table():
+    grammar = maxent.learn(fsa.read_lexicon(public("lexicons/turkish-ipa.csv")), max_constraints=25)
+    assert "back" in grammar.inventory.features
+    assert grammar.score(["k a t a", "t͡ʃ k p a"]).penalty.is_monotonic_increasing
