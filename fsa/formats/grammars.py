@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from fsa import limits
 from fsa.errors import InputError, located, quote
 from fsa.formats.features import read_features
 from fsa.formats.files import PathLike
@@ -64,6 +65,7 @@ def _read(
                 if tier:
                     tier = re.sub(r"(?i)^\(tier\s*=(.*)\)$", r"\1", tier)
                     constraint = replace(constraint, tier=Tier.named(tier, known))
+                limits.check(len(constraints) + 1, limits.CONSTRAINTS, "constraints", "use fewer")
                 constraint.compile(symbols)
                 if weighted and not weight:
                     raise InputError(

@@ -122,18 +122,7 @@ def product(acceptors: Sequence[Acceptor]) -> Acceptor:
     if len(acceptors) == 1:
         return acceptors[0]
     half = len(acceptors) // 2
-    return extend(product(acceptors[:half]), acceptors[half:])
-
-
-def extend(base: Acceptor, acceptors: Sequence[Acceptor]) -> Acceptor:
-    """`base` intersected with more acceptors: all at once if that is sure to fit, else by halves."""
-    if not acceptors:
-        return base
-    rest = product(acceptors)
-    if len(acceptors) == 1 or openfst.product_bound(base.table, rest.table) <= 2 * limits.ARCS:
-        return base.intersect(rest)
-    half = len(acceptors) // 2
-    return extend(extend(base, acceptors[:half]), acceptors[half:])
+    return product(acceptors[:half]).intersect(product(acceptors[half:]))
 
 
 def small_products(acceptors: Sequence[Acceptor], arcs: int = 400_000) -> list[Acceptor]:

@@ -49,9 +49,9 @@ class Machine:
         scores[batch.order] = totals
         return scores
 
-    def intersect(self, other: Machine, bounded: bool = False) -> Machine:
+    def intersect(self, other: Machine) -> Machine:
         """The product, in which weights add."""
-        table, mine, theirs = openfst.intersect(self.table, other.table, bounded)
+        table, mine, theirs = openfst.intersect(self.table, other.table)
         weights = self.weights.ravel()[mine] + other.weights.ravel()[theirs]
         shaped = weights.reshape(table.next.shape)
         return Machine(table, np.where(table.next == BLOCKED, np.inf, shaped))

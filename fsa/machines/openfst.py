@@ -138,27 +138,44 @@ def product_bound(left: Table, right: Table) -> int:
     return states * width
 
 
-def intersect(left: Table, right: Table, bounded: bool = False) -> tuple[Table, Array, Array]:
+def _check_size(states: int, width: int) -> None:
+    limits.check(states, limits.STATES, "states in the product machine", _SMALLER)
+    limits.check(states * width, limits.ARCS, "arcs in the product machine", _SMALLER)
+
+
+def _count_pairs(left: Array, right: Array) -> None:
+    """Refuse a product that is too large before OpenFst builds it.
+
+    OpenFst cannot be stopped, and aborts the process when memory runs out.
+    """
+    seen = waiting = np.zeros(1, np.int64)
+    while len(waiting):
+        pairs, waiting = np.divmod(waiting[:20_000], len(right)), waiting[20_000:]
+        mine, theirs = left[pairs[0], 1:].astype(np.int64), right[pairs[1], 1:]
+        reached = (mine * len(right) + theirs)[(mine != BLOCKED) & (theirs != BLOCKED)]
+        fresh = np.setdiff1d(reached, seen)
+        seen, waiting = np.append(seen, fresh), np.append(waiting, fresh)
+        _check_size(len(seen), left.shape[1])
+
+
+def intersect(left: Table, right: Table) -> tuple[Table, Array, Array]:
     """The product of two tables, and for each of its arcs the arc of each that it came from.
 
     Each arc's weight is its own number, scaled so that the sum of two names them both; pynini
-    adds doubles exactly. `bounded` vouches that the product is far below `product_bound`.
+    adds doubles exactly.
     """
-    if not bounded:
-        # OpenFst aborts the process when memory runs out, so the worst case must fit.
-        worst = product_bound(left, right)
-        limits.check(worst, 4 * limits.ARCS, "possible arcs in the product machine", _SMALLER)
     columns, labels = numbered(left.columns * right.width + right.columns)
-    sides = []
-    for table, scale in (left, right.next.size), (right, 1):
-        arcs = np.arange(len(table))[:, None] * table.width + table.columns[labels]
-        sides.append(from_table(table.next.ravel()[arcs], arcs * float(scale)))
-    partial = min(left.next.min(), right.next.min()) == BLOCKED
-    product = pynini.intersect(*sides, connect=bool(partial))
-    limits.check(product.num_states(), limits.STATES, "states in the product machine", _SMALLER)
-    limits.check(
-        product.num_states() * len(labels), limits.ARCS, "arcs in the product machine", _SMALLER
+    _check_size(max(len(left), len(right)), len(labels))
+    arcs = [np.arange(len(t))[:, None] * t.width + t.columns[labels] for t in (left, right)]
+    mine, theirs = left.next.ravel()[arcs[0]], right.next.ravel()[arcs[1]]
+    if product_bound(left, right) > limits.ARCS:
+        _count_pairs(mine, theirs)
+    product = pynini.intersect(
+        from_table(mine, arcs[0] * float(right.next.size)),
+        from_table(theirs, arcs[1].astype(float)),
+        connect=bool(min(mine.min(), theirs.min()) == BLOCKED),
     )
+    _check_size(product.num_states(), len(labels))
     next, pairs = to_table(unpack(product), len(labels))
     from_left, from_right = np.divmod(pairs.ravel().astype(np.int64), right.next.size)
     return Table(columns, next), from_left, from_right
@@ -166,7 +183,8 @@ def intersect(left: Table, right: Table, bounded: bool = False) -> tuple[Table, 
 
 def determinize(fst: Fst, most: int = limits.CONSTRAINT_STATES) -> Fst:
     """The minimal deterministic form of an unweighted `standard` acceptor."""
-    result = pynini.determinize(pynini.rmepsilon(fst), nstate=most + 1)
+    # OpenFst heeds `nstate` as it goes only if it knows that it has an acceptor.
+    result = pynini.determinize(pynini.rmepsilon(fst).project("input"), nstate=most + 1)
     if result.num_states() > most:
         raise LimitError(
             f"the pattern needs more states than the limit of {most:,}; "

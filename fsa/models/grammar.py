@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from fsa import limits
 from fsa.arrays import Array, Columns, frame
 from fsa.errors import InputError
-from fsa.machines.acceptor import Acceptor, small_products
+from fsa.machines.acceptor import Acceptor, product, small_products
 from fsa.machines.machine import Machine
 from fsa.machines.partition import Partition
 from fsa.models.alphabet import Alphabet
@@ -93,7 +93,7 @@ class Grammar(Model):
 
     def product(self) -> Acceptor:
         """The full product of the constraints, with their counts on its arcs."""
-        return reduce(Acceptor.intersect, self.parts)
+        return product(self.parts)
 
     @property
     def log_normalizer(self) -> float:

@@ -13,7 +13,7 @@ from fsa import limits
 from fsa.arrays import Array, Columns, log_sum_exp, numbered, offsets, row_keys
 from fsa.errors import InputError, quote, suggestion
 from fsa.machines import openfst
-from fsa.machines.acceptor import Acceptor, extend
+from fsa.machines.acceptor import Acceptor, product
 from fsa.machines.machine import Machine
 from fsa.machines.table import Table
 from fsa.models.alphabet import Alphabet
@@ -108,9 +108,8 @@ def factor_product(alphabet: Alphabet, factors: Sequence[Factor]) -> tuple[Accep
     symbols = alphabet.symbols
     firsts = offsets(np.array([np.prod(factor.shape(symbols)) for factor in factors]))
     limits.check(firsts[-1], limits.PARAMETERS, "cells in the factors", "lower their orders")
-    result = words_acceptor(alphabet)
     acceptors = [f.acceptor(symbols).shifted(int(n)) for f, n in zip(factors, firsts, strict=False)]
-    return extend(result, acceptors), firsts
+    return product([words_acceptor(alphabet), *acceptors]), firsts
 
 
 @dataclass(frozen=True, eq=False, repr=False)

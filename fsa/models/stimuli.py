@@ -66,7 +66,7 @@ def sample(
         if barren > _BARREN_ROUNDS:
             raise InputError(f"only {len(words):,} words were found; loosen the conditions")
         if len(words) < count and len(wasted) > size // 2:
-            source.restrict(_avoiding(batch.take(np.array(wasted)), model), bounded=True)
+            source.restrict(_avoiding(batch.take(np.array(wasted)), model))
         size = min(2 * size, _ROUND)
     return words[:count]
 
@@ -79,8 +79,8 @@ class _Source:
         self.machine, self.tilt = model.distribution(), 0.0
         self._partition = model.partition() if plain else None
 
-    def restrict(self, allowed: Machine, bounded: bool = False) -> None:
-        self.machine, self._partition = self.machine.intersect(allowed, bounded), None
+    def restrict(self, allowed: Machine) -> None:
+        self.machine, self._partition = self.machine.intersect(allowed), None
 
     def partition(self) -> Partition:
         if self._partition is None:

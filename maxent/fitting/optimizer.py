@@ -112,7 +112,8 @@ def optimize(
 def _with_prior(hessian: Any, precisions: Array) -> Any:
     """The objective's Hessian, made positive definite."""
     padded = np.pad(precisions, (0, hessian.shape[0] - len(precisions)))
-    diagonal = padded + _RIDGE * (abs(hessian.diagonal()) + _RIDGE)
+    # Where there is no prior, a faint ridge keeps rounding errors from moving idle weights.
+    diagonal = np.maximum(padded, _RIDGE * (1 + abs(hessian.diagonal()).max()))
     if not isinstance(hessian, np.ndarray):
         from scipy.sparse import diags_array
 

@@ -140,6 +140,8 @@ def _header(sheet: Sheet) -> tuple[int, list[str], list[str], int]:
     head: list[Row] = sheet.head
     if head and head[0][1][0].startswith(_SOLUTION):
         return 0, ["", "", "", *head[0][1][1:]], [], 0
+    if head[1:] and all(len(cells) == 3 and looks_numeric(cells[1]) for _, cells in head[1:]):
+        raise InputError("this looks like a bias file; give it with --bias, after the tableaux")
     for index, (line, cells) in enumerate(head):
         if looks_numeric(cell(cells, 2)) and cell(cells, 1):
             break
@@ -151,8 +153,6 @@ def _header(sheet: Sheet) -> tuple[int, list[str], list[str], int]:
             if worded and (not below[1][1] or heading(below[1][0]) == "input"):
                 return below[0], cells[indent:], below[1][indent:], indent
             return line, cells[indent:], [], indent
-    if head and all(len(cells) == 3 and looks_numeric(cells[1]) for _, cells in head[1:]):
-        raise InputError("this looks like a bias file; give it with --bias, after the tableaux")
     raise InputError(
         "there is no header; the first row needs three cells for input, candidate and frequency, "
         "then the constraints' names, with tabs or commas between them"

@@ -11,7 +11,8 @@ from fsa import limits
 from fsa.arrays import Array
 from fsa.errors import InputError, LimitError, notify
 from fsa.formats.features import name_indistinct
-from fsa.machines.acceptor import Acceptor, extend, product
+from fsa.machines.acceptor import Acceptor, product
+from fsa.machines.table import Table
 from fsa.models.grammar import Grammar, acceptors_by_tier
 from fsa.notation.constraints import Constraint, Tier
 from fsa.segments.lexicon import Weighting
@@ -20,8 +21,8 @@ from maxent.fitting.prior import Prior
 from maxent.fitting.strings import StringLikelihood
 from maxent.induction.picks import independent_picks
 from maxent.induction.search import Candidate, TierSearch
-from maxent.induction.selection import Accuracy, Gain, Selection
-from maxent.induction.tiers import proposed_tiers
+from maxent.induction.selection import Accuracy, Gain, Selection, least_gain
+from maxent.induction.tiers import discover_tiers
 from maxent.phonotactics.grammar import (
     ANY_SYMBOL,
     grammar_training,
@@ -32,8 +33,7 @@ from maxent.phonotactics.grammar import (
 from maxent.phonotactics.training import Features, Training, Words
 
 SIGMA = 3.0
-LEAST_GAIN_PER_WORD = 0.0005
-FOUND_TIERS = 2
+LARGE_PRODUCT = 2_000_000  # arcs
 PICK_SPACING = 20  # a round may add one more constraint for each this many in the grammar
 Progress = Callable[[int, Constraint], None]
 
@@ -85,14 +85,16 @@ def learn(
         criterion = Gain(positions) if selection == "gain" else Accuracy()
         return TierSearch(training, tier, longest, complements, criterion)
 
+    def flow_of(constraints: list[Constraint]) -> tuple[Table, Array]:
+        return Learner(training, constraints, [], max_length, Prior(0, sigma)).flow
+
     all_tiers = list(tiers) if any(t.name == "default" for t in tiers) else [Tier(), *tiers]
     learner = Learner(training, given, list(map(search, all_tiers)), max_length, Prior(0, sigma))
     interrupted = False
     try:
         learner.grow(max_constraints, progress)
         if find_tiers:
-            proposals = proposed_tiers(training, learner.kept()[0], all_tiers)
-            if found := learner.worthwhile(list(map(search, proposals)))[:FOUND_TIERS]:
+            if found := discover_tiers(training, learner.kept()[0], all_tiers, flow_of):
                 searches = list(map(search, all_tiers + found))
                 learner = Learner(training, given, searches, max_length, learner.prior)
                 learner.grow(max_constraints, progress)
@@ -142,23 +144,22 @@ class Learner:
         observed = training.observed(machine, len(given))
         self._stage = self._fitted(given, machine, observed, starting_weights(training, given))
 
+    @property
+    def flow(self) -> tuple[Table, Array]:
+        """The product machine, and how often the grammar expects each arc in the lexicon."""
+        return self._stage.product.table, self._stage.flow
+
     def kept(self) -> tuple[list[Constraint], Array]:
         """The given constraints and the learned ones that have weight, with their weights."""
         weights = self._stage.weights
         places = np.flatnonzero((weights > 0) | (np.arange(len(weights)) < self._given))
         return [self._stage.constraints[place] for place in places], weights[places]
 
-    def least_gain(self, candidate: Candidate) -> float:
-        """The gain that pays for a constraint: the log of the number of sequences that it was
-        the best of, so that chance alone seldom reaches it, and at least 0.0005 for each word.
-        """
-        choice = len(candidate.classes) * np.log(len(candidate.search.classes))
-        return float(max(choice, LEAST_GAIN_PER_WORD * self.training.total))
-
     def grow(self, most: int | None, progress: Progress | None) -> None:
         """Add constraints until there are `most`, or until none is worth adding."""
         while (count := len(self.kept()[0])) < (most or limits.CONSTRAINTS):
-            candidates = self._candidates(self.searches, strict=most is None)
+            self._keep_small(count)
+            candidates = self._candidates(strict=most is None)
             if not candidates:
                 if most is not None:
                     notify(f"stopped at {count} constraints, as no other is worth adding")
@@ -173,18 +174,23 @@ class Learner:
             if progress:
                 progress(len(self.kept()[0]), picks[-1].constraint)
 
-    def worthwhile(self, searches: list[TierSearch]) -> list[Tier]:
-        """The tiers that offer a constraint worth adding to the grammar, best first."""
-        offers = self._candidates(searches, strict=True)
-        return list(dict.fromkeys(c.search.tier for c in offers if len(c.classes) > 1))
+    def _keep_small(self, count: int) -> None:
+        """Give up long constraints once the product is large, as each multiplies its states."""
+        if self._stage.flow.size > LARGE_PRODUCT and any(s.longest > 2 for s in self.searches):
+            notify(
+                f"the product machine is large, so constraints after {count} have 1 or 2 classes"
+            )
+            for search in self.searches:
+                search.longest = min(search.longest, 2)
 
-    def _candidates(self, searches: list[TierSearch], strict: bool) -> list[Candidate]:
+    def _candidates(self, strict: bool) -> list[Candidate]:
         def pays(candidate: Candidate) -> bool:
-            gain = strict and isinstance(candidate.search.criterion, Gain)
-            return candidate.merit > (self.least_gain(candidate) if gain else 0.05)
+            if not (strict and isinstance(candidate.search.criterion, Gain)):
+                return candidate.merit > 0.05
+            choices = len(candidate.search.classes), len(candidate.classes)
+            return candidate.merit > least_gain(*choices, self.training.total)
 
-        table, flow = self._stage.product.table, self._stage.flow
-        found = (candidate for search in searches for candidate in search.candidates(table, flow))
+        found = (c for search in self.searches for c in search.candidates(*self.flow))
         return sorted(filter(pays, found), key=lambda candidate: -round(candidate.score, 2))
 
     def _add(self, picks: list[Candidate]) -> None:
@@ -203,7 +209,7 @@ class Learner:
             weights = np.maximum(np.log(expected / wanted), 0.01)
         self._stage = self._fitted(
             stage.constraints + constraints,
-            extend(stage.product, acceptors),
+            stage.product.intersect(product(acceptors)),
             np.append(stage.observed, observed),
             np.append(stage.weights, weights),
         )

@@ -12,6 +12,16 @@ from fsa.arrays import Array
 Selection = Literal["gain", "oe"]
 ACCURACY_SCHEDULE = (0.001, 0.01, 0.1, 0.2, 0.3)
 FEATURE_COST = 2.0
+LEAST_GAIN_PER_WORD = 0.0005
+
+
+def least_gain(classes: int, length: int, words: float) -> float:
+    """The gain that pays for a constraint.
+
+    It is the log of the number of class sequences that the constraint was the best of, which
+    chance alone seldom reaches, and never less than a fixed amount for each word.
+    """
+    return max(length * float(np.log(classes)), LEAST_GAIN_PER_WORD * words)
 
 
 @dataclass(frozen=True)

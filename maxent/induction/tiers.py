@@ -1,43 +1,86 @@
-"""Proposes tiers from a baseline grammar's trigrams, after Gouskova and Gallagher (2020)."""
+"""Finds tiers from a baseline grammar's placeholder trigrams, after Gouskova and Gallagher (2020)."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from fsa.arrays import Array
+from fsa.machines.table import Table
 from fsa.notation.constraints import Constraint, Tier
 from fsa.segments.classes import natural_classes
+from fsa.segments.inventory import Inventory
+from maxent.induction.ngrams import expected_ngrams, observed_ngrams
+from maxent.induction.selection import Gain, least_gain
 from maxent.phonotactics.training import Training
 
+MOST_TIERS = 2
+COVERAGE = 0.75
+_TRIED = 60
 
-def proposed_tiers(
-    training: Training, constraints: Sequence[Constraint], known: Sequence[Tier]
+
+def discover_tiers(
+    training: Training,
+    baseline: Sequence[Constraint],
+    known: Sequence[Tier],
+    flow_of: Callable[[list[Constraint]], tuple[Table, Array]],
 ) -> list[Tier]:
-    """For each trigram X M Y that reaches across M, the smallest class that holds X and Y.
+    """The tiers on which the baseline's trigrams X [] Y are best restated as bigrams X Y.
 
-    M is a placeholder if it covers most of what the lexicon has between two members of that
-    class and outside it.
+    The candidates are the smallest natural classes that hold most tokens of some X and its Y.
+    A tier's worth is the gain of those bigrams over the baseline without the trigrams, whose
+    expected arc counts `flow_of` gives.
     """
-    symbols, labels = training.alphabet.symbols, training.batch.labels
+    symbols, batch = training.alphabet.symbols, training.batch
+    flanks = {index: pair for index, c in enumerate(baseline) if (pair := _flanks(c, symbols))}
+    if not flanks:
+        return []
+    table, flow = flow_of([c for index, c in enumerate(baseline) if index not in flanks])
+    tokens = np.bincount(batch.labels, training.weights[batch.owners], len(symbols) + 1)
+    lefts, rights = np.array(list(flanks.values())).transpose(1, 0, 2)
     classes = natural_classes(symbols)
-    seen = {tier.members(symbols)[1:].tobytes() for tier in [*known, Tier()]}
-    tiers = []
-    for constraint in constraints:
-        if constraint.acceptor is not None or constraint.tier.name != "default":
-            continue
-        pattern = constraint.pattern(symbols)
-        if not pattern.is_ngram or len(pattern.classes()) != 3:
-            continue
-        left, middle, right = pattern.classes()
-        if 0 in left + right:
-            continue
-        covering = classes.members[:, left + right].all(axis=1)
-        smallest = int(np.where(covering, classes.members.sum(axis=1), np.inf).argmin())
-        members = classes.members[smallest]
-        on = members[labels]
-        between = labels[1:-1][on[:-2] & on[2:] & ~on[1:-1] & (labels[1:-1] > 0)]
-        if 2 * np.isin(between, middle).sum() > len(between) and members[1:].tobytes() not in seen:
-            seen.add(members[1:].tobytes())
-            tiers.append(Tier.named(classes.names[smallest]))
+    covers = np.logical_and(
+        *(
+            classes.members @ (side * tokens).T >= COVERAGE * (side @ tokens)
+            for side in (lefts, rights)
+        )
+    )
+    taken = {tier.members(symbols)[1:].tobytes() for tier in [Tier(), *known]}
+    by_size = np.argsort(classes.members.sum(axis=1), kind="stable")
+    smallest = (by_size[column[by_size]][: _TRIED // len(flanks) + 5] for column in covers.T)
+    tried = [
+        i
+        for i in np.unique(np.concatenate(list(smallest)))
+        if classes.members[i, 1:].tobytes() not in taken
+    ]
+
+    gains = np.zeros((len(tried), len(flanks)))
+    for row, index in zip(gains, tried, strict=True):
+        tier = classes.members[index] | symbols.boundary
+        bigrams = (
+            observed_ngrams(batch, training.weights, tier, 2)[1],
+            expected_ngrams(table, flow, tier, 2)[1],
+        )
+        observed, expected = (((lefts[:, tier] @ b) * rights[:, tier]).sum(axis=1) for b in bigrams)
+        row[:] = Gain(tokens.sum()).merit(observed, expected, 2) * covers[index]
+    tiers: list[Tier] = []
+    while len(tiers) < MOST_TIERS and gains.max(initial=0) > least_gain(
+        len(classes), 2, training.total
+    ):
+        best = int(gains.sum(axis=1).round(2).argmax())
+        name = classes.names[tried[best]]
+        tiers.append(Tier(name, name, longest=2))
+        gains = np.maximum(gains - gains[best], 0)
     return tiers
+
+
+def _flanks(constraint: Constraint, symbols: Inventory) -> tuple[Array, Array] | None:
+    """X and Y, if the constraint is X [] Y on the default tier and neither can be a boundary."""
+    if constraint.acceptor is not None or constraint.tier.name != "default":
+        return None
+    pattern = constraint.pattern(symbols)
+    if not pattern.is_ngram or len(pattern.classes()) != 3:
+        return None
+    left, middle, right = (np.isin(np.arange(len(symbols) + 1), c) for c in pattern.classes())
+    return (left, right) if middle[1:].all() and not (left[0] or right[0]) else None

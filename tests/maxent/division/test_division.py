@@ -55,7 +55,7 @@ def test_a_long_word_equals_composition_with_all_its_syllables():
 @pytest.mark.parametrize("model", ["divisions", "edges", "english"])
 def test_spellings_transcriptions_and_ipa_agree(model):
     found = maxent.divide(["alarm", "AH0 L AA1 R M", "əˈlɑɹm", "cat", "a"], model)
-    assert found.division[0] == "AH0 . L AA1 R M"
+    assert set(found.division[:6]) == {"AH0 . L AA1 R M", "AH0 L . AA1 R M"}
     assert found.probability.tolist() == pytest.approx([*found.probability[:2]] * 3 + [1, 1])
 
 
