@@ -48,7 +48,7 @@ def ipa_table() -> dict[str, str]:
 
 
 def transcribed(words: Lexicon, model: Saved) -> Lexicon:
-    """The words with each English spelling replaced by its first pronunciation in the dictionary."""
+    """The words, with each English spelling replaced by its first pronunciation."""
     known = model.inventory.labels
     if not ({"AH", "AH0"} & known.keys()):
         return words

@@ -51,7 +51,8 @@ def _read(
     path: PathLike, symbols: Inventory, tiers: Sequence[Tier], weighted: bool
 ) -> tuple[list[Constraint], list[float]]:
     sheet, known = Sheet(path), list(tiers)
-    constraints, weights, header = [], [], None
+    constraints: list[Constraint] = []
+    weights, header = [], None
     for line, cells in _whole_cells(sheet):
         with located(sheet.source, line):
             if defined := _TIER_LINE.fullmatch(" ".join(cells)):

@@ -107,4 +107,4 @@ def rounded(value: Any) -> str:
         return str(value)
     if math.isnan(value):
         return ""
-    return f"{value:.2e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    return f"{value:.2e}" if 0 < abs(float(value)) < 0.001 else f"{value:.3f}"

@@ -15,7 +15,7 @@ from fsa.segments.batch import Batch
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """A table with a weight on each arc: a penalty or a -log probability. Blocked arcs weigh inf."""
+    """A table whose arcs weigh a penalty or a -log probability, or inf if they are blocked."""
 
     table: Table
     weights: Array
@@ -31,7 +31,7 @@ class Machine:
 
     @classmethod
     def normalized(cls, table: Table, scores: Array) -> Machine:
-        """The PDFA in which each arc's probability is proportional to its score, which it consumes."""
+        """The PDFA whose probabilities are proportional to `scores`, which it overwrites."""
         scores[table.next == BLOCKED] = 0
         totals = scores @ table.multiplicities
         scores /= np.where(totals > 0, totals, 1)[:, None]

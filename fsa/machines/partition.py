@@ -126,7 +126,8 @@ class Partition:
         labels = np.argsort(table.columns, kind="stable")
         firsts = np.cumsum(table.multiplicities) - table.multiplicities
         words, states = np.arange(count), np.zeros(count, np.intp)
-        owners, drawn = [], []
+        owners: list[Array] = []
+        drawn = []
         while len(words):
             limits.check(
                 len(owners) - 1, limits.WORD_LENGTH, "segments in a sampled word", "give --length"

@@ -33,7 +33,7 @@ class ConditionalModel(Model):
             return int(table.columns[symbols.labels[name]])
 
         def follow(states: Array, columns: Array | list[int]) -> Array:
-            reached = np.ix_(states, columns)
+            reached = np.ix_(states, np.asarray(columns))
             return np.unique(table.next[reached][np.isfinite(self.machine.weights[reached])])
 
         context = given.split()

@@ -118,7 +118,7 @@ class Divider(Saved):
                 found = _combined(word.split(), junctions, best or MOST_DIVISIONS)
                 if best is None and len(found) == MOST_DIVISIONS:
                     notify(
-                        f"{quote(names[index])}: only its {MOST_DIVISIONS:,} likeliest divisions are listed"
+                        f"{quote(names[index])}: only its {MOST_DIVISIONS:,} likeliest are listed"
                     )
                 columns["word"] += [names[index]] * len(found)
                 columns["division"] += map(itemgetter(1), found)

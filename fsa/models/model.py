@@ -205,7 +205,7 @@ class Model(Saved):
         return Batch(labels)
 
     def score_language(self, language: openfst.Fst | str, best: int = 10) -> LanguageScore:
-        """The total weight and the best words of a pynini acceptor, or of the words with a pattern."""
+        """The total weight and best words of a pynini acceptor, or of all words with a pattern."""
         from fsa.models.languages import score_language
 
         return score_language(self, language, best)

@@ -84,7 +84,7 @@ class Ngram(ConditionalModel):
         states = np.concatenate([self._legal_states(legal), np.zeros_like(twins)])
         if twins.size:
             onsets = np.flatnonzero(self.alphabet.syllables.consonants)
-            doubled = np.ix_([1, *range(count, len(next))], onsets)
+            doubled = np.ix_(np.append(1, np.arange(count, len(next))), onsets)
             next[doubled] = count + np.searchsorted(twins, next[doubled])
             states[count:] = legal.next[0, onsets[0]]
         next[(legal.next == BLOCKED)[:, legal.columns][states]] = BLOCKED

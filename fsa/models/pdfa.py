@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product as tuples
 
@@ -31,7 +31,7 @@ class Factor:
 
     features: tuple[str, ...] = ()
     order: int = 2
-    tier: Tier = Tier()
+    tier: Tier = field(default_factory=Tier)
 
     def __post_init__(self) -> None:
         if not 1 <= self.order <= 5:
@@ -39,7 +39,7 @@ class Factor:
 
     @classmethod
     def of(cls, given: Factor | str, tiers: Sequence[Tier] = ()) -> Factor:
-        """A factor from `FEATURES[:ORDER[:TIER]]`, as in `high,back:2:[+syllabic]` or `segment:3`."""
+        """A factor from `FEATURES[:ORDER[:TIER]]`, as in `back:2:[+syllabic]` or `segment:3`."""
         if isinstance(given, Factor):
             return given
         names, order, tier = [*given.split(":", 2), "", ""][:3]
@@ -60,8 +60,7 @@ class Factor:
 
     def values(self, symbols: Inventory) -> tuple[Array, list[str]]:
         """Each label's value, and the values' names. Value 0 is `#`; off the tier it is -1."""
-        seen = symbols.boundary if self.tier == Tier() else ~self.tier.members(symbols)
-        labels = np.flatnonzero(~(seen | symbols.boundary))
+        labels = np.flatnonzero(self.tier.members(symbols))[1:]
         if self.features:
             bundles = np.column_stack([symbols.feature(name)[labels] for name in self.features])
             numbers, firsts = numbered(row_keys(bundles))

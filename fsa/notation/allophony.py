@@ -51,7 +51,9 @@ class Allophony:
             varies = targets | natural_class(rule.varies or rule.segments, symbols)
             varies[0] = False
             marked = (len(symbols) + np.cumsum(varies))[targets]
-            changes.append(list(zip(np.flatnonzero(targets), marked, strict=True)))
+            changes.append(
+                list(zip(np.flatnonzero(targets).tolist(), marked.tolist(), strict=True))
+            )
             values = np.concatenate([-targets.astype(int), targets[varies]])
             symbols = symbols.with_variants(varies, rule.mark).with_feature(rule.feature, values)
         return symbols, changes

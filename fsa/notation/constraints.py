@@ -51,6 +51,8 @@ class Tier:
 
     def members(self, inventory: Inventory) -> Array:
         """The tier as a mask over labels, the boundary included."""
+        if self.criteria == "[]":
+            return np.ones(len(inventory) + 1, bool)
         return natural_class(self.criteria, inventory) | inventory.boundary
 
 

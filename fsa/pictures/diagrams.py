@@ -110,7 +110,7 @@ def _diagram(
             str(state), text(name), shape="circle", peripheries=str(1 + final), **colour(mark)
         )
         groups = defaultdict(list)
-        for column in np.flatnonzero(np.isfinite(machine.weights[state, 1:])) + 1:
+        for column in (np.flatnonzero(np.isfinite(machine.weights[state, 1:])) + 1).tolist():
             groups[int(table.next[state, column]), weight(state * table.width + column)].append(
                 column
             )

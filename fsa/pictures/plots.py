@@ -66,7 +66,7 @@ def plot_observed(
     groups: Sequence[str] | None = None,
     labels: tuple[str, str] = ("predicted", "observed"),
 ) -> Any:
-    """Observed against predicted, coloured by group, in a panel for each named set of predictions."""
+    """Observed against predicted, coloured by group, with a panel for each named prediction."""
     panels = predicted if isinstance(predicted, dict) else {"": predicted}
     across = min(len(panels), 3)
     down = -(-len(panels) // across)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 
 import numpy as np
 
@@ -106,7 +107,7 @@ def panphon_inventory(segments: Iterable[str]) -> Inventory:
     # the package and building its trie take longer than learning a small grammar.
     spelled = {name: unicodedata.normalize("NFD", name).replace("g", "ɡ") for name in names}
     spelled = {name: text.replace("\u035c", "\u0361") for name, text in spelled.items()}
-    path = distribution("panphon").locate_file("panphon/data/ipa_all.csv")
+    path = Path(str(distribution("panphon").locate_file("panphon/data/ipa_all.csv")))
     header, *rows = csv.reader(path.read_text(encoding="utf-8").splitlines())
     table = {unicodedata.normalize("NFD", row[0]): row[1:] for row in rows}
 

@@ -259,7 +259,8 @@ def divisions(
     judged = maxent.read_judgments(judgments, words)
     for reason, left_out in judged.left_out.items():
         say(f"left out {len(left_out):,} words: {reason}")
-    data, figures = DivisionData.of(judged, words, table, sigma), {}
+    data = DivisionData.of(judged, words, table, sigma)
+    figures: dict[str, float] = {}
     if folds is not None or predictions is not None:
         figures, columns = data.cross_validate(5 if folds is None else folds, seed)
         say(

@@ -69,7 +69,7 @@ def _log_frequencies(lexicon: Lexicon) -> dict[str, Array]:
 
 
 class _Family:
-    """One kind of event, each an outcome in a context, counted in training and looked up in test."""
+    """One kind of event, an outcome in a context, counted in training and looked up in test."""
 
     def __init__(self, name: str, train: Batch, test: Batch, size: int, width: int) -> None:
         self.name, self._words = name, len(test)

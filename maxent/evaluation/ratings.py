@@ -104,7 +104,7 @@ def fitted_temperature(scores: Array, ratings: Array) -> tuple[float, float]:
 
 
 def _figures(scores: Array, ratings: Array, resamples: int, seed: int) -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     for measure in pearson, spearman, kendall:
         random, size = np.random.default_rng(seed), len(scores)
         blocks = np.array_split(np.arange(resamples), 1 + resamples * size // 1_000_000)

@@ -74,7 +74,7 @@ def optimize(
     def objective(weights: Array) -> tuple[float, Array, float]:
         value, gradient = likelihood.evaluate(weights)
         pull = precisions * (weights - prior.mu)
-        return value + pull @ (weights - prior.mu) / 2, gradient + pull, value
+        return value + float(pull @ (weights - prior.mu)) / 2, gradient + pull, value
 
     weights = np.zeros(likelihood.size) if start is None else np.maximum(start, lower)
     value, gradient, loss = objective(weights)

@@ -73,7 +73,7 @@ def accumulate(step: Any, values: Array, tolerance: float) -> Array:
     """Σₙ stepⁿ · values, for a sparse matrix of transition probabilities that leaks mass."""
     if step.shape[0] <= _DENSE_STATES:
         return np.linalg.solve(np.eye(step.shape[0]) - step.toarray(), values)
-    step = step.tocsr(copy=True)
+    step, values = step.tocsr().astype(np.float32), values.astype(np.float32)
     step.sum_duplicates()
     total, term, last = values.copy(), values, abs(values).sum()
     for _ in range(2_000):
@@ -84,4 +84,4 @@ def accumulate(step: Any, values: Array, tolerance: float) -> Array:
         if size <= tolerance * total.sum():
             break
     # By now the terms shrink geometrically.
-    return total + term * (ratio / (1 - ratio) if ratio < 1 else 0)
+    return total + term.astype(float) * (ratio / (1 - ratio) if ratio < 1 else 0)

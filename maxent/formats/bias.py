@@ -58,6 +58,6 @@ def read_bias(
         )
         given[place] = True
     if not given.all():
-        missing = listing(tableaux.constraints[place] for place in np.flatnonzero(~given))
+        missing = listing(tableaux.constraints[place] for place in np.flatnonzero(~given).tolist())
         notify(f"{sheet.source} has no row for {missing}, so --mu and --sigma apply there")
     return Prior(mu, sigma, default.negative)

@@ -20,7 +20,7 @@ def sources() -> dict[str, list[str]]:
 
 
 def public_file(name: str) -> Path:
-    """The path of a public file, in the folder that `PHONOFSA_DATA` names or in the user's cache."""
+    """A public file's path, in the folder that `PHONOFSA_DATA` names or in the user's cache."""
     known = sources()
     if name not in known:
         raise InputError(f"there is no public file {name!r}; {suggestion(name, known)}")

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 from fsa.errors import InputError, located, quote
 from fsa.formats.files import PathLike
+from fsa.formats.layouts import SPELLING_NAMES
 from fsa.formats.sheets import Row, Sheet, cell, find_column, heading, number
-from fsa.formats.wordlists import SPELLING_NAMES, read_lexicon
+from fsa.formats.wordlists import read_lexicon
 from fsa.segments.lexicon import Lexicon
 from maxent.division.judgments import Judgments, Response, Survey
 from maxent.english import dictionary, pronunciations
@@ -46,12 +47,12 @@ def _count(text: str) -> float:
 def _responses(sheet: Sheet, header: list[str], rows: Iterable[Row]) -> list[Response]:
     spelled, divided = find_column(header, *SPELLING_NAMES), find_column(header, "division")
     counted = find_column(header, "responses", "count", "frequency", "n")
-    if counted is None and len(header) > 1 + (spelled is not None):
-        if find_column(header, "participant", "subject") is None:
-            raise sheet.error(
-                "no column is named responses; rename the counts, or add a column named "
-                "participant if each row is one response"
-            )
+    one_each = find_column(header, "participant", "subject") is not None
+    if counted is None and not one_each and len(header) > 1 + (spelled is not None):
+        raise sheet.error(
+            "no column is named responses; rename the counts, or add a column named "
+            "participant if each row is one response"
+        )
     responses = []
     for line, cells in rows:
         with located(sheet.source, line):

@@ -14,8 +14,8 @@ import numpy as np
 from fsa.arrays import Array
 from fsa.errors import InputError, listing, located, notify, quote
 from fsa.formats.files import PathLike
+from fsa.formats.layouts import find_layout
 from fsa.formats.sheets import Sheet, cell, find_column, heading, named_column, number
-from fsa.formats.wordlists import find_layout
 from fsa.segments.lexicon import Lexicon
 from maxent.formats.downloads import public_file, sources
 

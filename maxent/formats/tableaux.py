@@ -214,12 +214,10 @@ def _grouped(rows: _Rows) -> Tableaux:
     for row in np.flatnonzero(frequencies < 0)[:1]:
         raise rows.error(row, "the frequency is negative; correct it")
     order = np.arange(len(inputs))
-    if "" in inputs:
-        tableau = np.cumsum(np.array(list(map(bool, inputs)))) - 1
-    else:
-        tableau = _numbers(inputs)
+    continued = "" in inputs
+    tableau = np.cumsum(list(map(bool, inputs))) - 1 if continued else _numbers(inputs)
     named = numbered(tableau * len(inputs) + _numbers(candidates))[0]
-    if "" not in inputs and not hidden and named.max() + 1 < len(named):
+    if not continued and not hidden and named.max() + 1 < len(named):
         # Rows are identical if their names and a random combination of their violations agree.
         digest = violations @ np.random.default_rng(0).random(violations.shape[1])
         copies, order = numbered(named + 1j * digest)

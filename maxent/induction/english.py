@@ -31,9 +31,10 @@ def learn_english(words: Words | None = None, progress: Progress | None = None) 
     """A grammar over stress and syllable positions, by default from the BLICK lexicon.
 
     The learner extends the constraints in `data/english/start.tsv`. Each attested initial
-    onset, and main-stressed initial body and final rime, then gets a weight too, which may be negative. A word
-    counts as ln(1 + frequency) / syllables², as short and common words are what a nonce word is
-    compared with. Last, the mean cost of a syllable moves out of `penalty` and into `logprob`.
+    onset, and each main-stressed initial body and final rime, then gets a weight too, which may
+    be negative. A word counts as ln(1 + frequency) / syllables², as short and common words are
+    what a nonce word is compared with. Last, the mean cost of a syllable moves out of `penalty`
+    and into `logprob`.
     """
     lexicon = read_lexicon(public_file(BLICK)) if words is None else Lexicon.of(words)
     inventory = read_features("arpabet-stress")

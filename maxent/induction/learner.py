@@ -74,7 +74,7 @@ def learn(
         given.insert(0, ANY_SYMBOL)
     if max_constraints is not None and max_constraints < len(given):
         raise InputError(
-            f"--max-constraints must be at least {len(given)}, as *[] and any starting constraints count"
+            f"--max-constraints must be at least {len(given)}, as *[] and --start count"
         )
     positions = float(training.weights @ (training.batch.lengths + 1))
 
@@ -164,7 +164,8 @@ class Learner:
                 if most is not None:
                     notify(f"stopped at {count} constraints, as no other is worth adding")
                 return
-            room = min(1 + count // PICK_SPACING, (most or limits.CONSTRAINTS) - count)
+            spacing = PICK_SPACING // (2 if 2 * self._stage.flow.size > LARGE_PRODUCT else 1)
+            room = min(1 + count // spacing, (most or limits.CONSTRAINTS) - count)
             picks = independent_picks(candidates, self._shares, room)
             try:
                 self._add(picks)

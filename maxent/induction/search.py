@@ -76,7 +76,7 @@ class TierSearch:
         found, beam = [], np.arange(len(self.classes))[:, None]
         for length in range(1, self.longest + 1):
             if length == 2:
-                beam = self._pairs(self._observed[1], self._expected[1], 2)
+                beam = self._pairs()
             elif length > 2:
                 beam = self._climb(beam, length)
             observed, expected = self._counts(beam)
@@ -90,14 +90,14 @@ class TierSearch:
                     found.append(Candidate(self, classes, *values))
         return found
 
-    def _pairs(self, observed: Array, expected: Array, length: int) -> Array:
+    def _pairs(self) -> Array:
         """The best pairs of classes: each class with the partner that suits it best."""
         members, rows, best = self._members, [], []
-        halves = observed @ members.T, expected @ members.T
+        halves = self._observed[1] @ members.T, self._expected[1] @ members.T
         block = max(1, 40_000 // len(members))
         for first in range(0, len(members), block):
-            counts = (members[first : first + block] @ half for half in halves)
-            scores = self.criterion.merit(*counts, length)
+            seen, foreseen = (members[first : first + block] @ half for half in halves)
+            scores = self.criterion.merit(seen, foreseen, 2)
             scores += self._bonus
             rows.append(scores.argmax(axis=1))
             best.append(scores[np.arange(len(scores)), rows[-1]])
@@ -124,7 +124,7 @@ class TierSearch:
             [narrow[:, 0], np.full_like(narrow[:, 2:], _SEGMENT), narrow[:, -1]]
         )
         beam = np.vstack([*grown, narrow, skipping, self._beams.get(length, narrow)])
-        for sweep in range(2):
+        for _ in range(2):
             for place in (0, length - 1, *range(1, length - 1)):
                 beam, scores = self._improve(beam, place)
             beam = beam[np.argsort(-scores, kind="stable")[:BEAM]]
@@ -136,8 +136,8 @@ class TierSearch:
         beam = beam.copy()
         beam[:, place] = _ANY
         beam = beam[np.sort(np.unique(row_keys(beam), return_index=True)[1])]
-        counts = (margin @ self._members.T for margin in self._margins(beam, place))
-        scores = self.criterion.merit(*counts, beam.shape[1])
+        observed, expected = (margin @ self._members.T for margin in self._margins(beam, place))
+        scores = self.criterion.merit(observed, expected, beam.shape[1])
         scores += self._bonus
         beam[:, place] = scores.argmax(axis=1)
         return beam, scores.max(axis=1) + np.delete(self._bonus[beam], place, axis=1).sum(axis=1)

@@ -1,4 +1,4 @@
-"""Finds tiers from a baseline grammar's placeholder trigrams, after Gouskova and Gallagher (2020)."""
+"""Finds tiers from a grammar's placeholder trigrams, after Gouskova and Gallagher (2020)."""
 
 from __future__ import annotations
 

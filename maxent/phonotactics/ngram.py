@@ -54,13 +54,12 @@ def fit_ngram(
         masses, spare = counts, np.full(len(shorter), k * width * (smoothing == "add-k"))
         totals = np.bincount(grams // width, counts, len(shorter)) + spare
     backoffs = np.divide(spare, totals, out=np.ones(len(totals)), where=totals > 0)
-    masses /= totals[grams // width]
     interpolated = smoothing == "kneser-ney" or order == 1
     if order == 1:
         backoffs[1:] = 1
     return Ngram(
         *(training.alphabet, order, levels, shorter, oldest, openings),
-        *(backoffs, grams, masses, interpolated),
+        *(backoffs, grams, masses / totals[grams // width], interpolated),
         info=training.summary() | {"smoothing": smoothing},
     )
 

@@ -69,7 +69,8 @@ def replicate_allen(
         "headline": Section(
             "Headline figures",
             "r_judgment_fit is between the judgment-fitted model and the responses. The other "
-            "correlations are between the lexicon's and the judgments' predictions for V.CV, over words.",
+            "correlations are between the lexicon's and the judgments' predictions for V.CV, "
+            "over words.",
             {
                 "figure": list(figures),
                 "here": list(figures.values()),
@@ -145,8 +146,9 @@ class _Study:
         counts = np.array(list(removed.values()))
         return Section(
             "The exclusions of (10)",
-            f"Applied in turn to {total:,} words. The paper gives neither its counts nor its list, so "
-            "these rules stand in for its judgments of what is a morpheme and what is obscure.",
+            f"Applied in turn to {total:,} words. The paper gives neither its counts nor its "
+            "list, so these rules stand in for its judgments of what is a morpheme and what is "
+            "obscure.",
             {"ground": list(removed), "removed": counts, "left": total - np.cumsum(counts)},
         )
 
@@ -170,7 +172,10 @@ class _Study:
             for word in words
             for row in (2 * word, 2 * word + 1)
         ]
-        text = "Each candidate with what it violates more than its rival. The paper has 21 to 1 for yogi and 10 to 10 for wicket."
+        text = (
+            "Each candidate with what it violates more than its rival. The paper has 21 to 1 for "
+            "yogi and 10 to 10 for wicket."
+        )
         return Section("The judgment tableaux of (11)", text, from_records(rows))
 
     def _beside(self, key: str, **weights: Array) -> dict[str, Any]:
@@ -191,10 +196,10 @@ class _Study:
         ]
         return Section(
             "Weights fitted to the judgments, table (15)",
-            f"The judgments fix only {fit.rank} combinations of the {len(fit.weights)} weights, and "
-            f"{len(set(fit.undetermined + fit.unbounded))} weights not at all. There the prior picks "
-            "ours, and the paper's 0.439 is where its optimiser stopped, so compare differences "
-            "between rival constraints and not single weights.",
+            f"The judgments fix only {fit.rank} combinations of the {len(fit.weights)} weights, "
+            f"and {len(set(fit.undetermined + fit.unbounded))} weights not at all. There the "
+            "prior picks ours, and the paper's 0.439 is where its optimiser stopped, so compare "
+            "differences between rival constraints and not single weights.",
             columns | {"fixed_by_data": fixed},
         )
 
@@ -232,8 +237,9 @@ class _Study:
         }
         return Section(
             f"Standardising the weights: {everything.inputs[word]}, (16) and (17)",
-            f"The probability of {everything.candidates[2 * word]}: observed, from the raw weights, from "
-            "weights with the judgments' mean and deviation, and with that deviation and a minimum of 0.",
+            f"The probability of {everything.candidates[2 * word]}: observed, from the raw "
+            "weights, from weights with the judgments' mean and deviation, and with that "
+            "deviation and a minimum of 0.",
             {
                 "weights": list(shares),
                 "probability": list(shares.values()),
@@ -273,7 +279,8 @@ class _Study:
         return Section(
             "The ablation of (18)",
             "r when a family's standardised weights are set to 0. Each change has a 95% interval "
-            f"from {resamples} resamples of the words, with the judgments' weights refitted to each.",
+            f"from {resamples} resamples of the words, with the judgments' weights refitted to "
+            "each.",
             {
                 "excluded": names,
                 "r": found,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from fsa.formats.tables import from_records
 from fsa.formats.wordlists import read_lexicon
 from fsa.segments.lexicon import Lexicon
@@ -27,7 +29,7 @@ def replicate_koirala(words: Words | None = None) -> Report:
         plain, positioned = (
             fit_pdfa(lexicon, syllables=s, estimator=estimator) for s in (False, True)
         )
-        rows = [
+        rows: list[dict[str, Any]] = [
             {
                 "cluster": cluster,
                 "plain": plain.conditional(second, first),
@@ -40,8 +42,9 @@ def replicate_koirala(words: Words | None = None) -> Report:
         held = sum(row["onset"] < row["coda"] for row in rows)
         sections["clusters" if estimator == "likelihood" else "clusters_by_counts"] = Section(
             f"Tables (3) and (4), by {estimator}",
-            "P(stop | nasal) without positions, and with both word-medially in the onset or both in "
-            f"the coda. The paper finds the onset less likely for all three; here it is for {held}.",
+            "P(stop | nasal) without positions, and with both word-medially in the onset or both "
+            "in the coda. The paper finds the onset less likely for all three; here it is for "
+            f"{held}.",
             from_records(rows),
         )
     states, features = 2 * len(plain.inventory), len(positioned.factors)

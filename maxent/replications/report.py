@@ -50,7 +50,8 @@ class Report:
     def html(self) -> str:
         """A page that needs no other file."""
         head = f'<meta charset="utf-8"><title>{escape(self.title)}</title><style>{_STYLE}</style>'
-        return f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n{self._repr_html_()}\n</body></html>\n'
+        body = f"<body>\n{self._repr_html_()}\n</body>"
+        return f'<!doctype html>\n<html lang="en"><head>{head}</head>{body}</html>\n'
 
     def _repr_html_(self) -> str:
         from fsa.pictures.plots import picture_bytes

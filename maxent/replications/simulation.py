@@ -73,7 +73,7 @@ class Simulation:
                 "fewer than 3 judged words with one medial consonant are left; add more"
             )
         rows, words = np.flatnonzero(kept[divisions.owners]), self.judgments.lexicon
-        names = [(words.spellings or words.words)[index] for index in np.flatnonzero(kept)]
+        names = [(words.spellings or words.words)[index] for index in np.flatnonzero(kept).tolist()]
         starts = np.arange(0, len(rows), 2)
         return Tableaux(
             self.grammar.labels,

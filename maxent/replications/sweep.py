@@ -103,8 +103,8 @@ def sweep(base: Simulation, paper: dict[str, float]) -> dict[str, Section]:
         "robustness": Section(
             "Which conclusions are robust",
             f"The change in r when a family is excluded, over {len(rows)} settings of prior, word "
-            "list, coding, and zeroing or refitting. A conclusion is robust if at least 90% of them "
-            "give the paper's sign, and reversed if at most 10% do.",
+            "list, coding, and zeroing or refitting. A conclusion is robust if at least 90% of "
+            "them give the paper's sign, and reversed if at most 10% do.",
             from_records(verdicts),
             lambda: plot_changes(changes, paper),
         ),

@@ -145,7 +145,7 @@ class TableauFit:
         return tableaux.prediction_columns(self.fit.weights, temperature)
 
     def predict(self, data: Any = None, temperature: float = 1.0) -> Any:
-        """Observed beside predicted, for these tableaux or for new ones with the same constraints."""
+        """Observed beside predicted, for these tableaux or new ones with the same constraints."""
         return frame(self.prediction_columns(data, temperature))
 
     def without(self, constraints: Iterable[str]) -> TableauFit:
@@ -209,7 +209,8 @@ class TableauFit:
 
     def __repr__(self) -> str:
         state = "converged" if self.converged else "NOT converged"
-        return f"<Fit of {repr(self.tableaux)[1:-1]}: log-likelihood {self.log_likelihood:.3f}, {state}>"
+        data = repr(self.tableaux)[1:-1]
+        return f"<Fit of {data}: log-likelihood {self.log_likelihood:.3f}, {state}>"
 
     def _repr_html_(self) -> str:
         from html import escape
@@ -231,4 +232,4 @@ class TableauFit:
         return dict(zip(self.tableaux.constraints, values.tolist(), strict=True))
 
     def _chosen(self, mask: Array) -> list[str]:
-        return [self.tableaux.constraints[place] for place in np.flatnonzero(mask)]
+        return [self.tableaux.constraints[place] for place in np.flatnonzero(mask).tolist()]

@@ -3,13 +3,16 @@ import os
 from pathlib import Path
 
 import pytest
+from helpers import TOY, WORDS, public
 
 import fsa
 import maxent
-from helpers import TOY, WORDS, public
 
 TRAIN = "words.txt", "--features", "features.txt"
-TABLEAUX = "Input,Output,Frequency,Ident\nab,a b,3,0\nab,a p,9,1\nib,i b,2,0\nib,i p,5,1\nba,b a,9,0\nba,p a,1,1\n"
+TABLEAUX = (
+    "Input,Output,Frequency,Ident\nab,a b,3,0\nab,a p,9,1\nib,i b,2,0\nib,i p,5,1\nba,b a,9,0\n"
+    "ba,p a,1,1\n"
+)
 
 
 def test_score_prints_the_librarys_numbers(run):

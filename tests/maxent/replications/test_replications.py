@@ -3,11 +3,11 @@ import json
 import re
 
 import pytest
+from helpers import TOY, WORDS, public
 
 import fsa
 import maxent
 from fsa.formats.tables import json_text
-from helpers import TOY, WORDS, public
 from maxent.division.edges import STANDARD
 
 
@@ -58,7 +58,8 @@ def test_the_study_on_a_users_own_language(write):
         features=TOY,
         rules=write("feature\tsegments\tcontext\tmark\nnasalized\t[+syllabic]\t_ m\tⁿ\n", "rules"),
         constraints=write(
-            "constraint\tfamily\n*[+nasalized] #\t<nasality>\n*i #\tphoneme\n*b #\tphoneme\n*[-syllabic] #\tshape\n",
+            "constraint\tfamily\n*[+nasalized] #\t<nasality>\n*i #\tphoneme\n*b #\tphoneme\n"
+            "*[-syllabic] #\tshape\n",
             "constraints",
         ),
         resamples=10,

@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import TOY, public, refuses, rows
 from scipy.stats import chi2
 
 import maxent
-from helpers import TOY, public, refuses, rows
 
 COIN = "Input,Output,Frequency,A\nx,good,30,0\nx,bad,10,1\n"
 HEADER = "\t\t\tAlpha\tBeta\n\t\t\tA\tB\n"
@@ -49,7 +49,10 @@ def test_leave_one_out_by_hand(write):
 
 @pytest.mark.parametrize("sigma", [0.5, 223.6, np.inf])
 def test_weights_that_the_data_do_not_fix_are_named(write, sigma):
-    text = "I,O,F,Fine,Twin1,Twin2,Idle,Never\nx,a,30,0,0,0,1,0\nx,b,10,1,0,0,1,0\nx,c,5,0,1,1,1,0\nx,d,0,0,0,0,1,1\n"
+    text = (
+        "I,O,F,Fine,Twin1,Twin2,Idle,Never\nx,a,30,0,0,0,1,0\nx,b,10,1,0,0,1,0\nx,c,5,0,1,1,1,0\n"
+        "x,d,0,0,0,0,1,1\n"
+    )
     fit = maxent.fit_tableaux(write(text), maxent.Prior(0, sigma))
     assert (fit.undetermined, fit.unbounded, fit.rank) == (["Twin1", "Twin2", "Idle"], ["Never"], 3)
     assert [name for name, error in fit.standard_errors.items() if np.isfinite(error)] == ["Fine"]
@@ -70,7 +73,10 @@ def test_repeated_inputs(write):
 
 
 def test_hidden_structure_sums_over_parses(write):
-    text = "input\toutput\thidden\tprobability\tA\nx\tyes\t1\t0.8\t0\nx\tno\t1\t0.2\t1\nx\tyes\t2\t0.8\t0\n"
+    text = (
+        "input\toutput\thidden\tprobability\tA\nx\tyes\t1\t0.8\t0\nx\tno\t1\t0.2\t1\n"
+        "x\tyes\t2\t0.8\t0\n"
+    )
     fit = maxent.fit_tableaux(write(text))
     assert fit.weights["A"] == pytest.approx(np.log(2), abs=1e-3)
     assert fit.predict().predicted.tolist() == pytest.approx([0.8, 0.8, 0.2], abs=1e-3)

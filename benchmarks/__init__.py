@@ -1,0 +1,1 @@
+"""Scripts that print the figures in the docs. Run one as `python -m benchmarks.scoring`."""

@@ -1,0 +1,99 @@
+"""Every model family against every set of ratings, as Spearman's ρ."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import fsa
+import maxent
+from benchmarks.common import data, table
+from fsa.formats.sheets import Sheet
+from maxent.evaluation.correlation import spearman
+from maxent.evaluation.ratings import penalties
+
+FAMILIES: dict[str, Any] = {
+    "learned grammar, 200": partial(maxent.learn, max_constraints=200),
+    "learned by O/E, 200": partial(maxent.learn, max_constraints=200, selection="oe"),
+    "feature PDFA": maxent.fit_pdfa,
+    "feature PDFA + segments": partial(maxent.fit_pdfa, segment_factor=True),
+    "Albright": maxent.fit_class_bigram,
+    "bigram": maxent.fit_ngram,
+    "trigram": partial(maxent.fit_ngram, order=3),
+}
+
+
+def models() -> Iterator[tuple[str, str, Any]]:
+    """Each model, trained on the BLICK lexicon, and whether it has syllable positions."""
+    words = fsa.read_lexicon(maxent.public_file("blick-lexicon.txt"))
+    yield "default English model", "yes", maxent.load_model()
+    yield "edge grammar", "no", maxent.fit_edges(words)
+    for name, fit in FAMILIES.items():
+        yield name, "no", fit(words)
+        yield name, "yes", fit(words, syllables=True)
+
+
+def stressed(words: fsa.Lexicon, model: Any) -> fsa.Lexicon:
+    """The edge grammar cannot sum over stress, so for it a monosyllable is given main stress."""
+    if not model.alphabet.rules:
+        return words
+    known = model.inventory.labels
+    return fsa.Lexicon([" ".join(s if s in known else f"{s}1" for s in w.split()) for w in words])
+
+
+def main() -> None:
+    sets = {name: maxent.read_ratings(name) for name in ("daland", "albright-hayes", "scholes")}
+    _, *rows = (cells for _, cells in Sheet(maxent.public_file("ratings/daland-2011.csv")).rows())
+    unattested = np.array(sets["daland"].groups) == "unattested"
+    sonority = np.array([float(cells[5]) for cells in rows if cells[1] == "unattested"])
+
+    def row(name: str, syllables: str, model: Any) -> list[object]:
+        scores = {
+            key: -penalties(model, stressed(rated.words, model)) for key, rated in sets.items()
+        }
+        pairs = [(scores[key], rated.ratings) for key, rated in sets.items()]
+        pairs += [
+            (scores["daland"][unattested], y)
+            for y in (sets["daland"].ratings[unattested], sonority)
+        ]
+        return [
+            name,
+            syllables,
+            f"{model.parameters:,}",
+            *(f"{spearman(*pair):.3f}" for pair in pairs),
+        ]
+
+    table(
+        [
+            "model",
+            "syllables",
+            "parameters",
+            "Daland",
+            "Albright and Hayes",
+            "Scholes",
+            "unattested",
+            "sonority",
+        ],
+        (row(*model) for model in models()),
+    )
+    onsets = fsa.read_lexicon(data("english-onsets/LearningData.txt"))
+    features = fsa.read_features(data("english-onsets/Features.txt"))
+    settings: dict[str, dict[str, Any]] = {
+        "defaults": {},
+        "`--selection oe --complements`": {"selection": "oe", "complements": True},
+    }
+    learned = {
+        name: maxent.learn(onsets, features, **options) for name, options in settings.items()
+    }
+    table(
+        ["learned from English onsets", "constraints", "Scholes"],
+        (
+            [name, m.parameters, f"{maxent.evaluate('scholes', m, 0).spearman[0]:.3f}"]
+            for name, m in learned.items()
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()
