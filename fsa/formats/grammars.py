@@ -181,7 +181,7 @@ def read_rules(path: PathLike, inventory: Inventory) -> tuple[Rule, ...]:
             rules += (Rule(*fields),)
             with located(sheet.source, line):
                 if "" in fields[:4]:
-                    raise InputError(f"the {names[fields.index('')]} is missing; fill it in")
+                    raise InputError(f"the cell for {names[fields.index('')]} is empty; fill it in")
                 Allophony(inventory, rules).contexts(rules[-1])
     if not columns:
         raise sheet.error(f"the header is missing; name the columns {', '.join(names[:4])}")

@@ -83,7 +83,7 @@ def find_layout(sheet: Sheet, inventory: Inventory | None, column: str | None = 
 def _header_row(rows: list[Row], inventory: Inventory | None, column: str | None) -> int | None:
     names = [*TRANSCRIPTION_NAMES, *SPELLING_NAMES, *FREQUENCY_NAMES]
     names += [column] if column and not column.isdecimal() else []
-    width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
+    width, unnamed = Counter(len(cells) for _, cells in rows).most_common(1)[0][0], None
     for index, (_, cells) in enumerate(rows[:12]):
         below = [row for _, row in rows[index + 1 :]]
         labels_numbers = any(
@@ -97,11 +97,11 @@ def _header_row(rows: list[Row], inventory: Inventory | None, column: str | None
             named = named and all(" " in earlier[0] for _, earlier in rows[:index])
         if named and not any(map(looks_numeric, cells)) and (len(cells) > 2 or not is_data):
             return index
-        if labels_numbers and len(cells) > 1 and not is_data:
-            return index
-        if is_data and len(cells) >= width:
+        if labels_numbers and len(cells) > 1 and not is_data and unnamed is None:
+            unnamed = index  # unless the next row names the columns better
+        elif unnamed is not None or (is_data and len(cells) >= width):
             break
-    return None
+    return unnamed
 
 
 def _is_title(rows: list[Row], inventory: Inventory | None) -> bool:

@@ -143,6 +143,19 @@ def number(text: str) -> float:
     return float(plain)
 
 
+def thousands_point(cells: Sequence[str]) -> int | None:
+    """The place of a cell such as 1.500 among numbers that show no other decimal point."""
+    pointed = [index for index, text in enumerate(cells) if "." in text]
+    grouped = all(re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", cells[index]) for index in pointed)
+    return pointed[0] if grouped and 0 < len(pointed) < len(cells) else None
+
+
+def unclear_point(text: str) -> str:
+    """What to say of a `thousands_point`."""
+    whole = text.replace(".", "")
+    return f"the point in {quote(text)} may mark thousands; write {whole} or {text}0"
+
+
 def looks_numeric(text: str) -> bool:
     """Whether a cell is meant as a number, however it is punctuated."""
     return bool(re.fullmatch(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?", text))
@@ -157,7 +170,7 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _workbook_lines(path: PathLike) -> list[str]:
-    """The first sheet that holds anything, as tab-separated lines."""
+    """The sheet with the most cells, as tab-separated lines."""
     import datetime
 
     import openpyxl
@@ -181,16 +194,18 @@ def _workbook_lines(path: PathLike) -> list[str]:
                 # Some programs write a wrong size, which would cut the sheet short.
                 values.reset_dimensions()
                 formulas.reset_dimensions()
-                if any(value is not None for row in values.values for value in row):
-                    sheets[values.title] = values, formulas
-            first = list(zip(*(s.values for s in next(iter(sheets.values()), ())), strict=True))
+                sheets[values.title] = list(zip(values.values, formulas.values, strict=True))
         except Exception:  # openpyxl lets through whatever zipfile and the XML parser raise
             raise InputError(
                 "this is not a sound .xlsx workbook; save it again", str(path)
             ) from None
-    if len(sheets) > 1:
-        notify(f"{path}: only the first sheet, {quote(next(iter(sheets)))}, was read")
+    sizes = {
+        name: sum(v is not None for _, row in rows for v in row) for name, rows in sheets.items()
+    }
+    largest = max(sizes, key=sizes.__getitem__)
+    if sum(map(bool, sizes.values())) > 1:
+        notify(f"{path}: only the largest sheet, {quote(largest)}, was read")
     return [
         "\t".join(text(value, formula, line) for value, formula in zip(*rows, strict=True))
-        for line, rows in enumerate(first, 1)
+        for line, rows in enumerate(sheets[largest], 1)
     ]

@@ -12,12 +12,7 @@ from fsa.errors import InputError, quote
 from fsa.formats.features import read_features
 from fsa.formats.files import PathLike, shipped
 from fsa.formats.layouts import Layout, find_layout
-from fsa.formats.sheets import (
-    Row,
-    Sheet,
-    cell,
-    number,
-)
+from fsa.formats.sheets import Row, Sheet, cell, number, thousands_point, unclear_point
 from fsa.segments.inventory import Inventory
 from fsa.segments.lexicon import Lexicon
 
@@ -93,6 +88,10 @@ def _tabular(sheet: Sheet, layout: Layout, rows: Iterator[Row]) -> Iterator[Lexi
                 f"column {layout.words + 1} has no word; fill it in or remove the row",
                 lines[words.index("")],
             )
+        if counts[-1] and words[-1].lower() in ("total", "sum"):
+            raise sheet.error("this row looks like a total and not a word; remove it", lines[-1])
+        if (unclear := thousands_point(counts)) is not None:
+            raise sheet.error(unclear_point(counts[unclear]), lines[unclear])
         frequencies = None if layout.frequencies is None else np.array(list(map(_count, counts)))
         counted = layout.counted and frequencies is not None and not (frequencies % 1 > 0).any()
         named = None if layout.spellings is None else spellings

@@ -102,6 +102,7 @@ def _diagram(
     graph.node("start", "", shape="none", width="0")
     graph.edge("start", "0")
     describe, reached, arrows = _describer(symbols, known or {}), [0], 0
+    segmental = np.isin(np.arange(table.width), table.columns[1:])
     for state in reached:
         final = np.isfinite(machine.weights[state, 0])
         mark = weight(state * table.width) if final else ""
@@ -110,7 +111,7 @@ def _diagram(
             str(state), text(name), shape="circle", peripheries=str(1 + final), **colour(mark)
         )
         groups = defaultdict(list)
-        for column in (np.flatnonzero(np.isfinite(machine.weights[state, 1:])) + 1).tolist():
+        for column in np.flatnonzero(np.isfinite(machine.weights[state]) & segmental).tolist():
             groups[int(table.next[state, column]), weight(state * table.width + column)].append(
                 column
             )

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from fsa.arrays import Array
-from fsa.errors import InputError, WordError, notify
+from fsa.errors import InputError, WordError, notify, quote
 from fsa.segments import ipa
 from fsa.segments.inventory import unstressed
 from fsa.segments.transcription import SYLLABLE_MARK
@@ -134,4 +134,10 @@ class Lexicon:
             words = [" ".join(ipa.split_letters(unicodedata.normalize("NFC", w))) for w in words]
         elif " " not in text and max(map(len, words)) > 3:
             raise self.error(0, "no word has a space in it; put spaces between the segments")
+        if " " in text and (whole := [w for w in words if len(w) > 3 and " " not in w]):
+            inside = set(" ".join(word for word in words if " " in word).split())
+            for word in whole:
+                if word not in inside and len(ipa.split_letters(word)) > 3:
+                    cause = f"{quote(word)} has no spaces, unlike the other words; put them in"
+                    raise self.error(words.index(word), cause)
         return self if words is self.words else replace(self, words=words)

@@ -20,8 +20,9 @@ def main(arguments: list[str] | None = None) -> None:
 
     # Large files make millions of small objects and no cycles, so collecting often only costs.
     gc.set_threshold(200_000)
-    # Tables are UTF-8 whatever the locale, so that IPA survives a pipe.
-    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    # Output is UTF-8 whatever the locale, so that IPA survives a pipe.
+    for stream in sys.stdout, sys.stderr:
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     with warnings.catch_warnings():
         warnings.showwarning = show  # type: ignore[assignment]
         for category in Notice, ConvergenceWarning:

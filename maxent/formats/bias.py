@@ -29,11 +29,12 @@ def read_bias(
     """
     sheet, default, size = Sheet(path), default or Prior(), len(tableaux.constraints)
     rows = list(sheet.rows())
-    first = next((i for i, (_, cells) in enumerate(rows) if looks_numeric(cell(cells, 1))), None)
+    first = next((i for i, (_, cells) in enumerate(rows) if any(map(looks_numeric, cells))), None)
     if first is None:
         raise sheet.error("there are no biases; write a constraint, its μ and its σ on each row")
     header = rows[first - 1][1] if first else []
-    columns = [find_column(header, "mu", "μ", "mean") or 1, 2]
+    columns = [1 if (mean := find_column(header, "mu", "μ", "mean")) is None else mean, 2]
+    named = find_column(header, "constraint", "name") or 0
     for kind, names in _HEADINGS.items():
         if (column := find_column(header, *names)) is not None:
             spread, columns[1] = spread or kind, column
@@ -47,9 +48,9 @@ def read_bias(
     given = np.zeros(size, bool)
     for line, cells in rows[first:]:
         with located(sheet.source, line):
-            place = tableaux.place(cells[0])
+            place = tableaux.place(cell(cells, named))
             if given[place]:
-                raise InputError(f"{quote(cells[0])} is listed twice; remove one row")
+                raise InputError(f"{quote(cell(cells, named))} is listed twice; remove one row")
             mu[place], value = (number(cell(cells, column)) for column in columns)
             if value <= 0:
                 raise InputError("the spread must be above 0; correct it")

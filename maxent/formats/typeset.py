@@ -24,7 +24,8 @@ _LATEX = {
 }
 _STYLE = (
     "<style>table.tableau{border-collapse:collapse;margin:1em 0}"
-    ".tableau td,.tableau th{border:1px solid #888;padding:.2em .6em;text-align:center}"
+    ".tableau td,.tableau th{border:1px solid #888;padding:.2em .6em;text-align:center;"
+    "white-space:nowrap}"
     ".tableau tr>:first-child{text-align:left}</style>"
 )
 
@@ -91,5 +92,5 @@ def tableaux_latex(
         count = len(tableaux.constraints)
         layout = "|l||" + "c|" * count + "|" + "r|" * (len(header[0]) - count - 1)
         parts += [rf"\begin{{tabular}}{{{layout}}}", r"\hline", *map(row, header), r"\hline\hline"]
-        parts += [row(cells) + r" \hline" for cells in body] + [r"\end{tabular}", ""]
+        parts += [row(cells) + r" \hline" for cells in body] + [r"\end{tabular}", r"\medskip", ""]
     return "\n".join(parts)

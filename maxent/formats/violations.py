@@ -8,7 +8,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import InputError, quote
-from fsa.formats.sheets import number
+from fsa.formats.sheets import number, thousands_point, unclear_point
 
 
 def parse_cells(
@@ -42,6 +42,11 @@ def parse_cells(
                 cause = f"under {quote(names[columns[index]])}, {error.message}"
                 raise InputError(cause, line=lines[owners[index]]) from None
             known[piece] = 1
+    texts = [piece.decode().strip() for piece in known]
+    continental = delimiter == ";" or "," in "".join(texts)
+    if continental and (odd := thousands_point([*texts, "0"])) is not None:
+        line = lines[owners[unusual[pieces.index(list(known)[odd])]]]
+        raise InputError(unclear_point(texts[odd]), line=line)
     values[unusual] = list(map(known.__getitem__, pieces))
     for index in np.flatnonzero((columns >= len(names)) & (values != 0))[:1]:
         raise InputError(

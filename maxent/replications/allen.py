@@ -197,9 +197,9 @@ class _Study:
         return Section(
             "Weights fitted to the judgments, table (15)",
             f"The judgments fix only {fit.rank} combinations of the {len(fit.weights)} weights, "
-            f"and {len(set(fit.undetermined + fit.unbounded))} weights not at all. There the "
-            "prior picks ours, and the paper's 0.439 is where its optimiser stopped, so compare "
-            "differences between rival constraints and not single weights.",
+            f"and {len(set(fit.undetermined + fit.unbounded))} weights could take other values "
+            "that fit as well. The prior picks ours, and the paper's 0.439 is where its optimiser "
+            "stopped, so compare differences between rival constraints and not single weights.",
             columns | {"fixed_by_data": fixed},
         )
 

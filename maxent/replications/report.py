@@ -67,7 +67,7 @@ class Report:
             rows = records(section.columns)
             table = [
                 "<table><tr>",
-                *(f"<th>{escape(name)}</th>" for name in section.columns),
+                *(f"<th>{escape(name.replace('_', ' '))}</th>" for name in section.columns),
                 "</tr>",
             ]
             for row in rows:

@@ -103,6 +103,7 @@ def test_ratings_however_saved(saved):
         ("B L IH1 K\nNG IH1\n", ["B L IH1 K", "NG IH1"], None),
         ("lemon\nform\nword\n", ["lemon", "form", "word"], None),
         ("word\np a\n", ["p a"], None),
+        ("Details,Values\nword,frequency\np a,1\nb a,2\n", ["p a", "b a"], None),
         ("ID,Nonce,Mean\n1,p a,3.5\n2,b a,2\n", ["p a", "b a"], None),
     ],
 )
@@ -131,6 +132,8 @@ def test_a_missing_frequency_matters_only_when_it_is_used(write):
         ("", "empty"),
         ("\n \n", "empty"),
         ("word,frequency\n", "no words"),
+        ("p a,2\nb a,3\nTotal,5\n", "line 3: .*a total"),
+        ("p a;2\nb a;1.500\n", "line 2: .*write 1500 or 1.5000"),
         ("p a\t1\nb a\t1\n\t3\n", "line 3: column 1 has no word"),
         ("p a\nb é\n".encode("latin-1"), "line 2: this is not UTF-8"),
         ("p a\n".encode("utf-16-le"), "not UTF-8"),
@@ -246,7 +249,7 @@ def test_bad_projections(write, text, message):
     ("row", "message"),
     [
         ("g\t[+syllabic]\t#\tˀ", "line 2: the context"),
-        ("g\t[+syllabic]\t# _", "mark is missing"),
+        ("g\t[+syllabic]\t# _", "cell for mark is empty"),
         ("voice\ta\t_ #\tˀ", "already has"),
     ],
 )

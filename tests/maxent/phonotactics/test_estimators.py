@@ -229,6 +229,7 @@ ONLY_A = fsa.Constraint.from_fst(
         (lambda: maxent.fit_ngram([]), "no words"),
         (lambda: maxent.fit_ngram("words.txt"), "read_lexicon"),
         (lambda: maxent.fit_ngram(["BLIH1K"]), "no word has a space"),
+        (lambda: maxent.fit_ngram(["p a", "papa"]), "'papa' has no spaces"),
         (lambda: maxent.fit_ngram(WORDS, order=6), "order must be"),
         (lambda: maxent.fit_ngram(WORDS, smoothing="x"), "unknown smoothing"),
         (lambda: maxent.fit_ngram(WORDS, k=0), "k must be"),

@@ -84,6 +84,12 @@ def test_hidden_structure_sums_over_parses(write):
         maxent.write_otsoft(fit.tableaux, "unused")
 
 
+def test_named_columns_may_come_in_any_order(write):
+    path = write("A,Output,Frequency,Input\n0,good,30,x\n1,bad,10,x\n")
+    for data in path, pd.read_csv(path):
+        assert maxent.fit_tableaux(data).weights == pytest.approx({"A": np.log(3)}, abs=1e-4)
+
+
 def test_hgr_counts_each_tableau_equally(write):
     assert maxent.read_tableaux(
         write(COIN.replace("Frequency", "probability"))
@@ -175,6 +181,7 @@ def test_bad_bias_files(write, text, message):
         (HEADER + "x\ta\t0\t1\n", "every frequency is 0"),
         ("\t\t\tA\tA\nx\ta\t1\n", "line 1: the name 'A' is used twice"),
         ("I,O,F\nx,a,1\n", "no constraints"),
+        ("I;O;F;A\nx;a;2;0\nx;b;1.200;1\n", "line 3: .*may mark thousands"),
         ("input,output,hidden,probability,A\nx,a,1,1,0\nx,a,2,2,0\n", "differ in frequency"),
     ],
 )
