@@ -12,6 +12,7 @@ from pathlib import Path
 
 from fsa.errors import InputError, listing, notify, quote
 from fsa.formats.files import PathLike, explaining, line_blocks, source_name
+from fsa.formats.tables import quoted
 
 Row = tuple[int, list[str]]
 _HEAD = 200
@@ -184,7 +185,7 @@ def _workbook_lines(path: PathLike) -> list[str]:
                 line,
             )
         shown = " ".join(str("" if value is None else value).split())
-        return '"{}"'.format(shown.replace('"', '""')) if _QUOTED.fullmatch(shown) else shown
+        return quoted(shown) if _QUOTED.fullmatch(shown) else shown
 
     with explaining(path, "read"), open(path, "rb") as stream:
         try:

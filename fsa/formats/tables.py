@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
 import math
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -65,40 +62,47 @@ def _rows(columns: Columns, format: Format) -> str:
     if format == "json":
         return ",".join(f"\n{json_text(row, None)}" for row in records(columns))
     fields = [_field(values, format) for values in columns.values()]
-    if format == "csv":
-        out = io.StringIO()
-        cells = [[spec % value for value in values] for spec, values in fields]
-        csv.writer(out, lineterminator="\n").writerows(zip(*cells, strict=True))
-        return out.getvalue()
     # One format call for all the rows is several times faster than one for each.
-    template = ("\t".join(spec for spec, _ in fields) + "\n") * len(fields[0][1])
-    return template % tuple(chain.from_iterable(zip(*(v for _, v in fields), strict=True)))
+    template = ("," if format == "csv" else "\t").join(spec for spec, _ in fields) + "\n"
+    filled, count = [values for spec, values in fields if spec], len(next(iter(columns.values())))
+    cells = [None] * (count * len(filled))
+    for place, values in enumerate(filled):
+        cells[place :: len(filled)] = values
+    return (template * count) % tuple(cells)
 
 
 def _field(values: Any, format: Format) -> tuple[str, list[Any]]:
-    """A column's format and the values to put in it."""
-    if not isinstance(values[0], str):
-        array = np.asarray(values)
-        if array.dtype.kind in "iub":
-            return "%s", array.tolist()
-        missing = np.isnan(array := array.astype(float))
-        if missing.all():
-            return "%s", [""] * len(array)
-        if missing.any():
-            return "%s", ["" if x != x else _NUMBER % x for x in array.tolist()]
-        return _NUMBER, array.tolist()
-    if format == "csv":
-        # A spreadsheet would run a cell that starts like a formula.
-        return "%s", [f"'{text}" if text.lstrip()[:1] in tuple("=+-@") else text for text in values]
-    joined = "".join(values)
-    if any(mark in joined for mark in '\t\n\r"'):
-        return "%s", [_tsv_cell(text) for text in values]
-    return "%s", values
+    """A column's format and the values to put in it. An empty column has neither."""
+    if isinstance(values[0], str):
+        special = '\t\n\r",=+-@' if format == "csv" else '\t\n\r"'
+        if any(map("".join(values).__contains__, special)):
+            return "%s", list(map(_csv_cell if format == "csv" else _tsv_cell, values))
+        return "%s", values
+    array = np.asarray(values)
+    if array.dtype.kind in "iub":
+        return "%s", array.tolist()
+    missing = np.isnan(array := array.astype(float))
+    if missing.all():
+        return "", []
+    if missing.any():
+        return "%s", ["" if x != x else _NUMBER % x for x in array.tolist()]
+    return _NUMBER, array.tolist()
 
 
 def _tsv_cell(text: str) -> str:
     text = " ".join(text.split())
-    return '"{}"'.format(text.replace('"', '""')) if text.startswith('"') else text
+    return quoted(text) if text.startswith('"') else text
+
+
+def _csv_cell(text: str) -> str:
+    if text.lstrip()[:1] in tuple("=+-@"):  # a spreadsheet would run it as a formula
+        text = f"'{text}"
+    return quoted(text) if any(mark in text for mark in ',"\n\r') else text
+
+
+def quoted(text: str) -> str:
+    """A cell in quote marks, as spreadsheets write one."""
+    return '"{}"'.format(text.replace('"', '""'))
 
 
 def rounded(value: Any) -> str:

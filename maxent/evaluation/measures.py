@@ -43,10 +43,11 @@ def measure_columns(train: Words, test: Words) -> Columns:
     weightings = {"": np.ones(len(lexicon))} | _log_frequencies(lexicon)
     columns: Columns = {"word": given.words, "word_len": batch.lengths}
     size, width = len(lexicon.segments), len(alphabet.inventory) + 1
-    for family in _Family.all(known, batch, size, width):
+    for name in "uni_prob", "bi_prob", "pos_uni_score", "pos_bi_score":
+        family = _Family(name, known, batch, size, width)
         for smoothed in "", "_smoothed":
             for weighted, weights in weightings.items():
-                columns[family.name + weighted + smoothed] = family.scores(weights, bool(smoothed))
+                columns[name + weighted + smoothed] = family.scores(weights, bool(smoothed))
     return columns | {"neighbourhood_density": neighbourhood_density(known, batch)}
 
 
@@ -72,41 +73,39 @@ class _Family:
     """One kind of event, an outcome in a context, counted in training and looked up in test."""
 
     def __init__(self, name: str, train: Batch, test: Batch, size: int, width: int) -> None:
-        self.name, self._words = name, len(test)
+        self._positional, self._paired = name.startswith("pos"), "bi" in name
         self._outcomes = {"bi_prob": size + 1, "pos_bi_score": size**2}.get(name, size)
-        (self._train, contexts, cells, _), (self._test, asked, wanted, seen) = (
-            self._events(batch, size, width) for batch in (train, test)
-        )
-        self._contexts, self._asked, self._seen = contexts, asked, seen
-        keys, self._cells = np.unique(cells, return_inverse=True)
-        places = np.minimum(np.searchsorted(keys, wanted), len(keys))
-        self._wanted = np.where(np.append(keys, -1)[places] == wanted, places, len(keys))
-        self._count = len(keys) + 1
+        self._owners, self._contexts, grams = self._events(train, width)
+        self._asked_by, contexts, asked = self._events(test, width)
+        self._words = len(test)
+        # Grams are numbered as training has them. Of the last two numbers, one is for the other
+        # grams of known segments and one for those with an unknown segment.
+        attested = np.bincount(grams, minlength=width**2) > 0
+        known = np.maximum(*np.divmod(np.arange(width**2), width)) <= size
+        self._kinds = int(attested.sum()) + 2
+        numbers = np.where(attested, np.cumsum(attested) - 1, self._kinds - 1 - known)
+        self._cells = self._contexts * self._kinds + numbers[grams]
+        self._asked = contexts * self._kinds + numbers[asked]
+        self._rows = 1 + int(max(self._contexts.max(initial=0), contexts.max(initial=0)))
 
-    @classmethod
-    def all(cls, *arguments: Any) -> list[_Family]:
-        names = "uni_prob", "bi_prob", "pos_uni_score", "pos_bi_score"
-        return [cls(name, *arguments) for name in names]
-
-    def _events(self, batch: Batch, size: int, width: int) -> tuple[Array, Array, Array, Array]:
-        """Each event's word, context and cell, and whether its segments are known from training."""
-        labels, depths = batch.labels, batch.depths
-        before = np.roll(batch.labels, 1) * ("bi" in self.name)
-        contexts = depths if self.name.startswith("pos") else before
-        kept = np.full(len(labels), True) if self.name == "bi_prob" else labels > 0
-        if self.name == "pos_bi_score":
-            kept &= depths > 0
-        cells = (contexts * width + before) * width + labels
-        seen = np.maximum(before, labels) <= size
-        return batch.owners[kept], contexts[kept], cells[kept], seen[kept]
+    def _events(self, batch: Batch, width: int) -> tuple[Array, Array, Array]:
+        """Each event's word, its context, and its unigram or bigram."""
+        before = np.roll(batch.labels, 1) * self._paired
+        kept = (batch.labels > 0) | (self._paired and not self._positional)
+        if self._paired and self._positional:
+            kept &= batch.depths > 0
+        contexts = batch.depths if self._positional else before
+        return batch.owners[kept], contexts[kept], (before * width + batch.labels)[kept]
 
     def scores(self, weights: Array, smoothed: bool) -> Array:
-        positional = self.name.startswith("pos")
-        added = smoothed * (self._asked < _POSITIONS if positional else 1.0)
-        counts = np.bincount(self._cells, weights[self._train], self._count)[self._wanted]
-        totals = np.bincount(self._contexts, weights[self._train], self._asked.max(initial=0) + 1)
+        """Each test word's score, with the training words so weighted."""
+        counts = np.bincount(self._cells, weights[self._owners], self._rows * self._kinds)
+        counts = counts.reshape(self._rows, self._kinds)
+        added = smoothed * ((np.arange(self._rows)[:, None] < _POSITIONS) | (not self._positional))
+        totals = counts.sum(axis=1, keepdims=True) + added * self._outcomes
         with np.errstate(divide="ignore", invalid="ignore"):
-            shares = (counts + added * self._seen) / (totals[self._asked] + added * self._outcomes)
-            shares = np.where(self._seen & ((counts != 0) | (added > 0)), shares, 0)
-            terms = shares if positional else np.log(shares)
-        return np.bincount(self._test, terms, self._words) + float(positional)
+            shares = np.where((counts != 0) | (added > 0), (counts + added) / totals, 0)
+            shares[:, -1] = 0
+            terms = shares if self._positional else np.log(shares)
+        totals = np.bincount(self._asked_by, terms.ravel()[self._asked], self._words)
+        return totals + float(self._positional)

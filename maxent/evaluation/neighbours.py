@@ -21,6 +21,8 @@ def neighbourhood_density(lexicon: Batch, words: Batch) -> Array:
     firsts = np.zeros(len(both), bool)
     firsts[numbered(prefixes[both.ends])[1]] = True
     listed, asked = (known & firsts)[both.owners], ~known[both.owners]
+    # A frame can match only if the lexicon has its prefix, which rules out most at once.
+    asked &= np.isin(prefixes, prefixes[listed], kind="table")
     scale = int(suffixes.max()) + 1
     gaps = prefixes * scale + suffixes
     slots = prefixes * scale + np.roll(suffixes, -1)

@@ -116,7 +116,7 @@ def judgment_weights(
     if repeats is None:
         return optimize(tableaux.likelihood(), Prior()).weights
     likelihood = tableaux.likelihood(tableaux.frequencies * repeats[tableaux.owners])
-    return optimize(likelihood, Prior(), start, tolerance=1e-4).weights
+    return optimize(likelihood, Prior(), start, tolerance=0.01).weights
 
 
 def first_candidates(tableaux: Tableaux, weights: Array) -> Array:
