@@ -6,9 +6,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from types import SimpleNamespace
 
 import pytest
-from helpers import TOY_TABLE, WORDS
 from hypothesis import settings
 
+from helpers import TOY_TABLE, WORDS
 from maxent.cli import main
 
 settings.register_profile(

@@ -127,12 +127,14 @@ def with_inventory(
         if not needed:
             return lexicon, Inventory.of(sorted(lexicon.segments))
         try:
-            return lexicon, panphon_inventory(lexicon.segments)
+            inventory = panphon_inventory(lexicon.segments)
         except InputError as error:
             odd = (
                 i for i, w in enumerate(lexicon) if any(repr(s) in error.message for s in w.split())
             )
             raise lexicon.error(next(odd, 0), error.message) from None
+    notify("the words are read as IPA, with PanPhon's features; --features gives your own")
+    return lexicon, inventory
 
 
 def name_indistinct(inventory: Inventory, features: list[str] | None = None) -> None:

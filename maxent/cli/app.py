@@ -14,13 +14,26 @@ from maxent.cli import experiments, fitting, inspecting, replicating, scoring, t
 from maxent.cli.output import refuse_same
 
 _OUTPUTS = "output", "predictions", "plot", "report", "otsoft", "typeset"
+_BUILT_IN = (
+    *("english", "edges", "divisions", "cmudict", "arpabet", "arpabet-stress", "arpabet-binary"),
+    *("byu", "daland", "albright-hayes", "scholes"),
+)
 _NOT_FILES = "words", "constraint", "pattern", "format", "to"
+
+
+def _own_file(value: Any) -> Any:
+    """A file in this folder wins over the shipped or public data of the same name."""
+    return f"./{value}" if value in _BUILT_IN and Path(value).is_file() else value
 
 
 class _Command(TyperCommand):
     """A command that checks, before any work, that its outputs are safe to write."""
 
     def invoke(self, ctx: Any) -> Any:
+        for name, value in ctx.params.items():
+            if name not in _NOT_FILES and ctx.get_parameter_source(name).name == "COMMANDLINE":
+                many = isinstance(value, list | tuple)
+                ctx.params[name] = list(map(_own_file, value)) if many else _own_file(value)
         given = [
             (name, value)
             for name, values in ctx.params.items()

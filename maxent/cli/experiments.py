@@ -59,7 +59,7 @@ def measures(
     output: o.Output = None,
     format: o.Format = None,
 ) -> None:
-    """The UCI calculator's unigram and bigram measures, and neighbourhood density."""
+    """Give the UCI calculator's measures and neighbourhood density."""
     from maxent.evaluation.measures import measure_columns
 
     write_table([measure_columns(fsa.read_lexicon(train), fsa.read_lexicon(test))], output, format)

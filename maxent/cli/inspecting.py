@@ -54,7 +54,7 @@ def draw(
     features: o.Features = None,
     projections: o.Projections = None,
 ) -> None:
-    """Draw a constraint, a feature PDFA or a small model's machine, or plot weights."""
+    """Draw a constraint, a PDFA or a small model, or plot weights."""
     if tableaux is not None:
         picture = fsa.plot_weights(maxent.fit_tableaux(tableaux))
     elif constraint and model is None and grammar is None:
@@ -87,7 +87,7 @@ def export(
     features: o.Features = None,
     projections: o.Projections = None,
 ) -> None:
-    """Write a model for OpenFst, as a text or UCLA grammar, or as OTSoft violations."""
+    """Write a model for OpenFst, the UCLA learner or OTSoft."""
     from fsa.formats.exports import GRAMMAR_FILES
 
     loaded = o.load(model, grammar, features, projections)

@@ -50,7 +50,7 @@ def divide(
     output: o.Output = None,
     format: o.Format = None,
 ) -> None:
-    """Divide words, given as transcriptions or as English spellings, into syllables."""
+    """Divide transcriptions or English spellings into syllables."""
     from maxent.english import division_columns
 
     loaded = o.load(model or "divisions", scores=False)
@@ -79,7 +79,7 @@ def sample(
     output: o.Output = None,
     format: o.Format = None,
 ) -> None:
-    """Draw words exactly from a model, under any conditions that stimuli need."""
+    """Draw words from a model, with conditions for stimuli."""
     loaded = o.load(model, grammar, features, projections, max_length)
     words = loaded.sample(
         count,

@@ -58,7 +58,7 @@ def fit_tableaux(
         Literal["json", "tsv", "csv"] | None, Option(help="tsv and csv give the weights alone.")
     ] = None,
 ) -> None:
-    """Fit MaxEnt weights to tableaux, with the statistics that papers report."""
+    """Fit MaxEnt weights to tableaux, with their statistics."""
     from fsa.formats.sheets import number
     from fsa.formats.tables import from_records, records
     from maxent.tableaux import resampling

@@ -3,11 +3,11 @@ import zipfile
 
 import numpy as np
 import pytest
-from helpers import ROOT, TOY, refuses, strings
 
 import fsa
 from fsa.formats.files import replacing
 from fsa.formats.tables import table_text
+from helpers import ROOT, TOY, refuses, strings
 
 GRAMMAR = fsa.Grammar.compile(TOY, {"*a b": 1.25, "*i i (tier=[+syllabic])": 2}, max_length=4)
 KEPT = ROOT / "tests" / "models"

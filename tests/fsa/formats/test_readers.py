@@ -4,11 +4,11 @@ import unicodedata
 import numpy as np
 import openpyxl
 import pytest
-from helpers import TOY, TOY_TABLE, refuses, strings
 
 import fsa
 import maxent
 from fsa.formats.sheets import number
+from helpers import TOY, TOY_TABLE, refuses, strings
 
 SAVINGS = {
     "clean": str.encode,

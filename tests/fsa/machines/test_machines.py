@@ -2,7 +2,6 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import TOY, strings, total_probability
 from scipy.special import logsumexp
 from scipy.stats import chisquare
 
@@ -10,6 +9,7 @@ import fsa
 from fsa.machines import openfst, partition
 from fsa.machines.partition import DivergenceError, Partition
 from fsa.machines.table import Table
+from helpers import TOY, strings, total_probability
 
 GRAMMAR = {
     "*[]": 1.9,

@@ -1,11 +1,11 @@
 import numpy as np
 import pynini
 import pytest
-from helpers import TOY, WORDS, fst_score, public, refuses, rows, strings, total_probability
 from scipy.special import logsumexp
 
 import fsa
 import maxent
+from helpers import TOY, WORDS, fst_score, public, refuses, rows, strings, total_probability
 
 CONSTRAINTS = ["*[]", "*[-syllabic] #", "*i a (tier=[+syllabic])"]
 MODELS = {

@@ -2,11 +2,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import TOY, WORDS, count_matches, refuses, strings
 from scipy.stats import chisquare
 
 import fsa
 import maxent
+from helpers import TOY, WORDS, count_matches, refuses, strings
 
 GRAMMAR = fsa.Grammar.compile(
     TOY, {"*[]": 2.2, "*b": 3.1, "*[-syllabic][-syllabic]": 2.3, "*i #": 0.6}

@@ -3,7 +3,6 @@ import contextlib
 import numpy as np
 import pynini
 import pytest
-from helpers import TOY, count_matches, fst_score, refuses, strings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +11,7 @@ from fsa.models.alphabet import Alphabet
 from fsa.notation.allophony import Rule
 from fsa.notation.parser import NotationError
 from fsa.segments.transcription import Transcription
+from helpers import TOY, count_matches, fst_score, refuses, strings
 
 # Each class in the notation, and as a regular expression.
 CLASSES = [

@@ -2,10 +2,10 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
-from helpers import TOY, WORDS, refuses
 
 import fsa
 import maxent
+from helpers import TOY, WORDS, refuses
 
 
 def test_arcs_are_grouped_by_natural_class():

@@ -2,9 +2,9 @@ import itertools
 
 import numpy as np
 import pytest
-from helpers import TOY, refuses
 
 import fsa
+from helpers import TOY, refuses
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@ import unicodedata
 
 import numpy as np
 import pytest
-from helpers import refuses
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,6 +9,7 @@ import fsa
 from fsa.segments.ipa import panphon_inventory, split_letters
 from fsa.segments.tokenizer import UNKNOWN, Tokenizer
 from fsa.segments.transcription import Transcription
+from helpers import refuses
 from maxent.english import ipa_table
 
 ARPABET = fsa.read_features("arpabet-stress")

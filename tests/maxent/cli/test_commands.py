@@ -3,10 +3,10 @@ import os
 from pathlib import Path
 
 import pytest
-from helpers import TOY, WORDS, public
 
 import fsa
 import maxent
+from helpers import TOY, WORDS, public
 
 TRAIN = "words.txt", "--features", "features.txt"
 TABLEAUX = (
@@ -193,6 +193,12 @@ def test_an_input_is_never_overwritten(run, output):
     os.symlink("words.txt", "link")
     assert "also an input" in run("fit", "ngram", *TRAIN, "-o", output, status=2).err
     assert Path("words.txt").read_text() == "\n".join(WORDS)
+
+
+def test_a_users_file_wins_over_a_shipped_model_of_that_name(run):
+    run("fit", "ngram", *TRAIN, "-o", "english")
+    assert "5 segments" in run("show", "english").err
+    assert "69 segments" in run("show").err
 
 
 def test_a_late_error_leaves_the_old_output(run, write):

@@ -9,9 +9,9 @@ import zipfile
 
 import numpy as np
 import pytest
-from helpers import ROOT, TOY_TABLE
 
 import fsa
+from helpers import ROOT, TOY_TABLE
 
 resource = pytest.importorskip("resource", reason="caps and signals need a Unix system")
 COMMAND = [sys.executable, "-m", "maxent.cli"]

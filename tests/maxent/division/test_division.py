@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import TOY, WORDS, public, refuses
 
 import fsa
 import maxent
 from fsa.machines import openfst
+from helpers import TOY, WORDS, public, refuses
 from maxent.division.edges import STANDARD, EdgeForms
 
 EDGES = maxent.load_model("edges")

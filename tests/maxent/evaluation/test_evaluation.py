@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import TOY, public, refuses, strings
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -9,6 +8,7 @@ from scipy.special import logsumexp
 
 import fsa
 import maxent
+from helpers import TOY, public, refuses, strings
 from maxent.evaluation.ratings import fitted_temperature
 
 ENGLISH = maxent.load_model()

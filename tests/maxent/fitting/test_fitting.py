@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from helpers import TOY, finite_differences, refuses
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 import fsa
+from helpers import TOY, finite_differences, refuses
 from maxent.fitting import choices, strings
 from maxent.fitting.choices import ChoiceLikelihood
 from maxent.fitting.optimizer import optimize

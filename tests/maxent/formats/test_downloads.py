@@ -4,9 +4,9 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
-from helpers import refuses
 
 import maxent
+from helpers import refuses
 from maxent.formats import downloads
 
 CHECKSUM = hashlib.sha256(b"p a\n").hexdigest()

@@ -3,13 +3,13 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from helpers import TOY, WORDS, public, refuses, strings
 from scipy.stats import mannwhitneyu
 
 import fsa
 import maxent
 from fsa.machines.partition import Partition
 from fsa.models.alphabet import Alphabet
+from helpers import TOY, WORDS, public, refuses, strings
 from maxent.induction.ngrams import expected_ngrams, observed_ngrams
 from maxent.induction.search import TierSearch
 from maxent.induction.selection import Gain

@@ -3,13 +3,13 @@ from collections import Counter
 import numpy as np
 import pynini
 import pytest
-from helpers import TOY, WORDS, fst_score, public, refuses, strings
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fsa
 import maxent
 from fsa.models.alphabet import Alphabet
+from helpers import TOY, WORDS, fst_score, public, refuses, strings
 
 LEXICONS = st.lists(
     st.lists(st.sampled_from(TOY.segments), min_size=1, max_size=7).map(" ".join),

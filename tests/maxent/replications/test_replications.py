@@ -3,11 +3,11 @@ import json
 import re
 
 import pytest
-from helpers import TOY, WORDS, public
 
 import fsa
 import maxent
 from fsa.formats.tables import json_text
+from helpers import TOY, WORDS, public
 from maxent.division.edges import STANDARD
 
 

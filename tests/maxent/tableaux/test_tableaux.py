@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import TOY, public, refuses, rows
 from scipy.stats import chi2
 
 import maxent
+from helpers import TOY, public, refuses, rows
 
 COIN = "Input,Output,Frequency,A\nx,good,30,0\nx,bad,10,1\n"
 HEADER = "\t\t\tAlpha\tBeta\n\t\t\tA\tB\n"
