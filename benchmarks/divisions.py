@@ -1,12 +1,14 @@
 """Word-division models against the BYU judgments."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 import fsa
 import maxent
 from benchmarks.common import table
+from fsa.models.cues import Cues
 from maxent.division.fitting import agreement
 
 
@@ -25,7 +27,14 @@ def figures() -> Iterator[tuple[str, dict[str, float]]]:
     parsed = alphabet.spell(alphabet.encode(judgments.lexicon.words), marks=True)
     chosen = np.array(divisions.spell(edges.inventory)) == np.array(parsed)[divisions.owners]
     yield "maximal onset", agreement(divisions, counts, chosen.astype(float))
+    # The cues are a third of each log count, so these weights multiply the two counts.
+    cues = Cues.of(edges.inventory, edges.alphabet.segments(blick))
+    names = "~log words with this onset", "~log words with this rime"
+    unweighted = replace(edges, weights=0 * edges.weights)
     models = {
+        "onset count × rime count": fsa.Divider(
+            edges.alphabet, unweighted, cues, names, np.full(2, -3.0)
+        ),
         "edge grammar (`--model edges`)": edges,
         "sub-words by a bigram": maxent.fit_ngram(blick),
         "sub-words by a trigram": maxent.fit_ngram(blick, order=3),

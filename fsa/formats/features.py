@@ -111,14 +111,18 @@ def shipped_inventory(lexicon: Lexicon, plain: str = "arpabet") -> Inventory | N
 
 
 def with_inventory(
-    lexicon: Lexicon, features: Inventory | None, *, plain: str = "arpabet", needed: bool = True
+    lexicon: Lexicon,
+    features: Inventory | PathLike | None,
+    *,
+    plain: str = "arpabet",
+    needed: bool = True,
 ) -> tuple[Lexicon, Inventory]:
     """A lexicon with its inventory: the one given, else a shipped table, else PanPhon's.
 
     Where features are not `needed`, the last resort is the lexicon's own segments.
     """
     if features is not None:
-        return lexicon, features
+        return lexicon, features if isinstance(features, Inventory) else read_features(features)
     lexicon = lexicon.spaced()
     inventory = shipped_inventory(lexicon, plain)
     if inventory is not None and (needed or lexicon.segments <= inventory.labels.keys()):

@@ -26,6 +26,8 @@ TRANSCRIPTION_NAMES = (
 SPELLING_NAMES = ("spelling", "orthography", "ortho", "word", "words", "lemma")
 FREQUENCY_NAMES = ("frequency", "freq", "count", "counts", "tokens")
 
+_REMARK_NAMES = ("gloss", "meaning", "translation", "note", "notes", "comment", "label")
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -60,10 +62,17 @@ def find_layout(sheet: Sheet, inventory: Inventory | None, column: str | None = 
     else:
         named = find_column(header, *TRANSCRIPTION_NAMES)
         merits = [
-            (i not in numeric, round(2 * _transcribed(cells, inventory)), i == named, any(cells))
+            (
+                i not in numeric and heading(cell(header, i)) not in _REMARK_NAMES,
+                round(2 * _transcribed(cells, inventory)),
+                i == named,
+                any(cells),
+            )
             for i, cells in enumerate(columns)
         ]
         words = merits.index(max(merits))
+        if sum(merit == merits[words] for merit in merits) > 1:
+            notify(f"{sheet.source}: only column {words + 1} is read; --column chooses another")
     if len(header) == 1 and not any(" " in word for word in columns[0]):
         notify(
             f"{sheet.source}, line {rows[start or 0][0]}: {quote(header[0])} was taken as a header"
@@ -125,8 +134,8 @@ def _transcribed(cells: Sequence[str], inventory: Inventory | None) -> float:
         tokens = text.replace(".", " ").split()
         if inventory is not None and tokens and all(t in inventory.variants for t in tokens):
             return 1
-        short = sum(len(token.encode("ascii", "ignore")) <= 3 for token in tokens)
-        if len(tokens) > 1 and 3 * short > 2 * len(tokens) and not re.search("[a-z]{5}", text):
+        letters = len(re.findall("[A-Za-z]", text))
+        if len(tokens) > 1 and letters < 2.4 * len(tokens) and not re.search("[a-z]{5}", text):
             return 1
         return 0.5 * bool(re.search("[æðθŋøœ\u0250-\u02ff]", text))
 

@@ -233,4 +233,6 @@ def as_lexicon(words: Iterable[str]) -> Lexicon:
     """Words to be scored: a lexicon, one word, or any number of them."""
     if isinstance(words, Lexicon):
         return words
+    if hasattr(words, "columns"):
+        raise InputError("give one column of the table, as in table['word']")
     return Lexicon([words] if isinstance(words, str) else list(words))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from fsa import limits
 from fsa.arrays import Array
-from fsa.errors import InputError
+from fsa.errors import InputError, LimitError, notify, quote
 from fsa.machines.machine import Machine
 from fsa.machines.partition import DivergenceError, Partition, check_length
 from fsa.machines.table import Table
@@ -44,7 +44,7 @@ def sample(
     limits.check(count, limits.SAMPLES, "words to sample", "draw them in several runs")
     random, alphabet = np.random.default_rng(seed), model.alphabet
     shortest, longest = _length_range(length, model.longest)
-    banned = _plain(exclude, model)
+    banned = _Banned(exclude, model)
     source = _Source(model, shortest, longest, plain=pattern is length is penalty is None)
     if pattern is not None:
         source.restrict(matching(alphabet, pattern))
@@ -61,14 +61,24 @@ def sample(
             if spelled[index] not in banned:
                 words.append(written[index])
                 if distinct:
-                    banned.add(spelled[index])
+                    banned.exact.add(spelled[index])
         barren = barren + 1 if len(words) == before else 0
         if barren > _BARREN_ROUNDS:
-            raise InputError(f"only {len(words):,} words were found; loosen the conditions")
+            raise _too_few(words)
         if len(words) < count and len(wasted) > size // 2:
-            source.restrict(_avoiding(batch.take(np.array(wasted)), model))
+            try:
+                source.restrict(_avoiding(batch.take(np.array(wasted)), model))
+                source.partition()
+            except LimitError:
+                raise
+            except InputError:
+                raise _too_few(words) from None
         size = min(2 * size, _ROUND)
     return words[:count]
+
+
+def _too_few(words: list[str]) -> InputError:
+    return InputError(f"only {len(words):,} words were found; loosen the conditions")
 
 
 class _Source:
@@ -152,17 +162,40 @@ def _length_range(length: int | tuple[int, int] | None, most: int | None) -> tup
     return shortest, min(longest, most or longest)
 
 
-def _plain(words: Iterable[str], model: Model) -> set[str]:
-    """Words spelled as the sampler spells them."""
-    known: Collection[str] = model.inventory.labels
-    spellings: dict[str, str] = {".": "." if "." in known else ""}
-    plain = set()
-    for word in words:
-        for token in (tokens := word.split()):
-            if token not in spellings:
-                spellings[token] = token if token in known else unstressed(token)
-        plain.add(" ".join(filter(None, map(spellings.__getitem__, tokens))))
-    return plain
+class _Banned:
+    """Words to leave out, however they were written. A word without stress bans every stress."""
+
+    def __init__(self, words: Iterable[str], model: Model) -> None:
+        if isinstance(words, str):
+            raise InputError("exclude takes a list of words, or fsa.read_lexicon(path)")
+        self.exact: set[str] = set()
+        self._any_stress: set[str] = set()
+        transcription, foreign = model.alphabet.with_optional_stress().transcription, []
+        known, stressless = model.inventory.labels.keys(), set(transcription.tokens)
+        for word in words:
+            tokens = word.split()
+            if not known >= set(tokens):
+                try:
+                    plain = (t if t in stressless else unstressed(t) for t in tokens)
+                    tokens = transcription.respell(" ".join(plain)).split()
+                except InputError:
+                    foreign.append(word)
+                    continue
+                tokens = [token for token in tokens if token != "." or token in known]
+            if known >= set(tokens):
+                self.exact.add(" ".join(tokens))
+            else:
+                self._any_stress.add(" ".join(map(unstressed, tokens)))
+        if foreign:
+            notify(
+                f"{len(foreign):,} of the words to exclude, such as {quote(foreign[0])}, are not "
+                "written in the model's segments, so they exclude nothing"
+            )
+
+    def __contains__(self, word: str) -> bool:
+        if word in self.exact or not self._any_stress:
+            return word in self.exact
+        return " ".join(map(unstressed, word.split())) in self._any_stress
 
 
 def _avoiding(batch: Batch, model: Model) -> Machine:

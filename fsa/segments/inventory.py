@@ -122,8 +122,8 @@ class Inventory:
         name = self.find_feature(*SYLLABIC_FEATURES)
         if name is None or not (self.feature(name) > 0).any():
             raise InputError(
-                "the feature table does not say which segments are vowels; "
-                "give it a feature `syllabic` that is + for them"
+                "no feature says which segments are vowels; give a table with --features in "
+                "which `syllabic` is + for them"
             )
         return self.feature(name) > 0
 

@@ -43,6 +43,11 @@ def unbracketed(word: str) -> str:
     return word[1:-1].strip() if word[:1] + word[-1:] in ("//", "[]") and len(word) > 2 else word
 
 
+def without_stress_marks(word: str) -> str:
+    """A transcription without ˈ and ˌ."""
+    return word.replace("ˈ", "").replace("ˌ", "").strip()
+
+
 def split_letters(word: str) -> list[str]:
     """Segment by the IPA's own rule: a letter, its diacritics, and what a tie bar joins to it."""
     return _SEGMENT.findall(word)

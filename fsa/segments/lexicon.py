@@ -38,8 +38,10 @@ class Lexicon:
     @classmethod
     def of(cls, words: Lexicon | Iterable[str]) -> Lexicon:
         """The argument as a lexicon that is not empty."""
-        if isinstance(words, str):
-            raise InputError("give a list of words, or a lexicon from fsa.read_lexicon(path)")
+        if isinstance(words, str) or hasattr(words, "columns"):
+            raise InputError(
+                "give a list of words, one column of a table, or fsa.read_lexicon(path)"
+            )
         lexicon = words if isinstance(words, Lexicon) else cls(list(words))
         if not lexicon.words:
             raise InputError("there are no words; put one word on each line", lexicon.source)
@@ -95,7 +97,7 @@ class Lexicon:
             raise self.error(
                 int(bad[0]),
                 "the frequency is missing, negative or unclear; write a plain number such as "
-                "1234 or 0.5, or use --weighting type",
+                "1234 or 0.5",
             )
         if not frequencies.any():
             raise InputError("every frequency is 0; use --weighting type", self.source)
@@ -125,6 +127,11 @@ class Lexicon:
         """
         words = self.words
         text = "\n".join(words)
+        if "ˈ" in text or "ˌ" in text:
+            notify(
+                "IPA stress marks are ignored; to use stress, list stressed vowels in --features"
+            )
+            words = [ipa.without_stress_marks(word) for word in words]
         if "/" in text or "[" in text:
             words = [ipa.unbracketed(word) for word in words]
         if " " in text and SYLLABLE_MARK in text:
@@ -133,11 +140,13 @@ class Lexicon:
             notify("no word has a space, so each IPA letter with its diacritics is one segment")
             words = [" ".join(ipa.split_letters(unicodedata.normalize("NFC", w))) for w in words]
         elif " " not in text and max(map(len, words)) > 3:
-            raise self.error(0, "no word has a space in it; put spaces between the segments")
+            raise self.error(
+                0, "no word has a space in it; put spaces between the segments, or give --column"
+            )
         if " " in text and (whole := [w for w in words if len(w) > 3 and " " not in w]):
             inside = set(" ".join(word for word in words if " " in word).split())
             for word in whole:
                 if word not in inside and len(ipa.split_letters(word)) > 3:
-                    cause = f"{quote(word)} has no spaces, unlike the other words; put them in"
+                    cause = f"{quote(word)} has no spaces, though some words do; space all or none"
                     raise self.error(words.index(word), cause)
         return self if words is self.words else replace(self, words=words)

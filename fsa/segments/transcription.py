@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -95,6 +96,8 @@ class Transcription:
         if self._known.issuperset(text.split()):
             return " ".join(text.split())
         bare = ipa.unbracketed(text)
+        if not self.from_ipa and not re.search("[ˈˌ]", "".join(self.tokens)):
+            bare = ipa.without_stress_marks(bare)
         tokens = bare.split()
         if SYLLABLE_MARK in bare and self.mark != UNKNOWN and len(tokens) > 1:
             tokens = bare.replace(SYLLABLE_MARK, f" {SYLLABLE_MARK} ").split()

@@ -37,7 +37,10 @@ def measure_columns(train: Words, test: Words) -> Columns:
     )
     unseen = sorted(words.segments - lexicon.segments)
     if unseen:
-        notify(f"the training words never use {listing(unseen)}; words with them get -inf")
+        notify(
+            f"the training words never use {listing(unseen)}; words with them get -inf, so check "
+            "that both lists use one alphabet"
+        )
     alphabet = Alphabet.of(Inventory.of([*sorted(lexicon.segments), *unseen]))
     known, batch = alphabet.segments(lexicon), alphabet.segments(words)
     weightings = {"": np.ones(len(lexicon))} | _log_frequencies(lexicon)

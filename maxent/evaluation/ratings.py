@@ -20,7 +20,7 @@ from maxent.english import load_model
 from maxent.evaluation.correlation import interval, kendall, pearson, spearman
 from maxent.formats.ratings import Ratings, read_ratings
 
-Models = Model | PathLike | Mapping[str, Model]
+Models = Model | PathLike | list[Model] | Mapping[str, Model]
 
 
 def evaluate(
@@ -67,6 +67,8 @@ def plot_ratings(ratings: Ratings | PathLike, models: Models = "english") -> Any
 def _loaded(ratings: Ratings | PathLike, models: Models) -> tuple[Ratings, Mapping[str, Model]]:
     if isinstance(models, Model):
         models = {type(models).__name__.lower(): models}
+    elif isinstance(models, list):
+        models = {f"model {number}": model for number, model in enumerate(models, 1)}
     elif not isinstance(models, Mapping):
         models = {str(models): load_model(models)}
     return ratings if isinstance(ratings, Ratings) else read_ratings(ratings), models
@@ -111,6 +113,8 @@ def _figures(scores: Array, ratings: Array, resamples: int, seed: int) -> dict[s
         draws = (random.integers(size, size=(len(block), size)) for block in blocks)
         low, high = interval(np.concatenate([measure(scores[d], ratings[d]) for d in draws]))
         name = measure.__name__
+        if np.isnan(measure(scores, ratings)):
+            low = high = np.nan
         figures |= {name: float(measure(scores, ratings)), f"{name}_low": low, f"{name}_high": high}
     temperature, fit = fitted_temperature(scores, ratings)
     return figures | {"fitted_temperature": temperature, "pearson_at_fitted_temperature": fit}

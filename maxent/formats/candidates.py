@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from fsa.arrays import offsets
-from fsa.errors import InputError, located, quote
+from fsa.errors import InputError, located, notify, quote
 from fsa.formats.sheets import Row, Sheet, cell, find_column, heading, looks_numeric, number
 from maxent.formats.violations import parse_cells
 
 _TRAILER = "[end of tableaux]"
 _SOLUTION = "Input: "
+_FREQUENCY_NAMES = "frequency", "freq", "probability", "count", "counts", "observed", "tokens"
 
 
 @dataclass
@@ -41,10 +42,12 @@ class Rows:
 
 def _column_order(header: Sequence[str]) -> list[int] | None:
     """The columns in the usual order, if their names show that they stand in another."""
-    roles = ("input",), ("output", "candidate"), ("hidden",), ("frequency", "freq", "probability")
+    roles = ("input",), ("output", "candidate"), ("hidden",), _FREQUENCY_NAMES
     found = [find_column(header, *names) for names in roles]
-    if None in (found[0], found[1], found[3]):
+    if found[3] is None or (None in found[:2] and (found[3] <= 2 or not header[2])):
         return None
+    if None in found[:2]:
+        found[:2] = 0, 1
     first = [column for column in found if column is not None]
     # R writes row numbers in a first column with no name.
     order = first + [i for i, name in enumerate(header) if i not in first and (i or name)]
@@ -54,6 +57,8 @@ def _column_order(header: Sequence[str]) -> list[int] | None:
 def _headed(header: Sequence[str], abbreviations: Sequence[str] = ()) -> Rows:
     """Empty rows for a header, which starts at the input's column."""
     width = 3 if heading(cell(header, 2)) in ("hidden", "hr", "parse") else 2
+    if heading(cell(header, width)) not in ("", *_FREQUENCY_NAMES):
+        notify(f"the column {quote(header[width])} is taken as the frequency, not as a constraint")
     names = list(header[width + 1 :])
     for index, name in enumerate(names):
         if not name or name in names[:index]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -52,6 +53,8 @@ def read_ratings(
     Rows with the same word and group are averaged. A row whose rating is blank or NA is a
     missed response, and the user is told how many there were.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError("give the name of a ratings file; a DataFrame's to_csv writes one")
     public = next((found for found in PUBLIC_SETS.values() if _is_set(path, found[0])), None)
     if public:
         word, rating, group = (
@@ -118,7 +121,7 @@ def _rating_column(sheet: Sheet, header: Sequence[str], words: int) -> int:
         named = find_column(header, *RATING_NAMES)
     if named is None and len(vague) == 1:
         named = vague[0]
-    if named is None and max(len(cells) for _, cells in sheet.head) == 2:
+    if named is None and not header and max(len(cells) for _, cells in sheet.head) == 2:
         named = 1 - words
     if named is None:
         raise InputError(

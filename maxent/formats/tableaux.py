@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,9 @@ def _grouped(rows: Rows) -> Tableaux:
         raise rows.error(row, "the frequency is negative; correct it")
     order = np.arange(len(inputs))
     continued = "" in inputs
-    tableau = np.cumsum(list(map(bool, inputs))) - 1 if continued else _numbers(inputs)
+    # An input repeated on the very next row continues its tableau, as a blank one would.
+    opens = (bool(name) and name != above for above, name in pairwise(["", *inputs]))
+    tableau = np.cumsum(list(opens)) - 1 if continued else _numbers(inputs)
     named = numbered(tableau * len(inputs) + _numbers(candidates))[0]
     if not continued and not hidden and named.max() + 1 < len(named):
         # Rows are identical if their names and a random combination of their violations agree.

@@ -10,6 +10,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.formats.features import with_inventory
+from fsa.formats.files import PathLike
 from fsa.machines.acceptor import Acceptor
 from fsa.machines.partition import check_length
 from fsa.models.alphabet import Alphabet
@@ -18,7 +19,7 @@ from fsa.segments.inventory import Inventory
 from fsa.segments.lexicon import Lexicon, Weighting
 
 Words = Lexicon | Iterable[str]
-Features = Inventory | Alphabet | None
+Features = Inventory | Alphabet | PathLike | None
 
 
 @dataclass(frozen=True, eq=False)

@@ -126,6 +126,12 @@ class TableauFit:
                 f"Only the prior keeps the weights of {listing(self.unbounded, 20)} finite: they "
                 "rule out candidates that were never observed, so their size reflects σ."
             )
+        violations = self.tableaux.violations
+        if self.fit.weights.size and violations.min() < 0 and violations.max() <= 0:
+            cautions.append(
+                "Every violation is negative, so each constraint is read as a reward. If they are "
+                "penalties in the Harmonic Grammar style, remove the minus signs."
+            )
         if not self.tableaux.counted:
             cautions.append(
                 "The frequencies are not whole numbers. Standard errors, tests and information "

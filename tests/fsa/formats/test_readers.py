@@ -103,6 +103,7 @@ def test_ratings_however_saved(saved):
         ("B L IH1 K\nNG IH1\n", ["B L IH1 K", "NG IH1"], None),
         ("lemon\nform\nword\n", ["lemon", "form", "word"], None),
         ("word\np a\n", ["p a"], None),
+        ("word,English\npata,big dog\ntika,to run\n", ["pata", "tika"], None),
         ("Details,Values\nword,frequency\np a,1\nb a,2\n", ["p a", "b a"], None),
         ("ID,Nonce,Mean\n1,p a,3.5\n2,b a,2\n", ["p a", "b a"], None),
     ],

@@ -44,8 +44,21 @@ def test_distinct_words_can_exhaust_a_language():
     assert sorted(GRAMMAR.sample(24, 0, length=2, distinct=True, exclude=["p a"])) == sorted(
         set(strings(2)[5:]) - {"p a"}
     )
-    with refuses("no word"):
+    with refuses("only 25 words"):
         GRAMMAR.sample(26, 0, length=2, distinct=True)
+
+
+@pytest.mark.parametrize("written", ["K AE1 T", "K AE T", "ˈkæt", "/kæt/"])
+def test_a_word_is_excluded_however_it_is_written(written):
+    drawn = maxent.load_model().sample(30, 0, pattern="# K AE1 {T,P} #", exclude=[written])
+    assert set(drawn) == {"K AE1 P"}
+
+
+def test_words_that_exclude_nothing_are_reported():
+    with pytest.warns(fsa.Notice, match="1 of the words to exclude"):
+        assert set(GRAMMAR.sample(9, 0, pattern="# p (a | i) #", exclude=["pa", "xy"])) == {"p i"}
+    with refuses("list of words"):
+        GRAMMAR.sample(1, exclude="cmudict")
 
 
 def test_a_seed_repeats_the_draw():

@@ -37,6 +37,7 @@ def test_tokenizer_agrees_with_a_dictionary(tokens, data):
         (unicodedata.normalize("NFD", "t ã"), "t ã"),
         ("t͡ʃãta", "t͡ʃ ã t a"),
         ("/ʃa/", "ʃ a"),
+        ("ˈtaˌʃa", "t a ʃ a"),
         ("t a.t a", "t a . t a"),
         ("NA nan + #", "NA nan + #"),
     ],

@@ -71,6 +71,18 @@ def test_a_segment_missing_from_training_scores(fit):
     ).all()
 
 
+def test_ipa_stress_marks_are_ignored_where_no_segment_has_one():
+    marked, plain = maxent.fit_pdfa(["ˈpata", "kiˌta"]), maxent.fit_pdfa(["p a t a", "k i t a"])
+    assert marked.score("ˈtika").penalty[0] == pytest.approx(plain.score("t i k a").penalty[0])
+
+
+def test_a_table_is_not_a_list_of_words():
+    table = maxent.fit_ngram(["K AE T"], "arpabet").score(["K AE T"])
+    for call in maxent.fit_ngram, maxent.load_model().score:
+        with refuses("one column"):
+            call(table)
+
+
 def test_indistinct_segments_are_named():
     with pytest.warns(fsa.Notice, match="p = t"):
         maxent.fit_pdfa(["p a"], fsa.Inventory.of({"p": "-low", "t": "-low", "a": "+low"}))

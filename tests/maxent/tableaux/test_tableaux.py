@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2
 
+import fsa
 import maxent
 from helpers import TOY, public, refuses, rows
 
@@ -88,6 +89,16 @@ def test_named_columns_may_come_in_any_order(write):
     path = write("A,Output,Frequency,Input\n0,good,30,x\n1,bad,10,x\n")
     for data in path, pd.read_csv(path):
         assert maxent.fit_tableaux(data).weights == pytest.approx({"A": np.log(3)}, abs=1e-4)
+
+
+def test_layouts_that_could_mislead(write):
+    last = maxent.fit_tableaux(
+        write("UR,SR,A,B,Observed\nx,a,0,0,30\nx,b,1,0,10\ny,a,0,0,9\n,b,0,1,1\n")
+    )
+    assert last.weights == pytest.approx({"A": np.log(3), "B": np.log(9)}, abs=1e-3)
+    assert "minus signs" in maxent.fit_tableaux(write(COIN.replace("10,1", "10,-1"))).cautions[0]
+    with pytest.warns(fsa.Notice, match="'Max' is taken as the frequency"):
+        maxent.read_tableaux(write(COIN.replace("Frequency", "Max")))
 
 
 def test_hgr_counts_each_tableau_equally(write):
