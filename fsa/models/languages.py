@@ -25,7 +25,7 @@ class LanguageScore:
 
     `penalty` is -log Σ exp(-penalty) over its words, which is -inf if the sum diverges.
     `logprob` is the log of their total probability, NaN if the model has none. `best` is the
-    `score` table of the words whose best readings weigh least.
+    `score` table of the words whose best readings are likeliest.
     """
 
     penalty: float
@@ -48,15 +48,14 @@ def score_language(model: Model, language: openfst.Fst | str, best: int) -> Lang
         lattice = _compose(model, words) @ allowed.to_fst()
     else:
         lattice = _compose(model, words @ _imported(model, language))
-    penalty = _total(openfst.unpack(lattice))
-    graph = openfst.unpack(lattice @ _symbol_lengths(model))
-    priced = replace(graph, weights=graph.weights + model.symbol_costs[graph.outputs])
-    logprob = -model.log_normalizer - _total(priced)
-
-    if penalty == -np.inf and (openfst.unpack(lattice).weights < 0).any():
+    penalty, priced = _total(openfst.unpack(lattice)), _priced(model, lattice)
+    logprob = -model.log_normalizer - _total(_priced(model, lattice @ _symbol_lengths(model)))
+    total = _total(priced) if model.symbol_costs.any() else penalty
+    if total == -np.inf and (priced.weights < 0).any():
         raise InputError(
             "the language has no best words, as ever longer ones score better; bound it"
         )
+    lattice = openfst.pack(priced)
     names, wanted = model.inventory.segments, best
     while True:
         paths = openfst.best_paths(lattice, wanted) if wanted else []
@@ -64,6 +63,12 @@ def score_language(model: Model, language: openfst.Fst | str, best: int) -> Lang
         if len(found) >= best or len(paths) < wanted or wanted > 1000 * best:
             return LanguageScore(penalty, float(logprob), model.score(list(found)[:best]))
         wanted *= 4
+
+
+def _priced(model: Model, lattice: openfst.Fst) -> openfst.Graph:
+    """The lattice with the costs that `logprob` adds to the penalty."""
+    graph = openfst.unpack(lattice)
+    return replace(graph, weights=graph.weights + model.symbol_costs[graph.outputs])
 
 
 def _compose(model: Model, lattice: openfst.Fst) -> openfst.Fst:

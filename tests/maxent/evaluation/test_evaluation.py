@@ -143,6 +143,15 @@ def test_english_penalties_are_explained_and_comparable_across_lengths():
     )
 
 
+def test_the_best_english_words_with_a_pattern():
+    found = ENGLISH.score_language("# B L", best=3)
+    drawn = ENGLISH.sample(20_000, seed=0, pattern="# B L")
+    commonest = max(set(drawn), key=drawn.count)
+    assert commonest in found.best.word.tolist()
+    share = np.exp(ENGLISH.score(commonest).logprob[0] - found.logprob)
+    assert drawn.count(commonest) / 20_000 == pytest.approx(share, rel=0.2)
+
+
 def test_english_probabilities_are_proper():
     """Words of one or two segments are listed; their share of a large sample must match."""
     listed = np.exp(ENGLISH.score(strings(2, ENGLISH.inventory.segments)).logprob).sum()
