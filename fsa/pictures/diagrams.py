@@ -16,6 +16,7 @@ from fsa.models.grammar import Grammar
 from fsa.models.model import Model
 from fsa.models.pdfa import Pdfa
 from fsa.notation.constraints import Constraint
+from fsa.pictures.plots import RED
 from fsa.segments.classes import natural_classes
 from fsa.segments.inventory import Inventory
 
@@ -91,7 +92,7 @@ def _diagram(
         return graphviz.nohtml(graphviz.escape(value.replace("&", "&amp;")).replace("\n", r"\n"))
 
     def colour(mark: str) -> dict[str, str]:
-        return dict.fromkeys(["color", "fontcolor"], "#b2182b") if highlight and mark else {}
+        return dict.fromkeys(["color", "fontcolor"], RED) if highlight and mark else {}
 
     table = machine.table
     limits.check(len(table), limits.DRAWN_STATES, "states to draw", _SMALLER)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -105,10 +105,6 @@ class Judgments:
         """The words that were judged."""
         spellings, words = zip(*self._items, strict=True)
         return Lexicon(words, None, spellings, self.source, list(self._items.values()))
-
-    def only(self, words: Collection[str]) -> Judgments:
-        """The judgments of some of the words."""
-        return replace(self, responses=[r for r in self.responses if r.word in words])
 
     def candidates(self, alphabet: Alphabet) -> tuple[Divisions, Array]:
         """The words' candidates, and how many responses chose each."""

@@ -112,9 +112,9 @@ def _figures(scores: Array, ratings: Array, resamples: int, seed: int) -> dict[s
         blocks = np.array_split(np.arange(resamples), 1 + resamples * size // 1_000_000)
         draws = (random.integers(size, size=(len(block), size)) for block in blocks)
         low, high = interval(np.concatenate([measure(scores[d], ratings[d]) for d in draws]))
-        name = measure.__name__
-        if np.isnan(measure(scores, ratings)):
+        name, value = measure.__name__, float(measure(scores, ratings))
+        if np.isnan(value):
             low = high = np.nan
-        figures |= {name: float(measure(scores, ratings)), f"{name}_low": low, f"{name}_high": high}
+        figures |= {name: value, f"{name}_low": low, f"{name}_high": high}
     temperature, fit = fitted_temperature(scores, ratings)
     return figures | {"fitted_temperature": temperature, "pearson_at_fitted_temperature": fit}

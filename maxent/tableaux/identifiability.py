@@ -16,9 +16,7 @@ def flat_directions(tableaux: Tableaux) -> Array:
 
     Each weight is measured in units of its constraint's spread within tableaux.
     """
-    rows = np.flatnonzero(
-        (np.add.reduceat(tableaux.frequencies, tableaux.starts) > 0)[tableaux.owners]
-    )
+    rows = np.flatnonzero((tableaux.totals > 0)[tableaux.owners])
     differences = (
         tableaux.violations[rows] - tableaux.violations[tableaux.starts[tableaux.owners[rows]]]
     )

@@ -80,7 +80,7 @@ def cross_validate(fit: TableauFit, sigmas: Sequence[float], folds: int = 5, **o
 def _units(tableaux: Tableaux, unit: Unit) -> tuple[Array, Any]:
     """How many there are of each unit, and the function from such counts to frequencies."""
     if unit == "tableau" or (unit == "auto" and not tableaux.counted):
-        observed = np.add.reduceat(tableaux.frequencies, tableaux.starts) > 0
+        observed = tableaux.totals > 0
         return observed.astype(int), lambda counts: counts[tableaux.owners] * tableaux.frequencies
     if not tableaux.counted or tableaux.frequencies.sum() >= 1e9:
         raise InputError("responses must be whole numbers, under 10⁹ in all; use --unit tableau")

@@ -59,6 +59,11 @@ class Tableaux:
         return np.repeat(np.arange(len(self)), np.diff(self.starts, append=len(self.candidates)))
 
     @property
+    def totals(self) -> Array:
+        """How many observations each tableau has."""
+        return np.add.reduceat(self.frequencies, self.starts)
+
+    @property
     def counted(self) -> bool:
         """Whether the frequencies are whole numbers, as counts of responses are."""
         return not (self.frequencies % 1).any()
@@ -129,7 +134,7 @@ class Tableaux:
         if not 0 < temperature < np.inf:
             raise InputError("the temperature must be above 0")
         predicted = np.exp(self.likelihood().log_probabilities(weights / temperature))
-        totals = np.add.reduceat(self.frequencies, self.starts)[self.owners]
+        totals = self.totals[self.owners]
         columns: Columns = {
             "input": [self.inputs[i] for i in self.owners],
             "candidate": self.candidates,
