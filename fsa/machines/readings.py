@@ -1,4 +1,8 @@
-"""Words that can be read in several ways: the sum over their readings, or the best one."""
+"""Words that leave something open, composed with a model: a lattice of each word's readings.
+
+A code stands for any of several labels. So a vowel with no stress digit is a code, and so is the
+class of consonants in the shape CVC.
+"""
 
 from __future__ import annotations
 
@@ -7,128 +11,142 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsa.arrays import Array, firsts_of_runs, leaders, offsets
+from fsa import limits
+from fsa.arrays import Array, offsets
+from fsa.loops import fast
+from fsa.machines.lattice import FINAL, Lattice
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.words.batch import Batch
 
-Readings = Sequence[tuple[int, ...]]
-_CROWD = 3  # merging takes time, so it waits until there are more paths than this to a word
+Readings = Sequence[Sequence[int]]
+"""The labels that each code may be read as."""
+_ROOM = 1 << 15  # arcs at a time, so that the lattices stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
-class _Step:
-    """The branches that were tried at one step: each path so far, with each reading of its code.
+class LazyProduct:
+    """Machines whose weights add up, with their tables end to end.
+
+    Their product may be too large to build, so only the part that a word reaches is.
 
     Attributes:
-        words: Each branch's word, counted in the batch's `order`: (branches,), sorted.
-        labels: The label that it read: (branches,).
-        parents: The branch of the step before that it went on from: (branches,).
-        weights: The weight of its path: (branches,).
-        ended: The branches that stand for the words that end here, one for each.
+        firsts: (machines, labels) The arc that leaves each machine's start on each label.
+        widths: (machines,) The number of arcs that leave each of its states.
+        next: (arcs,) The state that each arc leads to, in its own machine.
+        weights: (arcs,) Its weight.
     """
 
-    words: Array
-    labels: Array
-    parents: Array
+    firsts: Array
+    widths: Array
+    next: Array
     weights: Array
-    ended: Array
+
+    @classmethod
+    def of(cls, machines: Sequence[WeightedAcceptor]) -> LazyProduct:
+        """The product of machines over the same labels."""
+        tables = [machine.table for machine in machines]
+        shifts = offsets(np.array([table.next.size for table in tables]))[:-1, None]
+        return cls(
+            np.array([table.columns for table in tables], np.intp) + shifts,
+            np.array([table.width for table in tables], np.intp),
+            _joined([table.next for table in tables], np.int32),
+            _joined([machine.weights for machine in machines], np.float64),
+        )
+
+    def total(self, words: Batch, readings: Readings) -> Array:
+        """(words,) -log Σ exp(-weight) over the readings of each word."""
+        totals = [lattice.total(weights) for _, lattice, weights in self.compose(words, readings)]
+        return np.concatenate([np.zeros(0), *totals])
+
+    def best(self, words: Batch, readings: Readings) -> Batch:
+        """The lightest reading of each word, or any reading of a word that has none possible."""
+        best = words.with_labels(np.array([(r or (0,))[0] for r in readings])[words.labels])
+        for first, lattice, weights in self.compose(words, readings):
+            paths = lattice.best(weights)
+            best.labels[words.positions(first + paths.owners)] = lattice.labels[paths.arcs]
+        return best
+
+    def compose(self, words: Batch, readings: Readings) -> Iterator[tuple[int, Lattice, Array]]:
+        """The words' lattices, some at a time: the first word's index, the lattice, its weights.
+
+        A path has an arc for each position of its word, labelled with the reading there.
+        """
+        sizes = np.array(list(map(len, readings)), np.intp)  # (codes,)
+        choices = offsets(sizes), np.array([x for labels in readings for x in labels], np.intp)
+        codes, machines = words.labels.astype(np.intp, copy=False), len(self.widths)
+        some = sizes.take(codes[:1_000])  # each pair of neighbouring readings makes about one arc
+        steps = machines * int(some[1:] @ some[:-1]) * (1 + len(codes) // 1_000)
+        loop, first, room = fast(_compose, steps), 0, _ROOM
+        tables = self.firsts, self.widths, self.next, self.weights
+        while first < len(words):
+            *fields, weights = loop(codes[words.starts[first] :], *choices, *tables, room)
+            if len(lattice := Lattice(*fields)):
+                yield first, lattice, weights
+                first += len(lattice)
+            else:
+                room *= 4
+                limits.check(room, 4 * limits.ARCS, "arcs for one word's readings", "shorten it")
+                loop = fast(_compose, machines * room)
 
 
-def sum_readings(machines: Sequence[WeightedAcceptor], batch: Batch, readings: Readings) -> Array:
-    """-log Σ exp(-weight) over every reading of each word: composition with a lattice.
+def _joined(arrays: Sequence[Array], dtype: type) -> Array:
+    """The arrays' cells in one row. A single large table is not copied."""
+    rows = [array.ravel() for array in arrays]
+    return np.require(rows[0] if len(rows) == 1 else np.concatenate(rows), dtype, "W")
 
-    Args:
-        machines: Machines whose weights add up.
-        batch: The words as codes.
-        readings: The labels that each code may be read as.
+
+def _compose(
+    codes: Array,
+    code_bounds: Array,
+    code_labels: Array,
+    firsts: Array,
+    widths: Array,
+    next: Array,
+    costs: Array,
+    room: int,
+) -> tuple[Array, Array, Array, Array, Array]:
+    """On-the-fly composition, for as many whole words as have `room`: a lattice and its weights.
+
+    A lattice state is a position in a word with a state of each machine, its row of `joined`.
     """
-    scores = np.full(len(batch), np.inf)
-    for step in _walk(machines, batch, readings, best=False):
-        scores[batch.order[step.words[step.ended]]] = step.weights[step.ended]
-    return scores
-
-
-def best_readings(machines: Sequence[WeightedAcceptor], batch: Batch, readings: Readings) -> Batch:
-    """The lightest reading of each word, or any reading of a word that has none possible."""
-    labels = np.array([(options or (0,))[0] for options in readings])[batch.labels]
-    steps = list(_walk(machines, batch, readings, best=True))
-    chosen = np.zeros(0, np.intp)
-    for step, places in zip(reversed(steps), reversed(batch.places), strict=True):
-        chosen = np.append(chosen, step.ended)
-        labels[places[step.words[chosen]]] = step.labels[chosen]
-        chosen = step.parents[chosen]
-    return batch.with_labels(labels)
-
-
-def _walk(
-    machines: Sequence[WeightedAcceptor], batch: Batch, readings: Readings, best: bool
-) -> Iterator[_Step]:
-    """Walk all the machines together, branching at each open code.
-
-    Paths of one word that reach the same states have the same future, so they become one: the
-    `best` of them, or else their sum. At its end a word has a single path.
-    """
-    sizes = np.array(list(map(len, readings)))  # (codes,)
-    firsts = offsets(sizes)
-    options = np.array([label for labels in readings for label in labels], np.intp)
-    words, weights = np.arange(len(batch)), np.zeros(len(batch))  # (branches,), as are the states
-    states = [np.zeros(len(batch), np.intp) for _ in machines]
-    paths = words  # the branches that go on
-    going_on = [*map(len, batch.steps[1:]), 0]  # (steps,): the words that do not end there
-    for codes, following in zip(batch.steps, going_on, strict=False):
-        code = codes.take(words.take(paths))  # (paths,)
-        branches = sizes.take(code)
-        owners = np.repeat(np.arange(len(paths)), branches)  # (branches,): each one's path
-        shifts = firsts.take(code) - offsets(branches)[:-1]
-        labels = options.take(np.arange(len(owners)) + shifts.take(owners))
-        parents = paths.take(owners)
-        words, weights = words.take(parents), weights.take(parents)
-        for index, machine in enumerate(machines):
-            arcs = machine.table.arcs(states[index].take(parents), labels)
-            weights += machine.weights.take(arcs)
-            states[index] = machine.table.next.take(arcs)
-
-        # The branches from `ending` on have read the end of their word.
-        ending = np.searchsorted(words, following)
-        possible = np.flatnonzero(weights < np.inf)
-        cut = np.searchsorted(possible, ending)
-        paths, ended = possible[:cut], possible[cut:]
-        if len(paths) > _CROWD * following:
-            paths = _merge(paths, _same_future(paths, words, states), weights, best)
-        if len(ended):
-            ended = _merge(ended, firsts_of_runs(words.take(ended)), weights, best)
-        yield _Step(words, labels, parents, weights, ended)
-
-
-def _same_future(paths: Array, words: Array, states: list[Array]) -> Array:
-    """For each path, the index of the one that leads those with its word and states."""
-    keys, bound = words.take(paths), int(words[-1]) + 1
-    for state in states:
-        size = int(state.max()) + 1
-        if bound * size >= 1 << 63:  # renumber the keys, so that they cannot overflow
-            keys, bound = leaders(keys), len(keys)
-        keys, bound = keys * size + state.take(paths), bound * size
-    return leaders(keys)
-
-
-def _merge(paths: Array, groups: Array, weights: Array, best: bool) -> Array:
-    """One path for each group, whose entry in `weights` becomes that of the whole group.
-
-    `groups` has, for each path, the index of its group's leader: (paths,).
-    """
-    places = np.arange(len(paths))
-    leading = np.flatnonzero(groups == places)  # (groups,)
-    if len(leading) == len(paths):
-        return paths
-    own = weights.take(paths)
-    least = own.copy()  # (paths,), of which the leaders' count
-    np.minimum.at(least, groups, own)
-    excess = own - least.take(groups)
-    if best:
-        lightest = np.flatnonzero(excess == 0)
-        first = np.full(len(paths), len(paths))
-        np.minimum.at(first, groups.take(lightest), lightest)
-        return paths.take(first.take(leading))
-    kept, totals = paths.take(leading), np.bincount(groups, np.exp(-excess)).take(leading)
-    weights[kept] = least.take(leading) - np.log(totals)
-    return kept
+    machines, mask = len(widths), 2 * room - 1
+    starts, bounds = np.empty(room, np.intp), np.empty(room + 1, np.intp)
+    targets, labels, weights = np.empty(room, np.intp), np.empty(room, np.intp), np.empty(room)
+    joined = np.empty((room + 1, machines), np.intp)
+    slots = np.zeros(2 * room, np.intp)  # a hash table of states. Earlier positions' count as empty
+    words = states = arcs = whole_states = whole_arcs = here = 0
+    for code in codes:
+        if states == whole_states:  # a word begins
+            starts[words], joined[states], here = states, 0, states
+            states += 1
+        following, ways = states, code_bounds[code + 1] - code_bounds[code]
+        if max(states, arcs) + (following - here) * ways >= room:
+            break
+        for state in range(here, following):
+            bounds[state] = arcs
+            for choice in range(code_bounds[code], code_bounds[code + 1]):
+                label, weight, slot = code_labels[choice], 0.0, 0
+                for machine in range(machines):
+                    arc = firsts[machine, label] + joined[state, machine] * widths[machine]
+                    weight += costs[arc]
+                    joined[states, machine] = next[arc]
+                    slot = (slot * 4099 + joined[states, machine]) & mask
+                if weight == np.inf:
+                    continue
+                target = FINAL if code == 0 else states
+                while target == states and slots[slot] >= following:
+                    same = True
+                    for machine in range(machines):
+                        same &= joined[slots[slot], machine] == joined[states, machine]
+                    target, slot = slots[slot] if same else states, (slot + 1) & mask
+                if target == states:
+                    slots[slot] = states
+                    states += 1
+                targets[arcs], labels[arcs], weights[arcs] = target, label, weight
+                arcs += 1
+        here = following
+        if code == 0:
+            words, whole_states, whole_arcs = words + 1, states, arcs
+    bounds[whole_states] = whole_arcs
+    whole = slice(whole_arcs)
+    return starts[:words], bounds[: whole_states + 1], targets[whole], labels[whole], weights[whole]

@@ -14,7 +14,7 @@ import pynini
 from fsa.arrays import Array
 from fsa.errors import listing, notify
 from fsa.machines import openfst
-from fsa.machines.readings import best_readings, sum_readings
+from fsa.machines.readings import LazyProduct
 from fsa.machines.sums import PathSums
 from fsa.machines.table import Table
 from fsa.machines.weighted import WeightedAcceptor
@@ -52,13 +52,19 @@ class Scorer(BaseModel):
         """The penalty of each encoded word, of shape (words,), by walking the tables."""
         if not self.encoding.leaves_open(batch):
             return reduce(np.add, (machine.score(batch) for machine in self.machines))
-        return sum_readings(self._open_machines, batch, self.encoding.readings)
+        is_open = np.maximum.reduceat(batch.labels, batch.starts) > len(self.encoding.symbols)
+        if is_open.mean() > 0.5:  # sorting out the few others would cost more than it saves
+            return self._lazy_product.total(batch, self.encoding.readings)
+        penalties = np.empty(len(batch))
+        for words in np.flatnonzero(is_open), np.flatnonzero(~is_open):
+            penalties[words] = self.penalties(batch.take(words))
+        return penalties
 
     def likeliest(self, batch: Batch) -> Batch:
         """Encoded words as symbols: each word's best reading."""
         if not self.encoding.leaves_open(batch):
             return batch
-        return best_readings(self._open_machines, batch, self.encoding.readings)
+        return self._lazy_product.best(batch, self.encoding.readings)
 
     def logprob(self, penalties: Array, batch: Batch) -> Array:
         """The natural log probability of encoded words with these penalties."""
@@ -131,9 +137,9 @@ class Scorer(BaseModel):
         """`symbol_costs` for each code, all of whose readings cost the same."""
         return self.symbol_costs[[(labels or (0,))[0] for labels in self.encoding.readings]]
 
-    @property
-    def _open_machines(self) -> list[WeightedAcceptor]:
-        return [*self.machines, *(self.guards if self.encoding.entangled else ())]
+    @cached_property
+    def _lazy_product(self) -> LazyProduct:
+        return LazyProduct.of([*self.machines, *(self.guards if self.encoding.entangled else ())])
 
     @cached_property
     def _fsts(self) -> list[openfst.Fst]:

@@ -94,7 +94,11 @@ class Batch:
 
     def take(self, words: Array) -> Batch:
         """The chosen words, in the order given."""
-        return Batch(self.labels[spans(self.starts[words], self.lengths[words] + 1)])
+        return Batch(self.labels.take(self.positions(words)))
+
+    def positions(self, words: Array) -> Array:
+        """The positions of the chosen words, with their closing boundaries."""
+        return spans(self.starts[words], self.lengths[words] + 1)
 
     def without(self, label: int) -> Batch:
         """The words with every occurrence of a label taken out."""

@@ -91,14 +91,13 @@ def match(
     read = np.delete(np.arange(len(given)), list(problems))  # (templates,): their places in `given`
     constraint = None if contrast is None else Constraint.of(contrast)
     required, forbidden = ([p] if isinstance(p, str) else list(p or ()) for p in (require, forbid))
-    random = np.random.default_rng(seed)
-    search = MatchSearch(setting, within, keep, required, forbidden, constraint, random)
+    search = MatchSearch(setting, within, keep, required, forbidden, constraint)
 
     roles, targets = setting.roles(templates), setting.penalties(templates)
-    pools = [
-        Pool(Shape(templates.labels[start:end], roles[start:end]), target)
-        for start, end, target in zip(templates.starts, templates.ends, targets, strict=True)
-    ]
+    seed, pools = int(np.random.default_rng(seed).integers(1 << 62)), []
+    for start, end, target in zip(templates.starts, templates.ends, targets, strict=True):
+        shape = Shape(templates.labels[start:end], roles[start:end])
+        pools.append(Pool(shape, target, np.random.default_rng([seed, *shape.segments])))
     wanted = count * (_CHOICE if neighbours is None else _WIDE_CHOICE)
     at_once = max(1, _TEMPLATES_AT_ONCE * 40 // wanted)
     for first in range(0, len(pools), at_once):

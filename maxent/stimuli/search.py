@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from fsa.arrays import Array
-from fsa.machines.chains import Chain
+from fsa.arrays import Array, numbered, offsets, row_keys
+from fsa.machines.readings import LazyProduct
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.models.languages import avoiding, matching
 from fsa.notation.constraints import Constraint
@@ -30,12 +30,14 @@ class Pool:
     Attributes:
         shape: The template.
         target: Its penalty.
+        random: Its own source of chance, so that its matches do not depend on other templates.
         sharpness: The power of the model's probabilities that brings draws near that penalty.
         found: Under each candidate's segments its penalty, and its partner if pairs are wanted.
     """
 
     shape: Shape
     target: float
+    random: np.random.Generator
     sharpness: float = 1.0
     found: dict[tuple[int, ...], tuple[float, list[int]]] = field(default_factory=dict)
 
@@ -50,33 +52,46 @@ class MatchSearch:
     require: list[str]
     forbid: list[str]
     contrast: Constraint | None
-    random: np.random.Generator
 
     def fill(self, pools: list[Pool], wanted: int) -> None:
         """Draw for each pool until it has so many candidates, or seems to have no more."""
         for number in range(_ROUNDS):
             if not (short := [p for p in pools if len(p.found) < wanted and p.target < np.inf]):
                 return
-            size = wanted * (4 + number)
-            drawn = [self._draw(pool, size, number) for pool in short]
+            # Words that share much with a template have much the same neighbours, so go first.
+            keep = _SHARES[number % len(_SHARES)] if self.keep is None else self.keep
+            kept = [pool.shape.kept(keep, pool.random) for pool in short]
+            if self.contrast is None:
+                found = self._draw(short, kept, wanted * (4 + number))
+                drawn = [(words, words[:, :0]) for words in found]
+            else:
+                violators = zip(self._draw(short, kept, _VIOLATORS), kept, strict=True)
+                drawn = [repairs(self.setting, w, ~own, self.contrast) for w, own in violators]
             # All the pools' draws are scored and parsed together, which is much quicker.
             batch = Batch(np.concatenate([Batch.of_rows(words).labels for words, _ in drawn]))
             if len(batch):
                 self._sort_out(short, drawn, batch)
 
-    def _draw(self, pool: Pool, size: int, number: int) -> tuple[Array, Array]:
-        """(words, places) candidates as segments, and their partners."""
-        # Words that share much with a template have much the same neighbours, so they go first.
-        keep = _SHARES[number % len(_SHARES)] if self.keep is None else self.keep
-        kept = pool.shape.kept(keep, self.random)
+    def _draw(self, pools: list[Pool], kept: list[Array], count: int) -> Iterator[Array]:
+        """For each pool, (words, places) segments drawn from the lattice of its shape's words."""
         is_share = not isinstance(self.keep, str) and bool(self.keep)
-        classes = pool.shape.classes(self.setting, kept, is_share)
-        size = size if self.contrast is None else _VIOLATORS
-        symbols = self._chain(classes.tobytes()).sample(size, self.random, pool.sharpness)
-        words = self.setting.model.encoding.segment_labels[symbols]
-        if self.contrast is None:
-            return words, words[:, :0]
-        return repairs(self.setting, words, ~kept, self.contrast)
+        classes = [
+            pool.shape.classes(self.setting, own, is_share)
+            for pool, own in zip(pools, kept, strict=True)
+        ]
+        # Each distinct class is a code, so that a shape is a word that leaves every place open.
+        places = np.concatenate(classes)  # (all the shapes' places, labels)
+        codes, examples = numbered(row_keys(places))
+        readings = [[0], *(np.flatnonzero(members).tolist() for members in places[examples])]
+        shapes = Batch(np.insert(codes + 1, offsets(np.array(list(map(len, classes))))[1:], 0))
+        for first, lattice, weights in self._product.compose(shapes, readings):
+            some = pools[first : first + len(lattice)]
+            tempered = weights * np.repeat([pool.sharpness for pool in some], lattice.sizes)
+            paths = lattice.sample(tempered, count, [pool.random for pool in some])
+            segments = self.setting.model.encoding.segment_labels[lattice.labels[paths.arcs]]
+            sizes = np.bincount(paths.owners, paths.lengths, len(some)).astype(int)
+            for pool, own in zip(some, np.split(segments, offsets(sizes)[1:-1]), strict=True):
+                yield own.reshape(-1, len(pool.shape.segments) + 1)[:, :-1]
 
     def _sort_out(self, pools: list[Pool], drawn: list[tuple[Array, Array]], batch: Batch) -> None:
         """Add the draws that will do to their pools, and aim each pool's next draws better."""
@@ -111,14 +126,7 @@ class MatchSearch:
         return required + [avoiding(encoding, pattern) for pattern in self.forbid]
 
     @cached_property
-    def _chain(self) -> Callable[[bytes], Chain]:
-        """Gives the chain for the bytes of a (places, labels) mask. Templates often share one."""
+    def _product(self) -> LazyProduct:
         model = self.setting.model
-        machine = model.machine
         violating = [] if self.contrast is None else [matching(model.encoding, self.contrast)]
-        for condition in self._conditions + violating:
-            machine = machine.intersect(condition)
-        width = len(model.encoding.symbols) + 1
-        return lru_cache(256)(
-            lambda mask: Chain.of(machine, np.frombuffer(mask, bool).reshape(-1, width))
-        )
+        return LazyProduct.of([*model.guards, *model.machines, *self._conditions, *violating])

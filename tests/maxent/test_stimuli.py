@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import fsa
 import maxent
-from fsa.machines.chains import Chain
+from fsa.machines.readings import LazyProduct
 from fsa.words.batch import Batch
 from helpers import TOY, WORDS, refuses, strings
 from maxent.evaluation.neighbours import old20
@@ -44,13 +44,15 @@ def test_old20_by_brute_force(lexicon, words):
 
 
 @pytest.mark.parametrize("sharpness", [1, 0.3, -0.5])
-def test_a_chain_draws_from_the_models_words_of_its_shape(sharpness):
+def test_a_lattice_draws_from_the_models_words_of_its_shape(sharpness):
     model = maxent.fit_ngram(WORDS, TOY, order=3)
     classes = np.array([~TOY.vowels & ~TOY.boundary, TOY.vowels, ~TOY.boundary])
     words = [w for w in strings(3) if re.fullmatch("[pbm] [ai] .", w)]
     expected = np.exp(-sharpness * model.score(words).penalty.values)
-    rows = Chain.of(model.machine, classes).sample(40_000, np.random.default_rng(0), sharpness)
-    drawn = Counter(Batch.of_rows(rows).spell(TOY.segments))
+    readings = [[0], *map(np.flatnonzero, classes)]
+    [(_, lattice, weights)] = LazyProduct.of(model.machines).compose(Batch.of([[1, 2, 3]]), readings)
+    paths = lattice.sample(sharpness * weights, 40_000, np.random.default_rng(0))
+    drawn = Counter(Batch(lattice.labels[paths.arcs]).spell(TOY.segments))
     shares = [drawn[word] / 40_000 for word in words]
     assert shares == pytest.approx(expected / expected.sum(), abs=0.01) and sum(shares) > 0.9999
 
@@ -239,3 +241,8 @@ def test_an_unreadable_template_keeps_its_row(run, write):
 def test_a_model_of_onsets_is_named_as_such(onsets):
     with refuses("model of onsets"):
         match(onsets[:1], model=maxent.fit_ngram(onsets * 99), lexicon=onsets)
+
+
+def test_a_templates_matches_do_not_depend_on_the_other_templates():
+    alone, among = match(["kastu"]), match(["pranti", "kastu", "mapi"])
+    assert alone.word.tolist() == among.word[among.template == "kastu"].tolist()

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import fsa
 import maxent
 from fsa.machines import openfst
-from fsa.machines.readings import best_readings, sum_readings
+from fsa.machines.readings import LazyProduct
 from fsa.machines.table import Table
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.notation.allophony import Rule
@@ -80,8 +80,9 @@ def test_readings_are_summed_over_many_machines():
     each = Batch.of(list(product([1, 2], repeat=6)))
     weights = sum(machine.score(each) for machine in machines)
     word, readings = Batch.of([[3] * 6]), [(0,), (1,), (2,), (1, 2)]
-    assert sum_readings(machines, word, readings) == pytest.approx(-np.logaddexp.reduce(-weights))
-    best = best_readings(machines, word, readings)
+    lazy = LazyProduct.of(machines)
+    assert lazy.total(word, readings) == pytest.approx(-np.logaddexp.reduce(-weights))
+    best = lazy.best(word, readings)
     assert sum(machine.score(best) for machine in machines) == pytest.approx(weights.min())
 
 
