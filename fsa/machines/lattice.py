@@ -66,6 +66,11 @@ class Lattice:
         """(items,) The number of arcs of each."""
         return np.diff(self.bounds[self.starts], append=len(self.targets))
 
+    @property
+    def sources(self) -> Array:
+        """(arcs,) The state that each leaves."""
+        return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
+
     def total(self, weights: Array) -> Array:
         """(items,) -log Σ exp(-weight) over each item's paths, or inf if it has none."""
         return self._pushed(weights)[0]

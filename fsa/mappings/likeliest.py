@@ -15,7 +15,8 @@ import numpy as np
 from fsa.arrays import Array, places_in_runs
 from fsa.errors import notify
 from fsa.machines.table import BLOCKED
-from fsa.mappings.alignments import Alignments, EditTable, grid, rescale
+from fsa.mappings.alignments import Alignments
+from fsa.mappings.prefixes import EditTable, grid, rescale
 from fsa.mappings.machine import Machine, Sites
 from fsa.mappings.moves import INSERT, KEEP
 from fsa.mappings.sums import OutputSums, Steps, pieces

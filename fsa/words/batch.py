@@ -137,3 +137,9 @@ class Batch:
         """The words as text, given the name of each label from 1."""
         spaced = np.array(["\n", *(f"{name} " for name in names)], object)
         return "".join(spaced[self.labels].tolist()).replace(" \n", "\n").split("\n")[:-1]
+
+
+def parts(sizes: Array, most: int) -> list[slice]:
+    """Items of these sizes in consecutive parts, each about `most` in all and none empty."""
+    firsts = np.flatnonzero(np.diff(offsets(sizes)[:-1] // most, prepend=-1))
+    return [slice(*bounds) for bounds in pairwise([*firsts.tolist(), len(sizes)])]

@@ -125,4 +125,4 @@ class AlignedLikelihood:
 def _aligned(pairs: Alignments, weights: Array, frequencies: Array) -> tuple[Array, Array]:
     """The pairs' log masses, and their summed violations of faithfulness."""
     logs, tally, watched = pairs.expected(weights, frequencies, pairs.sites.kinds)
-    return logs, np.tensordot(tally, pairs.sites.counts[: len(tally)]) + watched.sum(axis=0)
+    return logs, np.tensordot(tally, pairs.sites.counts[: len(tally)]) + watched
