@@ -14,14 +14,12 @@ from fsa.division.candidates import Divisions
 from fsa.division.contexts import Scope
 from fsa.division.cues import Cues
 from fsa.division.values import Values
-from fsa.errors import ConvergenceWarning, notify
 from fsa.threads import one_thread
 from maxent.fitting.choices import ChoiceLikelihood
-from maxent.fitting.descent import descend
-from maxent.fitting.optimizer import Fit
+from maxent.fitting.lbfgs import LBFGS
+from maxent.fitting.optimizer import Fit, optimize
 from maxent.fitting.prior import Prior
 
-_STEPS = 2_000
 # A fit stops when a step promises less than so much for each mark or response, since a long
 # list's last digits cost the most and matter the least.
 _TOLERANCE, _ROUGH = 2e-7, 2e-5
@@ -59,37 +57,18 @@ class Design(LinearOperator):
         """Minimise the negative log-likelihood plus the prior's penalty.
 
         Newton's method would need a Hessian of tens of thousands of cues. L-BFGS needs none, and
-        is quick once the weights are rescaled so that the curvature is nearly even.
+        is quick once it is preconditioned.
         """
         likelihood, precisions = self.likelihood(counts), prior.precisions(self.shape[1])
         origin = np.asarray(prior.mu) if start is None else start
-        block, scales = self._scales(likelihood, origin, precisions)
-        graded = len(block)
-
-        def weights_at(point: Array) -> Array:
-            return origin + np.append(block @ point[:graded], scales * point[graded:])
-
-        def objective(point: Array) -> tuple[float, Array]:
-            weights = weights_at(point)
-            value, gradient = likelihood.evaluate(weights)
-            pull = precisions * (weights - prior.mu)
-            gradient = gradient + pull
-            rescaled = np.append(gradient[:graded] @ block, scales * gradient[graded:])
-            return value + float(pull @ (weights - prior.mu)) / 2, rescaled
-
+        method = self._preconditioned(likelihood, origin, precisions)
         tolerance = (_ROUGH if rough else _TOLERANCE) * counts.sum()
-        point, converged, steps = descend(objective, len(origin), tolerance, _STEPS)
-        if not converged:
-            cause = f"the fit did not converge in {steps} steps, so its weights are not the best"
-            notify(f"{cause}; try a smaller `sigma`", ConvergenceWarning)
-        weights = weights_at(point)
-        loss = likelihood.evaluate(weights)[0]
-        return Fit(weights, -loss, objective(point)[0], converged, steps)
+        return optimize(likelihood, prior, origin, method, tolerance=tolerance)
 
-    def _scales(
+    def _preconditioned(
         self, likelihood: ChoiceLikelihood, weights: Array, precisions: Array
-    ) -> tuple[Array, Array]:
-        """An inverse square root of the Hessian: whole for the graded cues, else diagonal."""
+    ) -> LBFGS:
+        """L-BFGS with an inverse root of the Hessian: whole for the graded cues, else diagonal."""
         divisions, graded = self.divisions, len(self.cues.graded)
         totals = np.add.reduceat(likelihood.frequencies, divisions.starts)  # (junctions,)
         chances = np.exp(likelihood.log_probabilities(weights))  # (candidates,)
@@ -105,4 +84,4 @@ class Design(LinearOperator):
         hessian = part.information() * len(judged) / len(sample) + np.diag(precisions[:graded])
         variances = self.rmatvec(totals[divisions.junctions] * chances * (1 - chances))[graded:]
         block = np.linalg.inv(np.linalg.cholesky(hessian)).T
-        return block, (variances + precisions[graded:]) ** -0.5
+        return LBFGS((variances + precisions[graded:]) ** -0.5, block)

@@ -16,7 +16,9 @@ from fsa.machines.table import Table
 from fsa.models.grammar import Grammar
 from fsa.notation.constraints import Constraint
 from fsa.notation.encoding import Encoding
-from maxent.fitting.descent import descend
+from maxent.fitting.lbfgs import LBFGS
+from maxent.fitting.optimizer import optimize
+from maxent.fitting.prior import Prior
 from maxent.fitting.strings import StringLikelihood
 from maxent.phonotactics.training import Training
 
@@ -47,20 +49,29 @@ def _fitted(grammar: Grammar, training: Training, held: int) -> Grammar:
     """The grammar with all but its first `held` weights fitted."""
     product = grammar.product()
     observed = training.observed(product, grammar.parameters)
-    likelihood = StringLikelihood(product, observed, training.total, None)
-    steps = (observed[held:] + SIGMA**-2) ** -0.5  # about how far the words let each weight move
-
-    def objective(point: Array) -> tuple[float, Array]:
-        free = point * steps
-        value, gradient = likelihood.evaluate(np.append(grammar.weights[:held], free))
-        pull = free / SIGMA**2
-        return value + float(pull @ free) / 2, (gradient[held:] + pull) * steps
-
-    point, converged, _ = descend(objective, len(steps), _TOLERANCE * training.total, 300)
-    weights = np.append(grammar.weights[:held], point * steps)
-    return replace(
-        grammar, weights=weights, info={"converged": converged and grammar.info["converged"]}
+    whole = StringLikelihood(product, observed, training.total, None)
+    fit = optimize(
+        _Conditional(whole, grammar.weights[:held]),
+        Prior(0, SIGMA, negative=True),
+        # A rare unit's count is nearly Poisson, so its variance is about what was observed.
+        method=LBFGS((observed[held:] + SIGMA**-2) ** -0.5),
+        tolerance=_TOLERANCE * training.total,
+        iterations=300,
     )
+    weights = np.append(grammar.weights[:held], fit.weights)
+    converged = fit.converged and grammar.info["converged"]
+    return replace(grammar, weights=weights, info={"converged": converged})
+
+
+class _Conditional:
+    """A likelihood as a function of its last weights, with the first ones `held`."""
+
+    def __init__(self, whole: StringLikelihood, held: Array) -> None:
+        self.size, self._whole, self._held = whole.size - len(held), whole, held
+
+    def evaluate(self, weights: Array) -> tuple[float, Array]:
+        value, gradient = self._whole.evaluate(np.append(self._held, weights))
+        return value, gradient[len(self._held) :]
 
 
 def _units(training: Training) -> dict[str, list[Unit]]:

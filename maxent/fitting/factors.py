@@ -12,7 +12,8 @@ from fsa.arrays import Array, log_softmax, offsets
 from fsa.machines.factored import FactorProduct
 from fsa.machines.table import BLOCKED
 from maxent.fitting.choices import ChoiceLikelihood
-from maxent.fitting.optimizer import Fit, Likelihood, optimize
+from maxent.fitting.objective import Likelihood
+from maxent.fitting.optimizer import Fit, optimize
 from maxent.fitting.prior import Prior
 
 _SPARSE_COST = 200  # a multiplication costs about this much more in a sparse matrix

@@ -1,25 +1,80 @@
-"""The linear algebra of one Newton step, for a dense or a sparse Hessian.
+"""A projected Newton method, for weights with a lower bound.
 
-A Hessian is (weights, weights). A sparse one may have further rows and columns, for variables
-that are minimised out.
+Weak priors and overlapping constraints make these problems too ill-conditioned for L-BFGS-B to
+reach the optimum quickly, and most likelihoods here can give their curvature.
+
+A Hessian is (weights, weights), dense or sparse. A sparse one may have further rows and columns,
+for variables that are minimised out.
 """
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from fsa.arrays import Array
+from maxent.fitting.objective import Iterate, Likelihood, Objective
 
 _RIDGE = 1e-13
 _CORE = 400  # the rows of a sparse system that its preconditioner inverts exactly
 
 
-def with_prior(hessian: Any, precisions: Array) -> Any:
-    """The likelihood's Hessian plus the prior's, made positive definite."""
+class Newton:
+    """Projected Newton (compare Bertsekas 1982), with backtracking by Armijo's (1966) rule.
+
+    Where the likelihood's curvature is not `exact`, it is a quasi-Newton method: BFGS updates
+    refine the Hessian, which is computed anew at every tenth step or once a weight has moved by 1.
+    """
+
+    iterations = 300
+
+    def minimize(
+        self, objective: Objective, start: Array, tolerance: float, iterations: int
+    ) -> tuple[Iterate, bool, int]:
+        """The last iterate, whether it converged, and the steps taken.
+
+        It has converged when the squared Newton decrement is below `tolerance`, or several times
+        in a row below the objective's rounding error.
+        """
+        likelihood, lower = cast(Likelihood, objective.likelihood), objective.lower
+        current = objective.at(start)
+        # A value that is a small difference of large sums says how far off it may be.
+        rounding = getattr(likelihood, "rounding", 0.0)
+        hessian: Any = None
+        anchor = start + np.inf  # where the Hessian was last computed
+        done = stalled = 0  # `stalled` counts the steps in a row that were only noise
+        while np.isfinite(current.value) and done < iterations:
+            weights, value, gradient, _ = current
+            done += 1
+            if likelihood.exact or done % 10 == 0 or not abs(weights - anchor).max(initial=0) < 1:
+                hessian = _regularized(likelihood.curvature(), objective.precisions)
+                anchor = weights
+            step = _bounded_step(hessian, gradient, weights - lower)
+            decrement, noise = -gradient @ step, 1e-12 * abs(value) + rounding
+            stalled = stalled + 1 if decrement < noise else 0
+            if decrement < tolerance or stalled > 12:
+                return current, True, done
+            for _ in range(80):  # Armijo backtracking
+                trial = objective.at(np.maximum(weights + step, lower))
+                if trial.value <= value + 1e-4 * (gradient @ step) + noise:
+                    break
+                step *= 0.4
+            else:
+                break
+            if not likelihood.exact:
+                hessian = _bfgs_update(hessian, trial.weights - weights, trial.gradient - gradient)
+            current = trial
+        return current, False, done
+
+
+def _regularized(hessian: Any, precisions: Array) -> Any:
+    """The likelihood's Hessian plus the prior's, made positive definite.
+
+    Negative eigenvalues change sign: eigenvalue modification (Nocedal and Wright 2006, §3.4).
+    """
     padded = np.pad(precisions, (0, hessian.shape[0] - len(precisions)))
-    # Where there is no prior, a faint ridge keeps rounding errors from moving idle weights.
+    # With no prior, a faint ridge keeps rounding errors from moving undetermined weights.
     diagonal = np.maximum(padded, _RIDGE * (1 + abs(hessian.diagonal()).max()))
     if not isinstance(hessian, np.ndarray):
         from scipy.sparse import diags_array
@@ -35,8 +90,8 @@ def with_prior(hessian: Any, precisions: Array) -> Any:
     return hessian
 
 
-def newton_step(hessian: Any, gradient: Array, room: Array) -> Array:
-    """The step to the quadratic model's minimum, holding each weight that reaches its bound.
+def _bounded_step(hessian: Any, gradient: Array, room: Array) -> Array:
+    """The step to the quadratic model's minimum, by an active-set method with projected searches.
 
     Args:
         hessian: The objective's Hessian.
@@ -66,7 +121,11 @@ def newton_step(hessian: Any, gradient: Array, room: Array) -> Array:
 
 
 def _solve(hessian: Any, chosen: Array, side: Array, size: int) -> Array:
-    """The x with hessian[chosen, chosen] · x = side. The first `size` rows are the weights'."""
+    """The x with hessian[chosen, chosen] · x = side. The first `size` rows are the weights'.
+
+    A sparse system is solved by sparse LU if it has further rows, and otherwise roughly, by
+    preconditioned conjugate gradients: an inexact Newton step.
+    """
     if isinstance(hessian, np.ndarray):
         return np.linalg.solve(hessian[chosen][:, chosen], side)
     from scipy.sparse.linalg import LinearOperator, cg, splu
@@ -88,8 +147,8 @@ def _solve(hessian: Any, chosen: Array, side: Array, size: int) -> Array:
     return solution[np.argsort(order)]
 
 
-def bfgs_update(hessian: Array, step: Array, change: Array) -> Array:
-    """A dense Hessian, corrected to agree with the `change` in the gradient over a step."""
+def _bfgs_update(hessian: Array, step: Array, change: Array) -> Array:
+    """The BFGS update for a `change` in the gradient, unless the curvature condition fails."""
     predicted = hessian @ step
     if not change @ step > 1e-3 * (predicted @ step) > 0:
         return hessian

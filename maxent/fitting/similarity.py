@@ -1,7 +1,7 @@
 """The prior under which n-grams of similar segments have similar weights.
 
-The weights of a table of n-grams are Gaussian, and the covariance of two of them is a product
-with a term for each position. That matrix is never built: multiplying by it takes one small matrix
+It is a Gaussian process over a table of n-grams, whose covariance is a Kronecker product with a
+factor for each position. That matrix is never built: multiplying by it takes one small matrix
 product along each axis of the table.
 """
 
@@ -14,6 +14,10 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import InputError
+from maxent.fitting.objective import Differentiable
+
+TOLERANCE_PER_EVENT = 1e-6
+"""The tolerance of a fit under this prior, for each symbol that the likelihood is of."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class NgramPrior:
 
     Attributes:
         roots: For each position, a (values, values) square root of its covariance.
-        steps: For each of the normals, roughly how far the data let it move.
+        steps: For each of the normals, roughly its posterior standard deviation.
         cells: (weights,) Each weight's place in the flattened table.
     """
 
@@ -113,7 +117,7 @@ class SimilarityPrior:
 
     @property
     def steps(self) -> Array:
-        """The `steps` of all the tables."""
+        """The `steps` of all the tables: a diagonal preconditioner for the normals."""
         return np.concatenate([table.steps for table in self.tables])
 
     def weights(self, normals: Array) -> Array:
@@ -126,6 +130,22 @@ class SimilarityPrior:
         sizes = [len(table.steps[table.cells]) for table in self.tables]
         pieces = np.split(gradient, np.cumsum(sizes)[:-1])
         return np.concatenate(list(map(NgramPrior.by_normal, self.tables, pieces)))
+
+
+class NonCentred:
+    """A likelihood in the non-centred parameterisation (Papaspiliopoulos, Roberts and Sköld 2007).
+
+    The weights are μ + L z, where L Lᵀ is the prior's covariance. This is a function of z, whose
+    prior is standard normal, so the covariance is never inverted.
+    """
+
+    def __init__(self, likelihood: Differentiable, prior: SimilarityPrior) -> None:
+        self.size, self._likelihood, self._prior = len(prior.steps), likelihood, prior
+
+    def evaluate(self, normals: Array) -> tuple[float, Array]:
+        """The negative log-likelihood, and its gradient with respect to the normals."""
+        value, gradient = self._likelihood.evaluate(self._prior.weights(normals))
+        return value, self._prior.by_normal(gradient)
 
 
 def _along_axes(matrices: Sequence[Array], table: Array) -> Array:

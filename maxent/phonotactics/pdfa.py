@@ -18,8 +18,9 @@ from fsa.notation.encoding import Encoding
 from fsa.notation.similarity import among_groups, symbol_similarity
 from fsa.words.lexicon import Weighting
 from maxent.fitting.factors import FactorLikelihood, fit_factors
-from maxent.fitting.optimizer import optimize_similar
-from maxent.fitting.similarity import NgramPrior, Sharing, SimilarityPrior
+from maxent.fitting.lbfgs import LBFGS
+from maxent.fitting.optimizer import optimize
+from maxent.fitting.similarity import TOLERANCE_PER_EVENT, NgramPrior, Sharing, SimilarityPrior
 from maxent.phonotactics.training import Features, Training, Words
 
 Estimator = Literal["likelihood", "similarity", "counts"]
@@ -96,9 +97,9 @@ def weigh_factors(
         weights, info = np.concatenate([_surprisals(c).ravel() for c in cells]), {}
     elif estimator == "similarity":
         prior = _similarity_prior(training.encoding, factors, counts, sigmas)
-        fit = optimize_similar(
-            FactorLikelihood(product, observed, firsts[-1]), prior, observed.sum()
-        )
+        likelihood = FactorLikelihood(product, observed, firsts[-1])
+        tolerance = TOLERANCE_PER_EVENT * observed.sum()
+        fit = optimize(likelihood, prior, method=LBFGS(prior.steps), tolerance=tolerance)
         weights, info = fit.weights, fit.summary()
     else:
         fit = fit_factors(product, observed, np.repeat(sigmas, np.diff(firsts)))

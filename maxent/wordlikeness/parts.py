@@ -11,8 +11,9 @@ from fsa.machines.table import Table
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.models.wordlikeness import Part
 from fsa.words.batch import Batch
-from maxent.fitting.optimizer import optimize_similar
-from maxent.fitting.similarity import NgramPrior, Sharing, SimilarityPrior
+from maxent.fitting.lbfgs import LBFGS
+from maxent.fitting.optimizer import optimize
+from maxent.fitting.similarity import TOLERANCE_PER_EVENT, NgramPrior, Sharing, SimilarityPrior
 from maxent.wordlikeness.views import OFF_TIER, MergedTier
 
 _FLOOR = 0.01  # what a context that training never met counts for
@@ -35,6 +36,7 @@ class _TableLikelihood:
 
     def __init__(self, counts: Array) -> None:
         rows = counts.reshape(-1, counts.shape[-1])  # (contexts, values)
+        self.size = counts.size
         self._shape, self._met = rows.shape, np.flatnonzero(rows.any(axis=1))
         self._counts = rows[self._met]
         self._totals = self._counts.sum(axis=1, keepdims=True)
@@ -77,7 +79,8 @@ class NgramTable:
         examples = (view.values == np.arange(len(view))[:, None]).argmax(axis=1)  # (values,)
         mu = np.broadcast_to(bias[np.ix_(examples[view.remembered], examples)], counts.shape)
         prior = SimilarityPrior([NgramPrior.of(covariances, counts)], mu.ravel())
-        fit = optimize_similar(_TableLikelihood(counts), prior, counts.sum())
+        likelihood, tolerance = _TableLikelihood(counts), TOLERANCE_PER_EVENT * counts.sum()
+        fit = optimize(likelihood, prior, method=LBFGS(prior.steps), tolerance=tolerance)
         return cls(view, counts, _normalized(fit.weights.reshape(counts.shape)), fit.converged)
 
     def part(self, name: str, pairs: Array | None = None) -> Part:

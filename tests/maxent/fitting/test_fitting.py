@@ -15,6 +15,7 @@ from helpers import TOY, WORDS, finite_differences, refuses
 from maxent.fitting import choices
 from maxent.fitting.choices import ChoiceLikelihood
 from maxent.fitting.factors import FactorLikelihood, as_choices
+from maxent.fitting.lbfgs import LBFGS
 from maxent.fitting.optimizer import optimize
 from maxent.fitting.prior import Prior
 from maxent.fitting.strings import StringLikelihood
@@ -137,9 +138,33 @@ def test_sparse_steps_reach_the_same_weights(monkeypatch, tableaux, negative):
     )
 
 
-def test_non_convergence_is_visible():
-    with pytest.warns(fsa.ConvergenceWarning, match="did not converge"):
-        assert not optimize(problem(0), Prior(), iterations=1).converged
+@pytest.mark.parametrize("first", [0, 3, 8])
+@pytest.mark.parametrize("start", [None, np.arange(8.0) - 3])
+def test_no_preconditioner_or_start_moves_the_optimum(first, start):
+    random, likelihood = np.random.default_rng(first), problem(2, tableaux=3, size=8)
+    mu, sigma = random.normal(size=8), random.uniform(0.5, 3, 8)
+    theirs = minimize(
+        lambda w: likelihood.evaluate(w)[0] + (((w - mu) / sigma) ** 2).sum() / 2, mu, tol=1e-9
+    )
+    method = LBFGS(random.uniform(0.2, 2, 8 - first), np.triu(random.uniform(0.5, 1, (first,) * 2)))
+    fit = optimize(likelihood, Prior(mu, sigma, negative=True), start, method)
+    assert fit.converged and fit.objective == pytest.approx(theirs.fun)
+    assert fit.weights == pytest.approx(theirs.x, abs=1e-3)
+    assert fit.log_likelihood == pytest.approx(-likelihood.evaluate(fit.weights)[0])
+
+
+def test_lbfgs_refuses_a_bound_that_it_would_not_keep():
+    with pytest.raises(ValueError, match="negative weights"):
+        optimize(problem(0, size=8), Prior(negative=np.arange(8) > 0), method=LBFGS(np.ones(8)))
+
+
+@pytest.mark.parametrize("method", [None, LBFGS(np.ones(8))])
+def test_non_convergence_is_told_once(method):
+    likelihood, prior = problem(0, size=8), Prior(negative=True)
+    with pytest.warns(fsa.ConvergenceWarning, match="did not converge in 1 steps") as told:
+        assert not optimize(likelihood, prior, method=method, iterations=1).converged
+        assert not optimize(likelihood, prior, method=method, iterations=1, warn=False).converged
+    assert len(told) == 1
 
 
 def test_bad_priors():

@@ -8,7 +8,8 @@ from fsa.notation.encoding import Encoding
 from fsa.notation.similarity import symbol_similarity
 from helpers import TOY, WORDS, refuses, total_probability
 from maxent.fitting.choices import ChoiceLikelihood
-from maxent.fitting.optimizer import optimize_similar
+from maxent.fitting.lbfgs import LBFGS
+from maxent.fitting.optimizer import optimize
 from maxent.fitting.similarity import NgramPrior, Sharing, SimilarityPrior
 
 
@@ -31,9 +32,10 @@ def test_the_fit_is_that_with_the_whole_covariance_matrix():
         lambda w: likelihood.evaluate(w)[0] + (w - mu) @ precision @ (w - mu) / 2, mu
     )
     prior = SimilarityPrior([NgramPrior.of(covariances, counts, cells)], mu)
-    fit = optimize_similar(likelihood, prior, 1e-4)
+    fit = optimize(likelihood, prior, method=LBFGS(prior.steps), tolerance=1e-10)
     assert fit.converged and fit.objective == pytest.approx(expected.fun)
     assert fit.weights == pytest.approx(expected.x, abs=1e-3)
+    assert fit.log_likelihood == pytest.approx(-likelihood.evaluate(fit.weights)[0])
 
 
 def test_an_ngram_learns_from_similar_segments():
