@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from fsa.arrays import Array, offsets, spans
-from fsa.division.trie import Substrings, Trie
+from fsa.machines.trie import Trie
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
+from fsa.words.substrings import Substrings
 
 
 @dataclass(frozen=True, eq=False)

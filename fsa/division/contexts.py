@@ -14,11 +14,12 @@ import numpy as np
 from fsa.archive.schema import stored_as
 from fsa.arrays import Array
 from fsa.division.junctions import Junctions
-from fsa.division.numbers import NumberSet
 from fsa.division.sounds import SONORITIES
-from fsa.division.trie import Substrings, Trie
+from fsa.machines.ranks import RankedSet
+from fsa.machines.trie import ROOT, Trie
 from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
+from fsa.words.substrings import Substrings
 
 Read = Callable[[Junctions], Substrings]
 Names = Sequence[str] | Callable[[Inventory], Sequence[str]]
@@ -220,12 +221,12 @@ class Contexts:
         """Each candidate's state for a view, and for any other that shares its walk."""
         trie, step = self._tries[view], _direction(view)
         if view in _FROM_EDGE:
-            trail = candidates.trails.through(trie, step)
-            return {view: trail.take(candidates.places - (step > 0))}
+            sequence = candidates.walked.through(trie, step)
+            return {view: sequence.take(candidates.places - (step > 0))}
         if view in _FROM_BREAK:
             depths = {other: _FROM_BREAK[other][1] for other in _sharing(view)}
             firsts = candidates.places - (step < 0)
-            states = trie.outwards(candidates.plain, firsts, step, max(depths.values()))
+            states = _outwards(trie, candidates.plain, firsts, step, max(depths.values()))
             return {other: states[depth] for other, depth in depths.items()}
         return {view: trie.walk(VIEWS[view].read(candidates))}
 
@@ -257,7 +258,7 @@ class _Index:
     def __init__(self, states: list[Array], sizes: list[int], first: int) -> None:
         self._sizes = sizes
         keys = self._keys(states)
-        self._set = NumberSet(keys, prod(sizes))
+        self._set = RankedSet(np.sort(keys), prod(sizes))
         self._numbers = np.append(-1, first + np.argsort(keys))
 
     def find(self, states: list[Array]) -> Array:
@@ -269,6 +270,16 @@ class _Index:
         for more, size in zip(states[1:], self._sizes[1:], strict=True):
             keys = keys * size + more
         return keys
+
+
+def _outwards(trie: Trie, labels: Array, starts: Array, step: int, most: int) -> list[Array]:
+    """The states after 0, 1, … `most` labels from each start. A walk halts at a word's edge."""
+    found, inside = [np.full(len(starts), ROOT)], np.ones(len(starts), bool)
+    for depth in range(most):
+        read = labels.take(starts + depth * step, mode="wrap")
+        inside &= read != 0
+        found.append(np.where(inside, trie.step(found[-1], read), found[-1]))
+    return found
 
 
 def _direction(view: str) -> int:

@@ -10,8 +10,9 @@ from fsa.archive.schema import stored_as
 from fsa.arrays import Array, spans
 from fsa.division.candidates import Divisions
 from fsa.division.sounds import GLIDE, Sounds
-from fsa.division.trie import ROOT, Substrings, Trie, first_of_each
+from fsa.machines.trie import ROOT, Trie, first_of_each
 from fsa.words.batch import Batch
+from fsa.words.substrings import Substrings
 
 SHORTEST_STEM = 3
 _COMMON_SUFFIXES = 12
@@ -112,7 +113,7 @@ def _through(junctions: Substrings) -> Trie:
     strings = junctions.batch()
     trie = Trie.of(Substrings.of(strings))[0]
     return replace(
-        trie, counts={"junctions": _tally(trie.trail(strings)[strings.labels > 0], trie)}
+        trie, counts={"junctions": _tally(trie.state_sequence(strings)[strings.labels > 0], trie)}
     )
 
 
@@ -143,7 +144,7 @@ def _morphemes(words: Batch) -> tuple[Trie, Trie, Array]:
     tries, wholes = zip(*map(Trie.of, sides), strict=True)
     # Each way to cut a word in two. Index 0 is for the left part, and 1 for the right.
     cuts = np.flatnonzero((words.depths > 0) & (words.labels != 0))  # (cuts,)
-    parts = tries[0].trail(words)[cuts - 1], tries[1].trail(words, -1)[cuts]
+    parts = tries[0].state_sequence(words)[cuts - 1], tries[1].state_sequence(words, -1)[cuts]
     sizes = words.depths[cuts], words.ends[words.owners[cuts]] - cuts
     stems = [
         (_tally(whole, trie)[part] > 0) & (size >= SHORTEST_STEM)

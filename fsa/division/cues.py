@@ -12,11 +12,10 @@ from fsa.arrays import Array
 from fsa.division.candidates import Divisions
 from fsa.division.contexts import Contexts, Family
 from fsa.division.counts import LexiconCounts
-from fsa.division.junctions import Junctions
+from fsa.division.junctions import Junctions, Walked
 from fsa.division.morphemes import WORD_CUES
 from fsa.division.phonology import CLUSTER_CUES, JOIN_CUES, VOWEL_CUES
 from fsa.division.sounds import Sounds
-from fsa.division.trie import Trails
 from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
 
@@ -78,11 +77,11 @@ class Cues:
         joining = self.sounds.vocoids & any(name in JOIN_CUES for name in self.graded)
         return Divisions.of(words, self.inventory.vowels, nuclei, joining)
 
-    def junctions(self, of: Divisions, trails: Trails | None = None) -> Junctions:
-        """What is known of each candidate. Those of one batch may share their `trails`."""
+    def junctions(self, of: Divisions, walked: Walked | None = None) -> Junctions:
+        """What is known of each candidate. Those of one batch may share their `walked`."""
         labels = of.batch.labels
-        trails = trails or Trails(of.batch.with_labels(self.sounds.plain.take(labels)))
+        walked = walked or Walked(of.batch.with_labels(self.sounds.plain.take(labels)))
         codas = of.places - of.lefts.take(of.junctions) - 1
         onsets = of.rights.take(of.junctions) - of.places
         language = self.sounds, self.counts, self.edges
-        return Junctions(*language, labels, trails, of.places, codas, onsets, of.joined)
+        return Junctions(*language, labels, walked, of.places, codas, onsets, of.joined)

@@ -15,11 +15,11 @@ from fsa.division.cues import Cues
 from fsa.division.explanation import cue_columns
 from fsa.division.ranking import ranked
 from fsa.division.transducer import inserting
-from fsa.division.trie import first_of_each
 from fsa.division.values import Values
 from fsa.division.words import Words, read_words
 from fsa.errors import InputError, notify, quote
 from fsa.machines import openfst
+from fsa.machines.trie import first_of_each
 from fsa.models.base import BaseModel
 from fsa.models.grammar import Grammar
 from fsa.models.model import Model

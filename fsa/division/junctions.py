@@ -11,9 +11,25 @@ import numpy as np
 from fsa.arrays import Array, offsets
 from fsa.division.counts import LexiconCounts
 from fsa.division.sounds import GLIDE, NASAL, Sounds
-from fsa.division.trie import ROOT, Substrings, Trails, Trie
+from fsa.machines.trie import ROOT, Trie
+from fsa.words.batch import Batch
+from fsa.words.substrings import Substrings
 
 _LEGAL_SHARE, COMMON_SHARE, _FLOOR = 1 / 5_000, 1 / 1_000, 1e-4
+
+
+class Walked:
+    """Some words, and their `Trie.state_sequence` through any trie, which is walked only once."""
+
+    def __init__(self, words: Batch) -> None:
+        self.words = words
+        self._known: dict[tuple[Trie, int], Array] = {}
+
+    def through(self, trie: Trie, step: int) -> Array:
+        """The state after each position's label."""
+        if (trie, step) not in self._known:
+            self._known[trie, step] = trie.state_sequence(self.words, step)
+        return self._known[trie, step]
 
 
 class Medial(NamedTuple):
@@ -40,7 +56,7 @@ class Junctions:
         edges: The penalty of an edge form under a grammar of the lexicon's word edges, by
             (beginning or end, the segment there, whether the nearest vowel is stressed).
         labels: The words' segments, of shape (positions,).
-        trails: The same words without stress.
+        walked: The same words without stress.
         places: The position of the first segment after the break.
         codas: The number of consonants before the break.
         onsets: The number after it.
@@ -51,7 +67,7 @@ class Junctions:
     counts: LexiconCounts
     edges: Array
     labels: Array
-    trails: Trails
+    walked: Walked
     places: Array
     codas: Array
     onsets: Array
@@ -65,7 +81,7 @@ class Junctions:
     @property
     def plain(self) -> Array:
         """The words' labels without stress, of shape (positions,)."""
-        return self.trails.words.labels
+        return self.walked.words.labels
 
     @property
     def shares(self) -> dict[str, float]:
@@ -130,7 +146,7 @@ class Junctions:
     @cached_property
     def sizes(self) -> tuple[Array, Array]:
         """How many of the word's segments come before the break, and how many after."""
-        words = self.trails.words
+        words = self.walked.words
         owners = words.owners.take(self.places)
         return self.places - words.starts.take(owners), words.ends.take(owners) - self.places
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.division.junctions import Junctions
-from fsa.division.trie import DEAD, Trie
+from fsa.machines.trie import DEAD, Trie
 
 _REACH = 3  # the segments past a nucleus in which a stem inside a word is looked for
 
@@ -115,9 +115,11 @@ def _part(
     j: Junctions, outer: Trie, inner: Trie, step: int, places: Array, nuclei: Array, states: Array
 ) -> WordPart:
     """The part whose segment and nucleus next to the break are at `places` and `nuclei`."""
-    trail = j.trails.through(outer, step)
+    sequence = j.walked.through(outer, step)
     beyond = [j.plain.take(nuclei - step * more, mode="wrap") for more in range(1, _REACH + 1)]
-    return WordPart(outer, inner, trail.take(places), trail.take(places + step), states, beyond)
+    return WordPart(
+        outer, inner, sequence.take(places), sequence.take(places + step), states, beyond
+    )
 
 
 Measure = Callable[[Parts], Array]

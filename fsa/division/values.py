@@ -47,7 +47,7 @@ class Values:
         junctions, self._twins = divisions.distinct(divisions.stretches())
         clusters, self._cluster_twins = junctions.distinct(junctions.clusters())
         self._junctions = cues.junctions(junctions)
-        self._clusters = cues.junctions(clusters, self._junctions.trails)
+        self._clusters = cues.junctions(clusters, self._junctions.walked)
         self._cluster_states = cues.contexts.cluster_states(self._clusters)
 
     def spread(self, clusters: Array, junctions: Array, words: Array) -> Array:

@@ -69,7 +69,9 @@ class Alignments:
         machine, sites, outputs, moves = self.machine, self.sites, self.outputs, self.machine.moves
         inputs, next = sites.inputs, machine.kind_next[:, moves.kinds].astype(np.intp)
         at_site = np.where(sites.allowed, sites.counts @ weights, np.inf)
-        in_state = np.where(next == BLOCKED, np.inf, (machine.kind_counts @ weights)[:, moves.kinds])
+        in_state = np.where(
+            next == BLOCKED, np.inf, (machine.kind_counts @ weights)[:, moves.kinds]
+        )
         sizes = (inputs.lengths + 1) * (outputs.lengths + 1) * len(next)  # (pairs,) of states
         keeping, inserting = moves.keeping(outputs.labels), moves.inserting(outputs.labels)
         spans = np.column_stack([inputs.starts, inputs.ends, outputs.starts, outputs.ends])

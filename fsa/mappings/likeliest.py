@@ -16,9 +16,9 @@ from fsa.arrays import Array, places_in_runs
 from fsa.errors import notify
 from fsa.machines.table import BLOCKED
 from fsa.mappings.alignments import Alignments
-from fsa.mappings.prefixes import EditTable, grid, rescale
 from fsa.mappings.machine import Machine, Sites
 from fsa.mappings.moves import INSERT, KEEP
+from fsa.mappings.prefixes import EditTable, grid, rescale
 from fsa.mappings.sums import OutputSums, Steps, pieces
 from fsa.mappings.walks import Walks
 from fsa.words.batch import Batch
@@ -58,7 +58,7 @@ def likeliest(
         sums = OutputSums.of(steps, sites.take(words))
         waiting, width = np.arange(len(words)), count + 1
         if count == 1:
-            greedy = Walks.of(sums, waiting, lambda _, odds: odds.argmax(axis=1)).outputs
+            greedy = Walks.greedy(sums).outputs
             logs = Alignments(machine, sums.sites, greedy).log_masses(weights) - sums.log_z
             certain = logs >= np.log(0.5)
             found.append(Outputs(words, greedy, logs).take(np.flatnonzero(certain)))

@@ -12,13 +12,15 @@ from fsa import limits
 from fsa.arrays import Array
 from fsa.errors import InputError, LimitError, notify, quote
 from fsa.machines.sums import DivergenceError, PathSums, check_length
-from fsa.machines.table import Table
+from fsa.machines.table import BLOCKED, Table
+from fsa.machines.trie import Trie
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.models.languages import matching
 from fsa.models.scorer import Scorer
 from fsa.words.batch import Batch
 from fsa.words.lexicon import as_lexicon
 from fsa.words.rows import retold
+from fsa.words.substrings import Substrings
 
 _ROUND = 20_000
 _BARREN_ROUNDS = 40
@@ -223,11 +225,10 @@ class _Banned:
 
 def _avoiding(batch: Batch, model: Scorer) -> WeightedAcceptor:
     """The machine that accepts everything but these words, in any of their readings."""
-    columns, words = model.encoding.segment_labels, set(model.encoding.written(batch).words())
-    prefixes = sorted({word[:end] for word in words for end in range(len(word) + 1)})
-    states = {prefix: state for state, prefix in enumerate(prefixes)}
-    next = np.full((len(states) + 1, len(model.inventory) + 1), len(states), np.int32)
-    next[:, 0] = [-(prefix in words) for prefix in prefixes] + [0]
-    for prefix in prefixes[1:]:
-        next[states[prefix[:-1]], prefix[-1]] = states[prefix]
-    return WeightedAcceptor.accepting(Table(columns, next))
+    trie, ends = Trie.of(Substrings.of(model.encoding.written(batch)))
+    listed = trie.to_table(ends, len(model.inventory)).next
+    # The complement: every other string goes to a last state, and the final states change places.
+    next = np.pad(listed, ((0, 1), (0, 0)), constant_values=BLOCKED)
+    is_final, next[next == BLOCKED] = next[:, 0] == 0, len(listed)
+    next[:, 0] = np.where(is_final, BLOCKED, 0)
+    return WeightedAcceptor.accepting(Table(model.encoding.segment_labels, next))

@@ -13,10 +13,10 @@ from fsa.division.counts import LexiconCounts
 from fsa.division.cues import GRADED, Cues
 from fsa.division.phonology import JOIN_CUES
 from fsa.division.sounds import Sounds
-from fsa.division.trie import Substrings, Trie, first_of_each
 from fsa.errors import InputError, listing, located, notices, notify
 from fsa.formats.inventories import Features, trainable, with_encoding
 from fsa.formats.wordlists import read_lexicon
+from fsa.machines.trie import first_of_each, word_numbers
 from fsa.notation.encoding import Encoding
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
@@ -86,7 +86,7 @@ class Evidence:
     def sorted(self) -> Evidence:
         """The same, with the junctions in the order of their words' segments and spellings."""
         divisions, words = self.divisions, self.words
-        sounds = Trie.of(Substrings.of(divisions.batch))[1]  # (words,)
+        sounds = word_numbers(divisions.batch)  # (words,)
         names = np.array(words.spellings or words.words)  # a survey's homophones are apart
         owners = divisions.batch.owners[divisions.lefts]
         order = np.lexsort([names[owners], sounds[owners]])

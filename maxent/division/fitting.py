@@ -13,9 +13,9 @@ from fsa.arrays import Array
 from fsa.division.contexts import JOINED, Contexts
 from fsa.division.cues import Cues
 from fsa.division.divider import Divider
-from fsa.division.trie import Substrings, Trie
 from fsa.errors import InputError
 from fsa.formats.inventories import Features
+from fsa.machines.trie import word_numbers
 from fsa.tables import frame
 from fsa.words.lexicon import Lexicon
 from maxent.division.evaluation import agreement
@@ -194,7 +194,7 @@ class DivisionTraining:
     def _folds(self, folds: int, seed: int, counts: Array) -> Array:
         """A fold for each candidate of the words that have counts, and -1 for the others."""
         divisions = self._evidence.divisions
-        sounds = Trie.of(Substrings.of(divisions.batch))[1][divisions.owners]  # (candidates,)
+        sounds = word_numbers(divisions.batch)[divisions.owners]  # (candidates,)
         words = np.unique(sounds[counts > 0])
         if not 2 <= folds <= len(words):
             cause = (

@@ -11,9 +11,9 @@ import numpy as np
 from fsa.arrays import Array, numbered
 from fsa.division.candidates import Divisions
 from fsa.division.sounds import Sounds
-from fsa.division.trie import Substrings, Trie
 from fsa.division.words import as_segments
 from fsa.errors import notify, quote
+from fsa.machines.trie import word_numbers
 from fsa.notation.encoding import Encoding
 from fsa.segments.ipa import JOINERS, STRESS_MARKS, SYLLABLE_MARK
 from fsa.words.batch import Batch
@@ -125,7 +125,7 @@ class Marks:
         """
         every = candidates(self.words)
         chosen = self.chosen(every)
-        keys = Trie.of(Substrings.of(self.words))[1]
+        keys = word_numbers(self.words)
         if self.judged:  # two words that sound alike are two items of a survey
             keys = keys * len(keys) + numbered(np.array(self.lexicon.spellings))[0]
         items, firsts = numbered(keys)

@@ -18,7 +18,7 @@ from maxent.fitting.optimizer import optimize
 from maxent.fitting.prior import Prior
 
 JUNCTIONS = 500  # each language counts as so many, whatever the size of its list
-_SIGMA = 0.5
+SHARED_SIGMA = 0.5
 SharedWeights = Mapping[str, float]
 """The weight of each graded cue, before any of a language's own marks is seen."""
 
@@ -35,6 +35,7 @@ class Teacher:
     """Some marked junctions of one language, as a likelihood of its graded cues' weights."""
 
     names: tuple[str, ...]
+    starts: Array
     likelihood: ChoiceLikelihood
 
     @classmethod
@@ -43,9 +44,8 @@ class Teacher:
         cues, divisions = evidence.cues, evidence.divisions.take(junctions)
         counts = evidence.counts[evidence.divisions.rows(junctions)]
         values = Values(cues, divisions).whole()
-        return cls(
-            cues.graded, ChoiceLikelihood(values, divisions.starts, counts * total / counts.sum())
-        )
+        likelihood = ChoiceLikelihood(values, divisions.starts, counts * total / counts.sum())
+        return cls(cues.graded, divisions.starts, likelihood)
 
 
 class _Pooled:
@@ -64,9 +64,11 @@ class _Pooled:
         return np.sum([part.information() for part in self.parts], axis=0)
 
 
-def learn_weights(teachers: Sequence[Teacher], start: SharedWeights | None = None) -> SharedWeights:
+def learn_weights(
+    teachers: Sequence[Teacher], start: SharedWeights | None = None, sigma: float = SHARED_SIGMA
+) -> SharedWeights:
     """The one set of weights that best predicts the marks of all these languages."""
     names, pooled = teachers[0].names, _Pooled([teacher.likelihood for teacher in teachers])
     first = None if start is None else np.array([start[name] for name in names])
-    fit = optimize(pooled, Prior(0, _SIGMA, negative=True), first, tolerance=1e-5)
+    fit = optimize(pooled, Prior(0, sigma, negative=True), first, tolerance=1e-5)
     return dict(zip(names, fit.weights.tolist(), strict=True))

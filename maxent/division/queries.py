@@ -9,8 +9,8 @@ import numpy as np
 
 from fsa.division.divider import Divider
 from fsa.division.ranking import ranked
-from fsa.division.trie import Substrings, Trie
 from fsa.errors import InputError
+from fsa.machines.trie import Trie, word_numbers
 from fsa.tables import frame
 from fsa.words.lexicon import Lexicon
 from fsa.words.rows import prepared
@@ -49,7 +49,7 @@ def words_to_mark(words: Lexicon | Iterable[str], model: Divider, count: int = 2
     # Each of these has the shape (junctions,).
     clusters, owners = Trie.of(divisions.clusters())[1], batch.owners[divisions.lefts]
     doubts = 1 - probabilities[divisions.likeliest(probabilities)]
-    sounds = Trie.of(Substrings.of(batch))[1]  # (words,)
+    sounds = word_numbers(batch)  # (words,)
     done = np.isin(sounds, sounds[batch.owners[read.breaks]]) | read.unread
     worth = np.bincount(clusters, doubts) * _LEFT_TO_LEARN ** np.bincount(clusters, done[owners])
     once = np.unique(owners * len(worth) + clusters, return_index=True)[1]

@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 import numpy as np
 
-from fsa.arrays import Array, numbered
+from fsa.arrays import Array, numbered, places_in_runs
+from fsa.loops import fast
+from fsa.machines.trie import ROOT, Trie, first_of_each
 from fsa.words.batch import Batch
+from fsa.words.substrings import Substrings
 
 NEAREST = 20
-_REPEAT_SHIFT = 37  # bits; about the size of an inventory
+_BITS = 63  # of a whole number, without its sign
 
 
 def neighbourhood_density(lexicon: Batch, words: Batch) -> Array:
     """For each word, the number of distinct forms in the lexicon at edit distance exactly 1.
 
-    Each position is a frame, (what precedes, what follows), numbered exactly by two tries. Words
-    that share a frame differ by a substitution. A frame at a gap between segments is an insertion.
+    This is Luce and Pisoni's (1998) density, found with no distances. A frame is a word with a
+    blank, as in k_t, and is numbered by the states of a prefix trie and a suffix trie. A `slot`
+    has the blank in place of a segment, and a `gap` has it between two. Two words with a slot in
+    common differ by a substitution. If one's gap is the other's slot, they differ by an insertion.
     """
     both = Batch(np.concatenate([lexicon.labels, words.labels]))
     labels, known = both.labels, np.arange(len(both)) < len(lexicon)
-    prefixes, suffixes = _trie(both, forward=True), _trie(both, forward=False)
+    # (positions,) The state of what comes before each position, and of what comes from it on.
+    prefixes, suffixes = np.roll(_states(both, 1), 1), _states(both, -1)
     # Homophones in the lexicon are one form.
     firsts = np.zeros(len(both), bool)
     firsts[numbered(prefixes[both.ends])[1]] = True
@@ -53,50 +57,71 @@ def old20(lexicon: Batch, words: Batch) -> Array:
 
     This is the OLD20 of Yarkoni, Balota and Yap (2008). A smaller lexicon gives all its forms.
     """
-    from rapidfuzz.distance import Levenshtein
-    from rapidfuzz.process import cdist
+    forms = lexicon.take(first_of_each(lexicon))  # the shortest first
+    both = Batch(np.concatenate([forms.labels, words.labels]).astype(np.intp))
+    bags, by_length = _bags(both), np.arange(both.lengths.max(initial=0) + 2)
+    return fast(_mean_nearest, len(forms) * len(words))(
+        *(both.labels, both.starts, both.lengths, bags, np.bitwise_count(bags).astype(np.intp)),
+        np.searchsorted(forms.lengths, by_length),
+    )
 
-    distinct = dict(zip(lexicon.strings(), range(len(lexicon)), strict=True))
-    forms, known = np.array(list(distinct), object), lexicon.take(np.array([*distinct.values()]))
-    bags, means = _bags(known), np.empty(len(words))  # (forms,) and (words,)
-    longer = cache(lambda length: np.maximum(known.lengths, length).clip(max=255).astype(np.uint8))
-    shared = np.empty_like(bags)
-    for row, (word, bag) in enumerate(zip(words.strings(), _bags(words).tolist(), strict=True)):
-        # The bag distance is a quick lower bound: each segment of the longer word that the other
-        # lacks takes an edit. True distances are needed only for the few forms that it leaves.
-        unshared = longer(len(word)) - np.bitwise_count(np.bitwise_and(bags, bag, out=shared))
-        slack = min(len(word) - bag.bit_count(), 254)  # the segments that have no bit of their own
-        nearest, bound = np.zeros(0, np.int32), 1
-        while bound + slack < 256 and (len(nearest) < NEAREST or nearest[-1] > bound):
-            chosen = unshared <= 1 + slack if bound == 1 else unshared == bound + slack
-            found = cdist([word], forms[chosen.nonzero()].tolist(), scorer=Levenshtein.distance)[0]
-            nearest = np.sort(np.append(nearest, found[found > 0]))[:NEAREST]
-            bound += 1
-        means[row] = nearest.mean() if len(nearest) else np.nan
+
+def _mean_nearest(
+    labels: Array, starts: Array, lengths: Array, bags: Array, bits: Array, firsts: Array
+) -> Array:
+    """The forms come first, and those of length n are from `firsts[n]`. The rest are the words.
+
+    A form is passed over if a lower bound shows that it cannot enter the nearest so far. Most are,
+    by the bag distance (Bartolini, Ciaccia and Patella 2002): each segment that only one of two
+    words has takes an edit. The others get the Wagner-Fischer algorithm.
+    """
+    forms, longest = firsts[-1], len(firsts) - 2
+    means, row = np.full(len(starts) - forms, np.nan), np.zeros(longest + 1, np.intp)
+    for word in range(forms, len(starts)):
+        size, worst = lengths[word], longest + 1
+        nearest = np.full(NEAREST, worst)
+        for trial in range(1, 2 * longest + 2):
+            longer = trial // 2 * (1 if trial % 2 else -1)  # 0, -1, 1, -2, 2, …
+            if abs(longer) >= worst:
+                break
+            if not 0 <= size + longer <= longest:
+                continue
+            for form in range(firsts[size + longer], firsts[size + longer + 1]):
+                both, shared = bags[word] & bags[form], 0
+                while both:  # numba makes this one instruction
+                    both, shared = both & (both - 1), shared + 1
+                if max(bits[word] + max(longer, 0), bits[form] - min(longer, 0)) - shared >= worst:
+                    continue
+                for j in range(size + 1):
+                    row[j] = j
+                for i in range(size + longer):
+                    diagonal, row[0] = row[0], i + 1
+                    for j in range(size):
+                        changed = labels[starts[form] + i] != labels[starts[word] + j]
+                        distance = min(row[j] + 1, row[j + 1] + 1, diagonal + changed)
+                        diagonal, row[j + 1] = row[j + 1], distance
+                if 0 < row[size] < worst:
+                    nearest[nearest.argmax()] = row[size]
+                    worst = nearest.max()
+        if nearest.min() <= longest:
+            means[word - forms] = nearest[nearest <= longest].mean()
     return means
 
 
-def _bags(batch: Batch) -> Array:
-    """Each word's bag of segments, hashed into 64 bits. A collision only loosens the bound."""
-    labels = batch.labels
-    order = np.lexsort([labels, batch.owners])
-    repeated = np.zeros(len(labels), bool)
-    repeated[order[1:]] = np.diff(labels[order]) == 0
-    # A segment's second occurrence gets another bit, which few first occurrences use.
-    bits = np.uint64(1) << ((labels + _REPEAT_SHIFT * repeated) % 64).astype(np.uint64)
-    return np.bitwise_or.reduceat(np.where(labels > 0, bits, np.uint64(0)), batch.starts)
+def _bags(words: Batch) -> Array:
+    """(words,) Each word's bag of segments as bits: one for its first t, one for its second t, …
+
+    Those are given out from the commonest down, and the rarest have to share. That only makes two
+    words seem more alike, so a bound from the bags still holds.
+    """
+    width = int(words.labels.max(initial=0)) + 1
+    keys = np.sort(words.owners * width + words.labels)  # each word's labels, in order
+    items = places_in_runs(keys) * width + keys % width
+    ranks = np.argsort(np.argsort(-np.bincount(items[items > 0], minlength=1), kind="stable"))
+    return np.bitwise_or.reduceat((items > 0) << ranks[items] % _BITS, words.starts)
 
 
-def _trie(batch: Batch, forward: bool) -> Array:
-    """For each position, a number for the segments before it, or for those from it on."""
-    numbers, count = np.zeros(len(batch.labels), np.int64), 1
-    width = int(batch.labels.max()) + 1
-    origins = (batch.starts if forward else batch.ends)[batch.order]
-    for step, running in enumerate(batch.steps[1:]):
-        done = origins[: len(running)] + (step if forward else -step)
-        grown = done + (1 if forward else -1)
-        keys = numbers[done] * width + batch.labels[np.minimum(done, grown)]
-        distinct, inverse = np.unique(keys, return_inverse=True)
-        numbers[grown] = count + inverse
-        count += len(distinct)
-    return numbers
+def _states(words: Batch, direction: int) -> Array:
+    """(positions,) The state of the words' own trie after each label, or `ROOT` at a boundary."""
+    trie = Trie.of(Substrings.of(words, direction))[0]
+    return np.maximum(trie.state_sequence(words, direction), ROOT)

@@ -11,7 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from fsa.arrays import Array, numbered, places_in_runs
+from fsa.arrays import Array, numbered
+from fsa.machines.trie import word_numbers
 from fsa.mappings.faithfulness import Faithfulness, family
 from fsa.mappings.machine import output_acceptor
 from fsa.mappings.sums import OutputSums, Steps
@@ -26,8 +27,7 @@ from maxent.mappings.likelihood import PairLikelihood
 from maxent.mappings.training import same
 
 WALKS = 12_000
-_SLIPS = 1.0  # in each walk, on average
-_FLATTENING = 0.35  # a slip's chance goes as its probability to this power
+_ERRORS = 1.0  # in each walk, on average
 _LEEWAY = 10.0  # the σ by which other weights may move in an estimate
 
 
@@ -61,15 +61,14 @@ class Rivals:
 
         each = min(max(WALKS // count, 4), 200)
         pairs = np.repeat(np.arange(count), each)
-        walks, ratios = _walk(sums, pairs, random)
-        # Walks with the same moves have the same sum of random numbers, and count as one.
-        prints = random.random(self.right.shape)[walks.positions, walks.moves]
-        depths = places_in_runs(walks.owners)
-        numbers, firsts = numbered(np.bincount(walks.owners, prints * (1 + depths)))
+        rates = np.minimum(_ERRORS / (self.sites.inputs.lengths[pairs] + 1), 0.3)
+        walks = Walks.drawn(sums, pairs, rates, random)
+        # Walks of one pair with the same moves count as one. `END` closes each, as in a batch.
+        numbers, firsts = numbered(word_numbers(Batch(walks.moves)) * count + pairs)
         wrong = ~same(walks.outputs.take(firsts), self.observed.take(pairs[firsts]))
         kept = firsts[wrong]
         self.pairs, self.outputs = pairs[kept], walks.outputs.take(kept)
-        self._chances = np.maximum(np.bincount(numbers, ratios)[wrong] / each, 1e-200)
+        self._chances = np.maximum(np.bincount(numbers, walks.importance)[wrong] / each, 1e-200)
         self.shares = self._chances * self.frequencies[self.pairs]
         made = np.isin(walks.owners, kept)
         self._owners = np.searchsorted(kept, walks.owners[made])
@@ -148,24 +147,3 @@ class Rivals:
     @cached_property
     def _right_moves(self) -> tuple[Array, ...]:
         return np.nonzero(self.right > 1e-6)
-
-
-def _walk(sums: OutputSums, pairs: Array, random: np.random.Generator) -> tuple[Walks, Array]:
-    """Importance sampling: walks drawn with extra errors, and each one's importance weight."""
-    rates = np.minimum(_SLIPS / (sums.sites.inputs.lengths[pairs] + 1), 0.3)
-    ratios = np.ones(len(pairs))
-
-    def choose(walks: Array, odds: Array) -> Array:
-        rows = np.arange(len(walks))
-        odds /= odds.sum(axis=1, keepdims=True)
-        slips = odds**_FLATTENING
-        slips[rows, odds.argmax(axis=1)] = 1e-100
-        mixed = slips * (rates[walks] / slips.sum(axis=1))[:, None] + odds * (
-            1 - rates[walks, None]
-        )
-        cumulative = mixed.cumsum(axis=1)
-        moves = (cumulative < random.random(len(walks))[:, None] * cumulative[:, -1:]).sum(axis=1)
-        ratios[walks] *= odds[rows, moves] / mixed[rows, moves]
-        return moves
-
-    return Walks.of(sums, pairs, choose), ratios

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
-from fsa.arrays import Array, offsets
+from fsa.arrays import Array
 from fsa.errors import InputError
+from fsa.machines.trie import ROOT, Trie
 from fsa.models.ngram import Ngram
 from fsa.models.pdfa import Factor, Pdfa
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Weighting
+from fsa.words.substrings import Substrings
 from maxent.fitting.similarity import Sharing
 from maxent.phonotactics.pdfa import weigh_factors
 from maxent.phonotactics.training import Features, Training, Words
@@ -93,34 +96,32 @@ def fit_ngram(
 def _contexts(batch: Batch, order: int, width: int) -> tuple[Array, Array, Array, Array, Array]:
     """Each position's longest context, then the fields of `Ngram` that describe the contexts.
 
-    Contexts are numbered by length: 0 is the empty one, 1 + s is the symbol s, and each longer
-    one is an older symbol before a shorter context.
+    The contexts are the states of a trie that reads leftwards, less `ROOT`. So 0 is the empty one,
+    1 + s is the symbol s, and each longer one is an older symbol before a shorter context.
     """
-    before = np.roll(batch.labels, 1)  # (positions,) the previous label, or 0 at a word's start
-    current = 1 + before  # (positions,) the longest context so far
-    shorter, oldest = [np.zeros(1, int), np.zeros(width, int)], [np.zeros(1, int), np.arange(width)]
-    openings, count = [np.zeros(0, int)], 1 + width
-    for length in range(2, order):
-        places = np.flatnonzero(batch.depths + 1 >= length)  # far enough into their words
-        keys = current[places] * width + before[places - length + 1]
-        distinct, inverse = np.unique(keys, return_inverse=True)
-        # The n-gram after which each new context is the state.
-        opening = np.empty_like(distinct)
-        opening[inverse] = current[places - 1] * width + before[places]
-        current[places] = count + inverse
-        count += len(distinct)
-        shorter.append(distinct // width)
-        oldest.append(distinct % width)
-        openings.append(opening)
-    levels = offsets(np.array(list(map(len, shorter))))
-    joined = np.concatenate(shorter), np.concatenate(oldest), np.concatenate(openings)
-    return current * (order > 1), levels, *joined
+    # Every symbol is a context, met or not. A word's first context is the boundary, label 0.
+    labels = np.concatenate([np.arange(width), np.roll(batch.labels, 1)])
+    lengths = np.concatenate([np.ones(width, int), np.minimum(batch.depths + 1, order - 1)])
+    trie, states = Trie.of(Substrings(labels, np.arange(len(labels)), lengths, -1))
+    shorter, oldest = np.append(0, trie.sources - ROOT), np.append(0, trie.labels.astype(int))
+    levels = [0, 1, 1 + width]
+    while len(levels) <= order:  # the next level's contexts have `shorter` ones in this
+        levels.append(int(np.searchsorted(shorter, levels[-1])))
+
+    # The n-gram that leads to a context: the same symbols, with the newest as the outcome.
+    older, newest = np.zeros(len(shorter), int), oldest.copy()
+    for first, last in pairwise(levels[2:]):
+        here, rest = slice(first, last), shorter[first:last]
+        older[here] = trie.step(ROOT + older[rest], oldest[here]) - ROOT
+        newest[here] = newest[rest]
+    openings = (older * width + newest)[levels[2] :]
+    return states[width:] - ROOT, np.array(levels), shorter, oldest, openings
 
 
 def _kneser_ney(
     grams: Array, counts: Array, types: Array, levels: Array, shorter: Array, width: int
 ) -> tuple[Array, Array, Array]:
-    """The n-grams of every order, with their counts and discounts.
+    """Interpolated Kneser-Ney (Chen and Goodman 1998): n-grams of every order, counts, discounts.
 
     Below its longest context an n-gram counts once for each symbol that it is seen to follow.
     Discounts come from type counts, so that they do not depend on the scale of the frequencies.

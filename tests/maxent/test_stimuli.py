@@ -50,7 +50,9 @@ def test_a_lattice_draws_from_the_models_words_of_its_shape(sharpness):
     words = [w for w in strings(3) if re.fullmatch("[pbm] [ai] .", w)]
     expected = np.exp(-sharpness * model.score(words).penalty.values)
     readings = [[0], *map(np.flatnonzero, classes)]
-    [(_, lattice, weights)] = LazyProduct.of(model.machines).compose(Batch.of([[1, 2, 3]]), readings)
+    [(_, lattice, weights)] = LazyProduct.of(model.machines).compose(
+        Batch.of([[1, 2, 3]]), readings
+    )
     paths = lattice.sample(sharpness * weights, 40_000, np.random.default_rng(0))
     drawn = Counter(Batch(lattice.labels[paths.arcs]).spell(TOY.segments))
     shares = [drawn[word] / 40_000 for word in words]

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from fsa.division.trie import DEAD, ROOT, Substrings, Trie, first_of_each
+from fsa.machines.trie import DEAD, ROOT, Trie, first_of_each
 from fsa.words.batch import Batch
+from fsa.words.substrings import Substrings
 
 
 def random_words(seed, labels, count):
@@ -14,7 +15,7 @@ def random_words(seed, labels, count):
 @pytest.mark.parametrize("step", [1, -1])
 @pytest.mark.parametrize("cells", [0, 10**6])
 def test_a_trie_has_one_state_for_each_prefix(labels, step, cells, monkeypatch):
-    monkeypatch.setattr("fsa.division.numbers._LARGEST_TABLE", cells)
+    monkeypatch.setattr("fsa.machines.ranks._LARGEST_TABLE", cells)
     words = random_words(0, labels, 300)
     trie, ends = Trie.of(Substrings.of(Batch.of(words), step))
     prefixes = {word[::step][:end] for word in words for end in range(5)}

@@ -1,0 +1,50 @@
+"""The ranks of whole numbers within a set, found with no sorting or searching."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from fsa.arrays import Array, offsets
+
+_LARGEST_TABLE = 500_000  # cells
+_SPARSEST = 100  # cells for each key, past which sorting is quicker than a table
+
+
+class RankedSet:
+    """Distinct numbers below `limit`, in rising order, ranked from `first`. Others have rank 0.
+
+    A table of the ranks is nearly all empty, so a large set is a bit vector with a directory of
+    its ranks (Jacobson 1989): one bit for each number, and a running count for each 64.
+    """
+
+    def __init__(self, members: Array, limit: int, first: int = 1) -> None:
+        self._table = None
+        if limit <= _LARGEST_TABLE:
+            self._table = np.zeros(limit, np.intp)
+            self._table[members] = first + np.arange(len(members))
+        else:
+            self._bits = np.zeros(limit // 64 + 1, np.int64)  # (blocks,), as is the next
+            np.add.at(self._bits, members >> 6, 1 << (members & 63))
+            self._before = first - 1 + offsets(np.bitwise_count(self._bits.view(np.uint64)))
+
+    def ranks(self, numbers: Array) -> Array:
+        """The rank of each number."""
+        if self._table is not None:
+            return self._table.take(numbers)
+        # A rank is a count of the set bits up to the number's own. Shifting drops the later bits
+        # and makes that one the sign, which is negative only for a member.
+        blocks = numbers >> 6
+        upto = self._bits.take(blocks) << (~numbers & 63)
+        return (self._before.take(blocks) + np.bitwise_count(upto.view(np.uint64))) * (upto < 0)
+
+
+def ranked(keys: Array) -> tuple[Array, Array]:
+    """The distinct keys in order, and each key's place among them, as `np.unique` gives them."""
+    least = keys.min()
+    if (span := keys.max() - least + 1) > _SPARSEST * len(keys):
+        return np.unique(keys, return_inverse=True)
+    keys, present, places = keys - least, np.zeros(span, bool), np.empty(span, np.int32)
+    present[keys] = True
+    distinct = np.flatnonzero(present)
+    places[distinct] = np.arange(len(distinct))
+    return least + distinct, places.take(keys)
