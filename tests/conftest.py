@@ -45,3 +45,9 @@ def run(capsys, tmp_path, monkeypatch, write):
         return SimpleNamespace(out=out, err=err, rows=[r.split("\t") for r in out.splitlines()])
 
     return command
+
+
+@pytest.fixture(params=["uncompiled", "compiled"])
+def both_ways(request, monkeypatch):
+    """Runs a test with the plain loops left to Python, and again with numba's."""
+    monkeypatch.setattr("fsa.loops.BUDGET", -1 if request.param == "compiled" else float("inf"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,8 @@ class Divisions:
     Attributes:
         batch: The words, as segments.
         vowels: The class of vowels.
+        nuclei: The mask of the positions that are nuclei.
+        joining: The class of the vowels that may share a nucleus.
         lefts: The position of each junction's first nucleus, of shape (junctions,).
         rights: That of its second.
         joinable: Whether the junction has the candidate with no break.
@@ -32,6 +34,8 @@ class Divisions:
 
     batch: Batch
     vowels: Array
+    nuclei: Array
+    joining: Array
     lefts: Array
     rights: Array
     joinable: Array
@@ -49,21 +53,22 @@ class Divisions:
             joining: The class of the vowels that may share a nucleus, if any may.
         """
         labels = batch.labels
-        stops = np.flatnonzero((vowels[labels] if nuclei is None else nuclei) | (labels == 0))
+        nuclei = vowels[labels] if nuclei is None else nuclei
+        stops = np.flatnonzero(nuclei | (labels == 0))
         sounded = labels[stops] != 0
         inside = np.flatnonzero(sounded[:-1] & sounded[1:])
         lefts, rights = stops[inside], stops[inside + 1]
         joining = np.zeros_like(vowels) if joining is None else joining
         joinable = (rights == lefts + 1) & joining[labels[lefts]] & joining[labels[rights]]
-        return cls(batch, vowels, lefts, rights, joinable)
+        return cls(batch, vowels, nuclei, joining, lefts, rights, joinable)
 
     def __len__(self) -> int:
         return len(self.junctions)
 
     def take(self, junctions: Array) -> Divisions:
         """The candidates of the chosen junctions."""
-        chosen = (column[junctions] for column in (self.lefts, self.rights, self.joinable))
-        return Divisions(self.batch, self.vowels, *chosen)
+        lefts, rights, joinable = (at[junctions] for at in (self.lefts, self.rights, self.joinable))
+        return replace(self, lefts=lefts, rights=rights, joinable=joinable)
 
     @cached_property
     def sizes(self) -> Array:
@@ -111,24 +116,24 @@ class Divisions:
         sizes = self.rights - self.lefts - 1
         return Substrings(self.batch.labels, self.lefts + (sizes > 0), np.where(sizes, sizes, 2))
 
-    def stretches(self) -> Substrings:
+    def with_nuclei(self) -> Substrings:
         """Each junction from nucleus to nucleus."""
         return Substrings(self.batch.labels, self.lefts, self.rights - self.lefts + 1)
 
     def distinct(self, strings: Substrings) -> tuple[Divisions, Array]:
-        """One junction for each of the junctions' `strings`, and each candidate's twin there."""
+        """A representative junction for each of the `strings`, and each candidate's row there."""
         trie, states = Trie.of(strings)
         examples = np.full(len(trie), -1)
         examples[states] = np.arange(len(states))
         distinct = self.take(examples[examples >= 0])
         return distinct, distinct.rows((np.cumsum(examples >= 0) - 1)[states])
 
-    def likeliest(self, probabilities: Array) -> Array:
-        """Each junction's likeliest candidate, or the first of several."""
+    def likeliest(self, scores: Array) -> Array:
+        """Each junction's candidate with the highest score, or the first of several."""
         if not len(self):
             return self.starts
-        peaks = np.maximum.reduceat(probabilities, self.starts)
-        rows = np.flatnonzero(probabilities == peaks[self.junctions])
+        peaks = np.maximum.reduceat(scores, self.starts)
+        rows = np.flatnonzero(scores == peaks[self.junctions])
         return rows[np.diff(self.junctions[rows], prepend=-1) > 0]
 
     def spell(self, inventory: Inventory, rows: Array | slice = slice(None)) -> list[str]:

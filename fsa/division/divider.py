@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,10 +12,11 @@ import numpy as np
 from fsa.archive.schema import stored_as
 from fsa.arrays import Array, log_softmax
 from fsa.division.candidates import Divisions
+from fsa.division.contexts import Scope
 from fsa.division.cues import Cues
 from fsa.division.explanation import cue_columns
-from fsa.division.ranking import ranked
-from fsa.division.transducer import inserting
+from fsa.division.ranking import BestDivisions
+from fsa.division.transducer import dividing
 from fsa.division.values import Values
 from fsa.division.words import Words, read_words
 from fsa.errors import InputError, notify, quote
@@ -127,6 +129,8 @@ class Divider(BaseModel):
     def to_fst(self, words: Iterable[str]) -> openfst.Fst:
         """The `log64` transducer that inserts `.` into these words, with its symbol table.
 
+        pynini builds it from the cues' weights: it intersects the acceptor of all divisions with
+        weighted acceptors of the junctions and of the words, and normalises by weight pushing.
         The cues of stems need a state for nearly every string, so the words must be given.
 
         Args:
@@ -149,10 +153,13 @@ class Divider(BaseModel):
         written = read.written.with_labels(labels[read.written.labels])
         kept = np.setdiff1d(first_of_each(written), np.flatnonzero(read.unread))
         divisions = self.candidates(read.segments.take(kept))
-        costs = -self.log_probabilities(divisions)
-        if np.isnan(costs).any():
-            raise InputError("the model allows no division of one of the words; smooth it")
-        fst = inserting(divisions, costs, written.take(kept).labels, symbols.index(".") + 1)
+        fst = dividing(
+            divisions,
+            written.take(kept).labels,
+            symbols.index(SYLLABLE_MARK) + 1,
+            partial(self._cue_penalties, scopes=(Scope.CLUSTER, Scope.JUNCTION)),
+            lambda of: self._subword_penalties(of) + self._cue_penalties(of, (Scope.WORD,)),
+        )
         return openfst.with_symbols(fst, symbols)
 
     def read(self, lexicon: Lexicon) -> Words:
@@ -171,20 +178,27 @@ class Divider(BaseModel):
 
     def log_probabilities(self, divisions: Divisions) -> Array:
         """Their logs, which are NaN at a junction where the model allows no candidate."""
-        penalties = np.zeros(len(divisions))
         if not len(divisions):
-            return penalties
-        if self.subwords is not None:
-            parts = divisions.encoded_subwords(self.encoding)
-            penalties += self.subwords.penalties(parts).reshape(-1, 2).sum(axis=1)
-        if self.cues is not None:
-            penalties += Values(self.cues, divisions).penalties(self.cue_weights)
+            return np.zeros(0)
+        penalties = self._subword_penalties(divisions) + self._cue_penalties(divisions)
         with np.errstate(invalid="ignore"):
-            if self.cues is None and _knows_only_words(self.subwords):
-                # Bad words differ by far more than speakers' divisions do.
-                least = np.minimum.reduceat(penalties, divisions.starts)
-                penalties = np.log1p(penalties - least[divisions.junctions])
             return log_softmax(-penalties, divisions.starts)
+
+    def _cue_penalties(self, divisions: Divisions, scopes: Sequence[Scope] = (*Scope,)) -> Array:
+        if self.cues is None or not len(divisions):
+            return np.zeros(len(divisions))
+        return Values(self.cues, divisions).penalties(self.cue_weights, scopes)
+
+    def _subword_penalties(self, divisions: Divisions) -> Array:
+        if self.subwords is None or not len(divisions):
+            return np.zeros(len(divisions))
+        parts = divisions.encoded_subwords(self.encoding)
+        penalties = self.subwords.penalties(parts).reshape(-1, 2).sum(axis=1)
+        if self.cues is not None or not _knows_only_words(self.subwords):
+            return penalties
+        # Bad words differ by far more than speakers' divisions do.
+        least = np.minimum.reduceat(penalties, divisions.starts)
+        return np.log1p(penalties - np.nan_to_num(least, posinf=0)[divisions.junctions])
 
     @property
     def _is_weighted_sum(self) -> bool:
@@ -200,12 +214,12 @@ class Divider(BaseModel):
         stops = np.flatnonzero(np.diff(words.segments.starts // size)) + 1
         for chosen in np.split(np.arange(len(lexicon)), stops):
             divisions = self.candidates(words.segments.take(chosen))
-            probabilities = self.probabilities(divisions)
-            for index in chosen[divisions.owners[np.isnan(probabilities)]].tolist():
+            logs = self.log_probabilities(divisions)
+            for index in chosen[divisions.owners[np.isnan(logs)]].tolist():
                 cause = f"the model allows no division of {quote(names[index])}; smooth it"
                 words.problems[index] = cause
-            probabilities = np.nan_to_num(probabilities, nan=0.5)
-            found = ranked(divisions, probabilities, best or MOST_DIVISIONS)
+            logs[np.isnan(logs)] = 0
+            found = BestDivisions.of(divisions, logs, best or MOST_DIVISIONS)
             if best is None:
                 for index in chosen[np.flatnonzero(np.bincount(found.words) == MOST_DIVISIONS)]:
                     notify(

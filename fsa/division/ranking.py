@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsa.arrays import Array, offsets, places_in_runs, spans
+from fsa.arrays import Array, offsets
 from fsa.division.candidates import Divisions, marked
+from fsa.machines.lattice import FINAL, Lattice
 from fsa.words.batch import Batch
 
 
@@ -15,16 +16,32 @@ class BestDivisions(NamedTuple):
     """Whole divisions, word by word, with each word's likeliest first.
 
     Attributes:
-        words: The word that each divides, of shape (divisions,).
-        probabilities: The probability of each.
-        members: For each choice at a junction, the division that makes it, of shape (choices,).
-        candidates: The candidate that it chooses.
+        words: (divisions,) The word that each divides.
+        probabilities: (divisions,) The probability of each.
+        members: (choices,) For each choice at a junction, the division that makes it.
+        candidates: (choices,) The candidate that it chooses.
     """
 
     words: Array
     probabilities: Array
     members: Array
     candidates: Array
+
+    @classmethod
+    def of(cls, divisions: Divisions, logs: Array, most: int) -> BestDivisions:
+        """Up to `most` divisions of each word, from the candidates' log probabilities."""
+        count, owners = len(divisions.batch), divisions.batch.owners[divisions.lefts]
+        if most == 1:  # junctions are independent, and this is quicker than any lattice
+            chosen = divisions.likeliest(logs)
+            chances = np.exp(np.bincount(owners, logs[chosen], count))
+            return cls(np.arange(count), chances, owners, chosen)
+        lattice = _lattice(divisions, owners)
+        weights = np.append(-logs, 0)[lattice.labels]
+        paths = lattice.best(weights, most)
+        members = np.repeat(np.arange(len(paths.owners)), paths.lengths)
+        taken = lattice.labels[paths.arcs]
+        chances = np.exp(-paths.sums(weights))
+        return cls(paths.owners, chances, members[taken >= 0], taken[taken >= 0])
 
     def spell(self, divisions: Divisions, written: Batch, names: tuple[str, ...]) -> list[str]:
         """The divisions as text, in the segments of any batch that is aligned with theirs."""
@@ -34,33 +51,14 @@ class BestDivisions(NamedTuple):
         return marked(words, breaks[~divisions.joined[self.candidates]], names)
 
 
-def ranked(divisions: Divisions, probabilities: Array, most: int) -> BestDivisions:
-    """Up to `most` divisions of each word. A word with no junction has one, with no break."""
-    count, owners = len(divisions.batch), divisions.batch.owners[divisions.lefts]
-    if most == 1:
-        chosen, chances = divisions.likeliest(probabilities), np.ones(count)
-        np.multiply.at(chances, owners, probabilities[chosen])
-        return BestDivisions(np.arange(count), chances, owners, chosen)
+def _lattice(divisions: Divisions, owners: Array) -> Lattice:
+    """A word has a state for each of its junctions, whose arcs are labelled with the candidates.
 
-    # A beam is exact here, as junctions are independent. It takes every word's first junction,
-    # then the second of those that have one, and so on.
-    sizes = np.bincount(owners, minlength=count)  # (words,)
-    firsts = offsets(sizes)
-    words, chances, choices = np.arange(count), np.ones(count), np.zeros((count, 0), np.intp)
-    parts = []
-    for depth in range(sizes.max(initial=0) + 1):
-        done = sizes[words] == depth
-        parts.append((words[done], chances[done], choices[done].ravel()))
-        junctions = firsts[words[~done]] + depth
-        parents = np.repeat(np.flatnonzero(~done), divisions.sizes[junctions])
-        rows = divisions.rows(junctions)
-        words, chances = words[parents], chances[parents] * probabilities[rows]
-        order = np.lexsort([-chances, words])
-        kept = order[places_in_runs(words[order]) < most]
-        words, chances = words[kept], chances[kept]
-        choices = np.column_stack([choices[parents[kept]], rows[kept]])  # (beam, depth + 1)
-    words, chances, candidates = map(np.concatenate, zip(*parts, strict=True))
-    order, lengths = np.argsort(words, kind="stable"), sizes[words]
-    members = np.repeat(np.arange(len(order)), lengths[order])
-    candidates = candidates[spans(offsets(lengths)[order], lengths[order])]
-    return BestDivisions(words[order], chances[order], members, candidates)
+    A last state has one arc, labelled -1, so that a word with no junction has a path too.
+    """
+    junctions = offsets(np.bincount(owners, minlength=len(divisions.batch)))  # (words + 1,)
+    degrees = np.insert(divisions.sizes, junctions[1:], 1)  # (states,)
+    labels = np.insert(np.arange(len(divisions)), offsets(divisions.sizes)[junctions[1:]], -1)
+    targets = np.where(labels < 0, FINAL, np.repeat(np.arange(len(degrees)) + 1, degrees))
+    starts = junctions[:-1] + np.arange(len(divisions.batch))
+    return Lattice(starts, offsets(degrees), targets, labels)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -44,7 +44,7 @@ class Values:
 
     def __init__(self, cues: Cues, divisions: Divisions) -> None:
         self.cues, self.divisions = cues, divisions
-        junctions, self._twins = divisions.distinct(divisions.stretches())
+        junctions, self._twins = divisions.distinct(divisions.with_nuclei())
         clusters, self._cluster_twins = junctions.distinct(junctions.clusters())
         self._junctions = cues.junctions(junctions)
         self._clusters = cues.junctions(clusters, self._junctions.walked)
@@ -64,11 +64,11 @@ class Values:
         twins = self._twins[candidates]
         return self._cluster_twins[twins], twins, candidates
 
-    def penalties(self, weights: Array) -> Array:
-        """Σ weight × value for each candidate."""
+    def penalties(self, weights: Array, scopes: Sequence[Scope] = (*Scope,)) -> Array:
+        """Σ weight × value for each candidate, over the cues of some scopes."""
         listed = np.append(weights[len(self.cues.graded) :], 0)  # so that cue -1 weighs nothing
         totals = [np.zeros(self._size(scope)) for scope in Scope]
-        for scope in Scope:
+        for scope in scopes:
             for block in self._blocks(scope):
                 total = np.zeros(len(block.rows))
                 for number, values in block.graded:

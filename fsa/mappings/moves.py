@@ -13,8 +13,10 @@ from functools import cached_property
 import numpy as np
 
 from fsa.arrays import Array
+from fsa.machines import openfst
 from fsa.machines.counted import CountedAcceptor, product
 from fsa.machines.table import BLOCKED, Table
+from fsa.mappings.gen import gen
 from fsa.segments.inventory import Inventory
 
 # The kinds of move. To copy is to keep a syllable or morpheme boundary.
@@ -85,14 +87,15 @@ class Moves:
     @cached_property
     def possible(self) -> Array:
         """(labels, moves) What GEN may do at each input symbol. Label 0 is the word's end."""
-        labels, kinds = np.arange(len(self.marks))[:, None], self.kinds
-        at_segment = (labels > 0) & ~self.marks[:, None]
-        return (
-            (at_segment & ((kinds == DELETE) | (kinds == KEEP)))
-            | ((kinds == COPY) & (labels == self.outputs))
-            | ((kinds == END) & (labels == 0))
-            | ((kinds == INSERT) & ~self.marks[self.outputs])
-        )
+        segments, boundaries = np.split(np.arange(1, len(self.marks)), [self.segments])
+        arcs = openfst.unpack(gen(segments.tolist(), boundaries.tolist()))
+        reads, writes = arcs.inputs > 0, arcs.outputs > 0
+        possible = np.zeros((len(self.marks), len(self)), bool)
+        possible[arcs.inputs[reads & writes], self.keeping(arcs.outputs[reads & writes])] = True
+        possible[arcs.inputs[reads & ~writes], DELETE] = True
+        possible[:, self.inserting(arcs.outputs[writes & ~reads])] = True
+        possible[0, END] = True
+        return possible
 
 
 def watcher(name: str) -> CountedAcceptor:
@@ -102,10 +105,9 @@ def watcher(name: str) -> CountedAcceptor:
 
 
 def ordered(watchers: Sequence[CountedAcceptor], size: int) -> tuple[Array, Array]:
-    """The watchers' product with GEN's one rule: no deletion directly follows an insertion.
+    """The watchers' product with `gen`'s one rule: no deletion directly follows an insertion.
 
-    Without the rule, one correspondence would be counted in each order of its edits. The second
-    half of the states are those just after an insertion.
+    The second half of the states are those just after an insertion.
 
     Returns:
         The next states, (states, kinds), and the counts, (states, kinds, `size`).

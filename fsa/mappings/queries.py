@@ -16,6 +16,7 @@ from fsa.errors import InputError, listing, notify, quote
 from fsa.machines.openfst import Fst
 from fsa.mappings import candidates, transducer
 from fsa.mappings.alignments import Alignments
+from fsa.mappings.compiled import CompiledGrammar
 from fsa.mappings.contexts import visible
 from fsa.mappings.likeliest import Outputs, likeliest
 from fsa.mappings.machine import Sites
@@ -30,14 +31,12 @@ from fsa.words.rows import results, retold
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from fsa.mappings.grammar import MappingGrammar
-
 BEST = 5
 _FOCUS = re.compile(r"(?<=[\s/])_(?!\S)")  # the _ of a context, which is no boundary
 
 
 def derive(
-    grammar: MappingGrammar,
+    grammar: CompiledGrammar,
     inputs: Iterable[str],
     best: int | None,
     violations: bool,
@@ -78,7 +77,7 @@ def derive(
     return results(words, _in_order(parts, owners), problems, owners=ordered, name="input")
 
 
-def _marks(grammar: MappingGrammar, sites: Sites, outputs: Outputs) -> Columns:
+def _marks(grammar: CompiledGrammar, sites: Sites, outputs: Outputs) -> Columns:
     """The best alignment of each output, with its penalty and its violations."""
     criteria = candidates.strata(grammar.weights) if grammar.ranked else grammar.weights[:, None]
     ways = candidates.best_alignments(grammar.machine, sites, criteria, outputs)
@@ -93,7 +92,7 @@ def _marks(grammar: MappingGrammar, sites: Sites, outputs: Outputs) -> Columns:
     return columns | dict(zip(grammar.labels, counts.T, strict=True))
 
 
-def probability(grammar: MappingGrammar, inputs: Iterable[str], outputs: Iterable[str]) -> Columns:
+def probability(grammar: CompiledGrammar, inputs: Iterable[str], outputs: Iterable[str]) -> Columns:
     """The table of `MappingGrammar.probability`."""
     words, said = _sound(inputs, grammar), _sound(outputs, grammar)
     if len(words) != len(said):
@@ -110,7 +109,7 @@ def probability(grammar: MappingGrammar, inputs: Iterable[str], outputs: Iterabl
 
 
 def underlying(
-    grammar: MappingGrammar, outputs: Iterable[str], lexicon: Iterable[str], best: int | None
+    grammar: CompiledGrammar, outputs: Iterable[str], lexicon: Iterable[str], best: int | None
 ) -> Columns:
     """The table of `MappingGrammar.underlying`."""
     said, words = _sound(outputs, grammar), _sound(lexicon, grammar)
@@ -140,7 +139,7 @@ def underlying(
     return _in_order(parts, [np.zeros(len(part["input"])) for part in parts])
 
 
-def _check_copied(grammar: MappingGrammar, inputs: Batch, outputs: Batch) -> None:
+def _check_copied(grammar: CompiledGrammar, inputs: Batch, outputs: Batch) -> None:
     """Say if some inputs cannot give any of the outputs, only for a boundary that those lack."""
     moves = grammar.machine.moves
     had, shown = (np.isin(np.arange(len(moves.marks)), side.labels) for side in (inputs, outputs))
@@ -151,7 +150,7 @@ def _check_copied(grammar: MappingGrammar, inputs: Batch, outputs: Batch) -> Non
         )
 
 
-def to_fst(grammar: MappingGrammar, outputs: Sequence[str] | None) -> Fst:
+def to_fst(grammar: CompiledGrammar, outputs: Sequence[str] | None) -> Fst:
     """The transducer of `MappingGrammar.to_fst`."""
     if grammar.ranked:
         raise InputError("a ranked grammar has no weighted transducer; give weights")
@@ -164,7 +163,7 @@ def to_fst(grammar: MappingGrammar, outputs: Sequence[str] | None) -> Fst:
     return transducer.named(graph, symbols.segments, inputs, outputs, machine.moves.segments)
 
 
-def _logs(grammar: MappingGrammar, sites: Sites, outputs: Batch, owners: Array) -> Array:
+def _logs(grammar: CompiledGrammar, sites: Sites, outputs: Batch, owners: Array) -> Array:
     machine, weights = grammar.machine, grammar.weights
     if grammar.ranked:
         return _among(candidates.ranked_outputs(machine, sites, weights, False), owners, outputs)
@@ -181,7 +180,7 @@ def _among(winners: Outputs, owners: Array, outputs: Batch) -> Array:
     )
 
 
-def _words(given: Iterable[str], grammar: MappingGrammar) -> Lexicon:
+def _words(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
     """The words in the grammar's own signs, with their boundaries where they were."""
     words = Lexicon.of(as_lexicon(given))
     empty = "the word is empty; write ∅ if it is meant to be"
@@ -198,7 +197,7 @@ def _words(given: Iterable[str], grammar: MappingGrammar) -> Lexicon:
     return replace(words, words=texts, typed=words.words, problems={**blanks, **words.problems})
 
 
-def _sound(given: Iterable[str], grammar: MappingGrammar) -> Lexicon:
+def _sound(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
     """The same, where a result depends on all the words, so that each must be one."""
     words = _words(given, grammar)
     for row, cause in sorted(words.problems.items()):
@@ -206,7 +205,7 @@ def _sound(given: Iterable[str], grammar: MappingGrammar) -> Lexicon:
     return words
 
 
-def _unreadable(grammar: MappingGrammar, words: Lexicon) -> dict[int, str]:
+def _unreadable(grammar: CompiledGrammar, words: Lexicon) -> dict[int, str]:
     """Under the index of each word that has a fault which no stand-in would mend, that fault."""
     stretches = grammar.spelling.cut(words.words)
     faults = grammar.spelling.reader.attempt(stretches.texts).hopeless if stretches.texts else {}
@@ -219,14 +218,14 @@ def _check_best(best: int | None) -> None:
         raise InputError(f"`best` must be from 1 to {limits.CONTENDERS // 20:,}, not {best}")
 
 
-def _read(grammar: MappingGrammar, words: Lexicon) -> Batch:
+def _read(grammar: CompiledGrammar, words: Lexicon) -> Batch:
     with words.locating():
         labels = grammar.spelling.read(words.words)
     _check_boundaries(grammar, labels)
     return labels
 
 
-def _check_boundaries(grammar: MappingGrammar, words: Batch) -> None:
+def _check_boundaries(grammar: CompiledGrammar, words: Batch) -> None:
     """Say if the words mark their morphemes with another sign than the grammar does."""
     symbols, known = grammar.machine.moves.symbols, _known_symbols(grammar)
     joints = grammar.machine.moves.marks & np.isin(["", *symbols.segments], MORPHEME_MARKS)
@@ -236,7 +235,7 @@ def _check_boundaries(grammar: MappingGrammar, words: Batch) -> None:
         notify(f"the grammar's morpheme boundary is {own}, and its constraints pass over {other}")
 
 
-def _known_symbols(grammar: MappingGrammar) -> Array:
+def _known_symbols(grammar: CompiledGrammar) -> Array:
     """(labels,) The segments, and the boundaries that a constraint names or outputs leave out."""
     machine = grammar.machine
     known: Array = ~machine.moves.marks | machine.silent
@@ -245,13 +244,13 @@ def _known_symbols(grammar: MappingGrammar) -> Array:
     return known
 
 
-def _read_outputs(grammar: MappingGrammar, words: Lexicon) -> Batch:
+def _read_outputs(grammar: CompiledGrammar, words: Lexicon) -> Batch:
     return _read(grammar, words).select(~grammar.machine.silent)
 
 
 def _readings(
-    grammar: MappingGrammar, words: Lexicon
-) -> Iterator[tuple[MappingGrammar, Array, Batch]]:
+    grammar: CompiledGrammar, words: Lexicon
+) -> Iterator[tuple[CompiledGrammar, Array, Batch]]:
     """The words in groups that have the same unseen segments, each with a grammar that knows them.
 
     A new segment is a new output too, so a word is not to share a grammar with any others.
@@ -269,7 +268,7 @@ def _readings(
         yield grammar, np.arange(len(words)), labels
 
 
-def _unseen(grammar: MappingGrammar, words: Lexicon, first: int = 0) -> dict[int, set[Segment]]:
+def _unseen(grammar: CompiledGrammar, words: Lexicon, first: int = 0) -> dict[int, set[Segment]]:
     """Under the numbers of words, from `first`, their segments that features can stand in for."""
     with words.locating():
         stretches = grammar.spelling.cut(words.words)
@@ -281,7 +280,7 @@ def _unseen(grammar: MappingGrammar, words: Lexicon, first: int = 0) -> dict[int
     return dict(found)
 
 
-def _knowing(grammar: MappingGrammar, unseen: dict[int, set[Segment]]) -> MappingGrammar:
+def _knowing(grammar: CompiledGrammar, unseen: dict[int, set[Segment]]) -> CompiledGrammar:
     """The grammar with some more segments, which its constraints take by their features."""
     if not (segments := set().union(*unseen.values())):
         return grammar

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fsa.division.divider import Divider
-from fsa.division.ranking import ranked
+from fsa.division.ranking import BestDivisions
 from fsa.errors import InputError
 from fsa.machines.trie import Trie, word_numbers
 from fsa.tables import frame
@@ -45,10 +45,10 @@ def words_to_mark(words: Lexicon | Iterable[str], model: Divider, count: int = 2
     lexicon = prepared(Lexicon.of(words).with_variants(model.inventory.segments), model.reader)
     read = model.read(lexicon)
     batch, divisions = read.segments, model.candidates(read.segments)
-    probabilities = model.probabilities(divisions)
+    logs = model.log_probabilities(divisions)
     # Each of these has the shape (junctions,).
     clusters, owners = Trie.of(divisions.clusters())[1], batch.owners[divisions.lefts]
-    doubts = 1 - probabilities[divisions.likeliest(probabilities)]
+    doubts = 1 - np.exp(logs[divisions.likeliest(logs)])
     sounds = word_numbers(batch)  # (words,)
     done = np.isin(sounds, sounds[batch.owners[read.breaks]]) | read.unread
     worth = np.bincount(clusters, doubts) * _LEFT_TO_LEARN ** np.bincount(clusters, done[owners])
@@ -61,7 +61,7 @@ def words_to_mark(words: Lexicon | Iterable[str], model: Divider, count: int = 2
         chosen.append(int(gains.argmax()))
         done |= sounds == sounds[chosen[-1]]
         worth[clusters[owners == chosen[-1]]] *= _LEFT_TO_LEARN
-    best = ranked(divisions, probabilities, 1)
+    best = BestDivisions.of(divisions, logs, 1)
     spelled = best.spell(divisions, read.written, read.names)
     return frame(
         {

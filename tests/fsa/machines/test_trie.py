@@ -31,3 +31,10 @@ def test_stretches_read_either_way():
     assert stretches.batch().words() == [(1, 2, 3), (), (4, 5)]
     assert stretches.reversed().batch().words() == [(3, 2, 1), (), (5, 4)]
     assert sorted(first_of_each(Batch.of([(1, 2), (1,), (1, 2)]))) == [0, 1]
+
+
+def test_a_tries_table_accepts_just_its_strings():
+    words, others = random_words(0, 3, 40), random_words(1, 4, 200)
+    trie, ends = Trie.of(Substrings.of(Batch.of(words)))
+    rejected = trie.to_table(ends, 4).rejects(Batch.of(others))
+    assert rejected.tolist() == [word not in words for word in others]

@@ -1,0 +1,94 @@
+"""What a grammar from input to output holds, and the machine that it compiles to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.errors import InputError
+from fsa.models.base import BaseModel
+from fsa.models.weighted_constraints import check_weights, listed_classes, shown
+from fsa.notation.constraints import Constraint, distinct_labels
+from fsa.notation.parser import parse
+from fsa.tables import Columns, frame
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from fsa.mappings.machine import Machine
+    from fsa.mappings.spelling import Spelling
+
+COLUMNS = "input", "output", "probability", "alignment", "penalty"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CompiledGrammar(BaseModel):
+    """A mapping grammar without the questions that users ask of it, which `queries` answers.
+
+    Attributes:
+        constraints: Markedness, which is read on the output, and faithfulness.
+        weights: (constraints,) Their weights or, if `ranked`, their ranks, with 1 the highest.
+        ranked: Whether it is a grammar of Optimality Theory.
+        never: The edits that GEN does not make, in the notation of faithfulness.
+        silent: The boundaries that inputs have and outputs do not show.
+        details: More columns for `show`.
+    """
+
+    constraints: tuple[Constraint, ...]
+    weights: Array
+    ranked: bool = False
+    never: tuple[Constraint, ...] = ()
+    silent: tuple[str, ...] = ()
+    details: Columns = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.constraints:
+            raise InputError("there are no constraints; give some, such as Max, Dep and Ident")
+        check_weights(self.constraints, self.weights, "weight or rank")
+
+    @property
+    def parameters(self) -> int:
+        return len(self.constraints)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The constraints' column names."""
+        return distinct_labels(self.constraints, COLUMNS)
+
+    # These imports wait because `fsa.load` imports every kind of model, and `score` needs none.
+    @cached_property
+    def spelling(self) -> Spelling:
+        """Reads and writes its inputs and outputs."""
+        from fsa.mappings.spelling import Spelling
+
+        return Spelling(self.reader)
+
+    @cached_property
+    def machine(self) -> Machine:
+        """Its constraints, compiled."""
+        from fsa.mappings.machine import Machine
+
+        moves = self.spelling.moves
+        silent = np.isin(["", *moves.symbols.segments], self.silent)
+        return Machine.compile(moves, self.constraints, self.never, silent)
+
+    def show(self) -> DataFrame:
+        columns = shown(self.constraints, self.weights, "rank" if self.ranked else "weight")
+        classes = {"classes": list(map(self._classes, self.constraints))}
+        return frame(columns | self.details | classes)
+
+    def _classes(self, constraint: Constraint) -> str:
+        """The segments in each class of markedness that is a plain sequence of classes."""
+        from fsa.mappings.contexts import visible
+        from fsa.mappings.faithfulness import family
+
+        if constraint.acceptor is not None or family(constraint.text):
+            return ""
+        moves = self.spelling.moves
+        seen = visible(constraint.text, constraint.tier, moves)
+        pattern = parse(constraint.text, moves.symbols, seen)
+        return listed_classes(pattern, moves.symbols.written) if pattern.is_ngram else ""
