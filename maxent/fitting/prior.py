@@ -44,6 +44,15 @@ class Prior:
             raise InputError(f"μ and σ must each be one number, or {size}: one for each weight")
         return np.broadcast_to(np.asarray(self.sigma, float) ** -2.0, size)
 
+    @property
+    def weak(self) -> Array:
+        """Whether each weight's prior is there only to keep it finite."""
+        return np.asarray(self.sigma) >= WEAK_SIGMA
+
+    def free(self, weights: Array) -> Array:
+        """Whether each weight could be lower: it is not at its bound."""
+        return (weights > 0) | self.negative
+
     def take(self, kept: Array) -> Prior:
         """The prior of the chosen weights."""
         fields: list[Any] = [self.mu, self.sigma, self.negative]

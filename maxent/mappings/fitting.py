@@ -6,18 +6,16 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fsa import limits
-from fsa.arrays import Array
 from fsa.errors import InputError, listing, notify
 from fsa.files import PathLike
 from fsa.formats.grammars import read_projections
 from fsa.formats.mappings import read_mapping_grammar
 from fsa.formats.tables import records
-from fsa.machines.sums import DivergenceError
 from fsa.mappings.alignments import Alignments
 from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.likeliest import likeliest
@@ -25,13 +23,11 @@ from fsa.notation.constraints import Constraint, Tier
 from fsa.segments.inventory import Inventory
 from fsa.tables import frame, plain_tables
 from fsa.words.batch import Batch
-from maxent.fitting.optimizer import Fit
 from maxent.fitting.prior import Prior
 from maxent.mappings.files import PairData, read_pairs
-from maxent.mappings.tableaux import PairTableaux
+from maxent.mappings.tableaux import PairModel, PairRows
 from maxent.mappings.training import Observations
 from maxent.mappings.weights import best_fit
-from maxent.tableaux import identifiability
 from maxent.tableaux.bias import Spread, read_bias
 from maxent.tableaux.fit import TableauFit
 
@@ -106,10 +102,10 @@ def fit_mappings(
 
         induced, start = induce(data, grammar.never, tiers, max_constraints, seed, progress)
         grammar = replace(grammar, constraints=tuple(induced), weights=start)
-    tableaux = PairTableaux.of(grammar, data)
+    tableaux = PairRows.of(grammar, data)
     prior = prior if bias is None else read_bias(bias, tableaux, spread, prior)
     fit = best_fit(tableaux.likelihood(), prior, start)
-    return MappingFit(tableaux, prior, fit, impossible=impossible)
+    return MappingFit(PairModel(tableaux), prior, fit, impossible=impossible)
 
 
 def _possible(
@@ -136,14 +132,13 @@ def _possible(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MappingFit(TableauFit):
+class MappingFit(TableauFit[PairRows]):
     """A fitted `grammar`. It has the statistics of a `TableauFit`, and the same functions test it.
 
     Attributes:
         impossible: The pairs that a narrowed GEN cannot make, which were left out.
     """
 
-    tableaux: PairTableaux
     impossible: Sequence[dict[str, Any]] = ()
 
     @cached_property
@@ -200,16 +195,6 @@ class MappingFit(TableauFit):
             }
         )
 
-    @cached_property
-    def unbounded(self) -> list[str]:
-        # Only which outputs occur matters to this, and large counts would add rounding errors.
-        seen = replace(
-            self.tableaux, frequencies=np.sign(self.tableaux.frequencies), aligning=self.fit.weights
-        )
-        return self._chosen(
-            identifiability.unbounded(seen, self.prior, self.fit, self._information)
-        )
-
     def predict(self, data: Any = None, temperature: float = 1.0) -> DataFrame:
         """Observed beside predicted, for the pairs that were fitted.
 
@@ -224,12 +209,6 @@ class MappingFit(TableauFit):
             raise InputError("for new pairs, use grammar.probability(inputs, outputs)")
         return super().predict(None, temperature)
 
-    def without(self, constraints: Iterable[str]) -> MappingFit:
-        tableaux, prior, _ = self._part(kept := self._kept(constraints))
-        return replace(
-            self, tableaux=cast(PairTableaux, tableaux), prior=prior, fit=self._reduced(kept)
-        )
-
     def summary(self) -> dict[str, Any]:
         """Everything that `fit mappings` prints by default."""
         summary = super().summary()
@@ -240,11 +219,3 @@ class MappingFit(TableauFit):
             | counts
             | {"wrong": records(dict(self.wrong)), "impossible": list(self.impossible)}
         )
-
-    def _reduced(self, kept: Array) -> Fit:
-        tableaux, prior, _ = self._part(kept)
-        likelihood = cast(PairTableaux, tableaux).likelihood()
-        try:
-            return best_fit(likelihood, prior, self.fit.weights[kept])
-        except DivergenceError:  # without Dep, every output has the probability 0
-            return Fit(self.fit.weights[kept], -np.inf, np.inf, converged=True, iterations=0)

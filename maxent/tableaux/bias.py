@@ -16,7 +16,7 @@ from fsa.sheets.schema import Role, Schema, first
 from fsa.sheets.sheet import open_sheet
 from fsa.sheets.table import DataTable
 from maxent.fitting.prior import Prior
-from maxent.tableaux.tableaux import Tableaux
+from maxent.tableaux.rows import Rows
 
 Spread = Literal["sigma", "variance", "grammar-tool"]
 _INFINITE = "inf", "infinity", "∞"
@@ -34,7 +34,7 @@ BIASES = Schema(
 
 
 def read_bias(
-    path: PathLike, tableaux: Tableaux, spread: Spread | None = None, default: Prior | None = None
+    path: PathLike, tableaux: Rows, spread: Spread | None = None, default: Prior | None = None
 ) -> Prior:
     r"""Read a prior for each constraint, matching them by name or abbreviation.
 

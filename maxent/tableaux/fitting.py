@@ -14,8 +14,10 @@ from maxent.tableaux.files import TableauData, read_tableaux
 from maxent.tableaux.fit import TableauFit
 from maxent.tableaux.mixed.effects import read_effects
 from maxent.tableaux.mixed.fit import fit_mixed
+from maxent.tableaux.model import MaxEntModel
 from maxent.tableaux.noisy.fit import fit_noisy
 from maxent.tableaux.scales import as_list, column_of, prior_with_terms, read_terms, with_terms
+from maxent.tableaux.tableaux import Tableaux
 from maxent.tableaux.weights import best_fit
 
 Framework = Literal["maxent", "noisy-hg", "stochastic-ot"]
@@ -31,7 +33,7 @@ def fit_tableaux(
     random: Iterable[str] = (),
     framework: str = "maxent",
     noise: float = NOISE,
-) -> TableauFit:
+) -> TableauFit[Tableaux]:
     """Find the weights that best fit tableaux.
 
     Args:
@@ -72,7 +74,7 @@ def fit_tableaux(
             return fit_mixed(tableaux, prior, terms, effects)
         if framework != "maxent":
             return fit_noisy(tableaux, prior, terms, framework, noise)
-        return TableauFit(tableaux, prior, best_fit(tableaux, prior), terms)
+        return TableauFit(MaxEntModel(tableaux), prior, best_fit(tableaux, prior), terms)
 
     fit, freed = fitted(prior), list[str]()
     # Freeing one weight may bring another down to the bound.

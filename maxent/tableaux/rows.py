@@ -1,20 +1,18 @@
-"""What tableaux hold: inputs, candidates, frequencies, violations and labels."""
+"""What was observed: inputs, candidates, frequencies and labels, without any violations."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from fsa import limits
-from fsa.arrays import Array, offsets, run_lengths, spans
-from fsa.errors import InputError, LimitError, quote, suggestion
+from fsa.arrays import Array
+from fsa.errors import InputError, quote, suggestion
 from fsa.sheets.cells import is_missing
-from maxent.fitting.choices import dense
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,19 +23,17 @@ class Rows:
     of them holds the candidate's frequency.
 
     Attributes:
-        constraints: The names of the columns of `violations`.
+        constraints: The name of each weight's constraint.
         inputs: Each tableau's input.
         starts: Each tableau's first row.
         candidates: Each row's output.
         frequencies: How often each row was observed.
-        violations: A dense or CSR matrix, (rows, constraints).
         abbreviations: The constraints' short names, if they have any.
         hidden: With hidden structure, each row's parse.
         overt: With hidden structure, each candidate's first row.
         source: The file that they came from.
         lines: Each row's line in that file.
         labels: The file's other columns, such as the speaker or a remark, with a text for each row.
-        fixed: The (higher, lower) names of any rankings that the file fixes.
         label_origin: The file and each row's line, for labels that came from other rows.
     """
 
@@ -46,14 +42,13 @@ class Rows:
     starts: Array
     candidates: Sequence[str]
     frequencies: Array
-    violations: Any
+    _: KW_ONLY
     abbreviations: Sequence[str] = ()
     hidden: Sequence[str] | None = None
     overt: Array | None = None
     source: str | None = None
     lines: Array | None = None
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    fixed: Sequence[tuple[str, str]] = ()
     label_origin: tuple[str | None, Array] | None = None
 
     def __len__(self) -> int:
@@ -74,26 +69,6 @@ class Rows:
         """Whether the frequencies are whole numbers, as counts of responses are."""
         return not (self.frequencies % 1).any()
 
-    @cached_property
-    def blocks(self) -> list[Array]:
-        """Each tableau's violations, (rows, constraints)."""
-        return np.split(dense(self.violations) + 0.0, self.starts[1:])
-
-    @cached_property
-    def patterns(self) -> Array:
-        """A number for each tableau, which is shared by those with the same violations."""
-        numbers: dict[bytes, int] = {}
-        return np.array([numbers.setdefault(b.tobytes(), len(numbers)) for b in self.blocks])
-
-    @cached_property
-    def unrepeated(self) -> list[int]:
-        """The tableaux that are not another's over again, as a second speaker's are."""
-        firsts: dict[tuple[Any, ...], int] = {}
-        for index, (start, block) in enumerate(zip(self.starts, self.blocks, strict=True)):
-            rows = zip(self.candidates[start : start + len(block)], map(bytes, block), strict=True)
-            firsts.setdefault((self.inputs[index], frozenset(rows)), index)
-        return list(firsts.values())
-
     def row_name(self, row: int, between: str = " ") -> str:
         """A row's candidate, and its parse if it has one."""
         parse = self.hidden[row] if self.hidden else ""
@@ -103,27 +78,6 @@ class Rows:
         """An error in a row's labels."""
         source, lines = self.label_origin or (self.source, self.lines)
         return InputError(message, source, None if lines is None else int(lines[row]))
-
-    def check_usable(self, observed: bool = True) -> None:
-        """Refuse tableaux with no constraints, no rivals, absurd counts, or nothing `observed`."""
-        limits.check(len(self.constraints), limits.CONSTRAINTS, "constraints", "use fewer")
-        for what, counts in ("frequency", self.frequencies), ("violation count", self.violations):
-            for row in (abs(counts) > limits.COUNT).nonzero()[0][:1].tolist():
-                line = None if self.lines is None else int(self.lines[row])
-                raise LimitError(limits.too_large(what), self.source, line)
-        if not self.constraints:
-            cause = "there are no constraints; add columns of violations, or give `constraints`"
-        elif observed and not self.frequencies.any():
-            cause = (
-                "every frequency is 0; say which candidates were observed, or give `frequencies`"
-            )
-        elif len(self) == len(self.candidates):
-            cause = (
-                "no input has two candidates, so there is nothing to fit; list each input's rivals"
-            )
-        else:
-            return
-        raise InputError(cause, self.source)
 
     def label_name(self, name: str) -> str:
         """The column among the `labels` that has this name, in any case."""
@@ -165,33 +119,6 @@ class Rows:
         names = re.split(r",(?![^(\[]*[)\]])", re.sub(r"^\{(.*)\}$", r"\1", text))
         return [self.place(name.strip()) for name in names]
 
-    def take(self, chosen: Sequence[int] | Array) -> Self:
-        """Some of the tableaux, in any order and any number of times."""
-        sizes = run_lengths(self.starts, len(self.candidates))[chosen]
-        rows = spans(self.starts[chosen], sizes)
-
-        def cells(texts: Sequence[str]) -> list[str]:
-            return list(map(texts.__getitem__, rows.tolist()))
-
-        return replace(
-            self,
-            inputs=[self.inputs[index] for index in chosen],
-            starts=offsets(sizes)[:-1],
-            candidates=cells(self.candidates),
-            frequencies=self.frequencies[rows],
-            violations=self.violations[rows],
-            hidden=None if self.hidden is None else cells(self.hidden),
-            overt=None if self.overt is None else np.flatnonzero(np.isin(rows, self.overt)),
-            lines=None if self.lines is None else self.lines[rows],
-            label_origin=None,
-            labels={name: cells(texts) for name, texts in self.labels.items()},
-        )
-
-    def select(self, places: Sequence[int]) -> Self:
-        """The same tableaux with only some columns of violations."""
-        return replace(
-            self,
-            constraints=[self.constraints[i] for i in places],
-            abbreviations=[self.abbreviations[i] for i in places if self.abbreviations],
-            violations=self.violations[:, np.array(places, int)],
-        )
+    def observing(self, frequencies: Array) -> Self:
+        """The same rows with other frequencies."""
+        return replace(self, frequencies=frequencies)

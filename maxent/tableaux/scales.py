@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from fsa.sheets.cells import is_missing, looks_numeric
 from fsa.sheets.numbers import number
 from maxent.fitting.choices import dense
 from maxent.fitting.prior import WEAK_SIGMA, Prior
+from maxent.tableaux.rows import Rows
 from maxent.tableaux.tableaux import Tableaux
 
 _FACTOR = re.compile(r"factor\((.+?)(?:,\s*ref\s*=\s*(.+?)\s*)?\)")
@@ -35,7 +37,7 @@ class Term(NamedTuple):
         """What results call it."""
         return self.scale if self.level is None else f"{self.scale}={self.level}"
 
-    def values(self, tableaux: Tableaux) -> Array:
+    def values(self, tableaux: Rows) -> Array:
         """What the scale is multiplied by in each row, in the term's `unit`."""
         cells, values = tableaux.labels[tableaux.label_name(self.column)], {}
         for text in dict.fromkeys(cells):
@@ -125,6 +127,11 @@ def with_terms(tableaux: Tableaux, terms: Sequence[Term]) -> Tableaux:
         abbreviations=[*(tableaux.abbreviations or tableaux.constraints), *names],
         violations=hstack([csr_array(tableaux.violations), *columns], "csr", float),
     )
+
+
+def kept_terms(terms: Sequence[Term], kept: Array) -> list[Term]:
+    """The terms whose columns, which are the last, are `kept`."""
+    return list(compress(terms, kept[len(kept) - len(terms) :]))
 
 
 def prior_with_terms(prior: Prior, tableaux: Tableaux, terms: Sequence[Term]) -> Prior:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
-from fsa.arrays import Array
-from fsa.errors import InputError, listing, quote
+from fsa import limits
+from fsa.arrays import Array, offsets, run_lengths, spans
+from fsa.errors import InputError, LimitError, listing, quote
 from fsa.models.grammar import Grammar
 from fsa.notation.constraints import Constraint, Tier
 from fsa.segments.inventory import Inventory
@@ -34,8 +35,15 @@ _DENSE_CELLS = 50_000
 class Tableaux(Rows):
     """Inputs with their candidates, frequencies and violations. `read_tableaux` makes them.
 
-    `Rows` describes the attributes.
+    `Rows` describes the other attributes.
+
+    Attributes:
+        violations: A dense or CSR matrix, (rows, constraints).
+        fixed: The (higher, lower) names of any rankings that the file fixes.
     """
+
+    violations: Any
+    fixed: Sequence[tuple[str, str]] = field(default=(), kw_only=True)
 
     def __repr__(self) -> str:
         return (
@@ -47,7 +55,79 @@ class Tableaux(Rows):
     def _repr_html_(self) -> str:
         return markup.html(self.as_text(most=10), omitted=len(self) - 10)
 
-    def observing(self, frequencies: Array) -> Tableaux:
+    @cached_property
+    def blocks(self) -> list[Array]:
+        """Each tableau's violations, (rows, constraints)."""
+        return np.split(dense(self.violations) + 0.0, self.starts[1:])
+
+    @cached_property
+    def patterns(self) -> Array:
+        """A number for each tableau, which is shared by those with the same violations."""
+        numbers: dict[bytes, int] = {}
+        return np.array([numbers.setdefault(b.tobytes(), len(numbers)) for b in self.blocks])
+
+    @cached_property
+    def unrepeated(self) -> list[int]:
+        """The tableaux that are not another's over again, as a second speaker's are."""
+        firsts: dict[tuple[Any, ...], int] = {}
+        for index, (start, block) in enumerate(zip(self.starts, self.blocks, strict=True)):
+            rows = zip(self.candidates[start : start + len(block)], map(bytes, block), strict=True)
+            firsts.setdefault((self.inputs[index], frozenset(rows)), index)
+        return list(firsts.values())
+
+    def check_usable(self, observed: bool = True) -> None:
+        """Refuse tableaux with no constraints, no rivals, absurd counts, or nothing `observed`."""
+        limits.check(len(self.constraints), limits.CONSTRAINTS, "constraints", "use fewer")
+        for what, counts in ("frequency", self.frequencies), ("violation count", self.violations):
+            for row in (abs(counts) > limits.COUNT).nonzero()[0][:1].tolist():
+                line = None if self.lines is None else int(self.lines[row])
+                raise LimitError(limits.too_large(what), self.source, line)
+        if not self.constraints:
+            cause = "there are no constraints; add columns of violations, or give `constraints`"
+        elif observed and not self.frequencies.any():
+            cause = (
+                "every frequency is 0; say which candidates were observed, or give `frequencies`"
+            )
+        elif len(self) == len(self.candidates):
+            cause = (
+                "no input has two candidates, so there is nothing to fit; list each input's rivals"
+            )
+        else:
+            return
+        raise InputError(cause, self.source)
+
+    def take(self, chosen: Sequence[int] | Array) -> Self:
+        """Some of the tableaux, in any order and any number of times."""
+        sizes = run_lengths(self.starts, len(self.candidates))[chosen]
+        rows = spans(self.starts[chosen], sizes)
+
+        def cells(texts: Sequence[str]) -> list[str]:
+            return list(map(texts.__getitem__, rows.tolist()))
+
+        return replace(
+            self,
+            inputs=[self.inputs[index] for index in chosen],
+            starts=offsets(sizes)[:-1],
+            candidates=cells(self.candidates),
+            frequencies=self.frequencies[rows],
+            violations=self.violations[rows],
+            hidden=None if self.hidden is None else cells(self.hidden),
+            overt=None if self.overt is None else np.flatnonzero(np.isin(rows, self.overt)),
+            lines=None if self.lines is None else self.lines[rows],
+            label_origin=None,
+            labels={name: cells(texts) for name, texts in self.labels.items()},
+        )
+
+    def select(self, places: Sequence[int]) -> Self:
+        """The same tableaux with only some columns of violations."""
+        return replace(
+            self,
+            constraints=[self.constraints[i] for i in places],
+            abbreviations=[self.abbreviations[i] for i in places if self.abbreviations],
+            violations=self.violations[:, np.array(places, int)],
+        )
+
+    def observing(self, frequencies: Array) -> Self:
         """The same tableaux with other frequencies."""
         return replace(self, frequencies=frequencies, violations=self._fastest)
 
@@ -143,11 +223,10 @@ class Tableaux(Rows):
             "input": [self.inputs[i] for i in self.owners],
             "candidate": self.candidates,
         }
-        frequencies, parses = self.frequencies, {}
+        frequencies, parses = self._candidate_frequencies, {}
         if self.overt is not None:
             sizes = np.diff(self.overt, append=len(predicted))
             columns["hidden"], parses = self.hidden, {"parse_probability": predicted}
-            frequencies = np.repeat(frequencies[self.overt], sizes)
             predicted = np.repeat(np.add.reduceat(predicted, self.overt), sizes)
         observed = frequencies / np.where(totals > 0, totals, np.nan)
         columns |= {
@@ -160,6 +239,13 @@ class Tableaux(Rows):
         }
         labels = {name: texts for name, texts in self.labels.items() if name not in columns}
         return frame(columns | labels)
+
+    @property
+    def _candidate_frequencies(self) -> Array:
+        """(rows,) The frequency of each row's candidate, which all its parses show."""
+        if self.overt is None:
+            return self.frequencies
+        return np.repeat(self.frequencies[self.overt], run_lengths(self.overt, len(self.owners)))
 
     def as_text(
         self,
@@ -175,14 +261,15 @@ class Tableaux(Rows):
         """
         if weights is None:
             figures, digits, weight_rows = ["frequency"], "g", []
-            weights = np.zeros(len(self.constraints))
+            table = {"frequency": self._candidate_frequencies}
         else:
             weights = self.in_order(weights)
             figures, digits = ["penalty", "predicted", "observed"], ".2f"
             weight_rows = [["weight", *(f"{weight:.2f}" for weight in weights), "", "", ""]]
-        with plain_tables():
-            table = self.predict(weights, temperature) if predictions is None else predictions
-        table = {name: np.asarray(table[name]) for name in table}
+            if predictions is None:
+                with plain_tables():
+                    predictions = self.predict(weights, temperature)
+            table = {name: np.asarray(predictions[name]) for name in predictions}
         merit = table["predicted" if weight_rows else "frequency"]
         stops = [*self.starts[1:], len(self.candidates)]
         for name, start, stop in zip(self.inputs[:most], self.starts, stops, strict=False):
