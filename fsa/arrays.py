@@ -4,6 +4,7 @@ Three words of 2, 1 and 3 segments lie in one array of 6 items. Their `lengths` 
 their `starts` are [0, 2, 3].
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -67,10 +68,28 @@ def numbered(keys: Array) -> tuple[Array, Array]:
     return np.argsort(order)[inverse], first[order]
 
 
+def numbered_rows(columns: Iterable[Array], rows: int) -> tuple[Array, Array]:
+    """`numbered`, for the rows of a table that comes a column at a time and is never held whole.
+
+    The columns are codes from 0 to 2³¹. They are the digits of an exact mixed-radix key, which is
+    renumbered whenever another digit would overflow it.
+    """
+    keys, bound = np.zeros(rows, np.int64), 1  # every key is below the bound
+    for column in columns:
+        radix = int(column.max(initial=0)) + 1
+        if bound * radix >= 1 << 63:
+            keys, bound = leaders(keys), rows
+        keys *= radix
+        keys += column
+        bound *= radix
+    return numbered(keys)
+
+
 def leaders(keys: Array) -> Array:
     """For each integer key, the index of one item that stands for all with that key.
 
-    So [9, 4, 9] may give [2, 1, 2]. It hashes, which is several times as fast as sorting.
+    So [9, 4, 9] may give [2, 1, 2]. Fibonacci hashing (Knuth 1973, §6.4) is several times as fast
+    as sorting. Keys that share a slot are compared, so the result is exact.
     """
     bits = len(keys).bit_length() + 1
     slots = (keys.astype(np.uint64) * _GOLDEN >> np.uint64(64 - bits)).view(np.int64)

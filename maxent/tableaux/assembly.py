@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fsa.arrays import Array, numbered, offsets, run_lengths
+from fsa.arrays import Array, numbered_rows, offsets, run_lengths
 from fsa.errors import InputError, listing, quote
 from fsa.sheets.cells import cell
 from fsa.sheets.numbers import are_serial
@@ -133,11 +133,7 @@ def _tell(
 
 def _contents(grid: Grid, numeric: list[Cells]) -> Array:
     """A number for each row, shared by those with the same whole numbers."""
-    digest, random = np.zeros(len(grid)), np.random.default_rng(0)
-    for column in numeric:
-        if column.is_whole:
-            digest += random.random() * np.nan_to_num(column.values)[column.codes]
-    return numbered(digest)[0]
+    return numbered_rows((c.value_codes for c in numeric if c.is_whole), len(grid))[0]
 
 
 def _by_input(grid: Grid, roles: Roles) -> Array:
@@ -221,7 +217,7 @@ def _tableaux(
     candidates, violations = grid.columns[roles.candidate], _matrix(grid, counts)
     named = grouping.paired(tableau, candidates.codes)  # (rows,) the candidate, among all of them
     if roles.hidden is None:
-        copies = grouping.first_copies(grid, named, candidates, violations, tableau, counts)
+        copies = grouping.first_copies(grid, named, candidates, tableau, counts)
         if roles.frequency < len(grid.columns):  # responses are meant to repeat
             grouping.tell_of_copies(grid, candidates, copies)
         rows = np.flatnonzero(copies == np.arange(len(grid)))

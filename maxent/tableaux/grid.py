@@ -73,6 +73,14 @@ class Cells:
         return values
 
     @property
+    def value_codes(self) -> Array:
+        """(rows,) A code for each cell, shared by those of equal value, such as 0 and a blank."""
+        values, codes = np.unique(np.nan_to_num(self.values), return_inverse=True)
+        if len(values) == len(self.texts):
+            return self.codes
+        return codes.astype(self.codes.dtype).take(self.codes)
+
+    @property
     def wordy(self) -> bool | None:
         """Whether it has words and not numbers, or None if it has many of both."""
         return MOST.says(int(self.tally[WORD]), int(self.tally[WORD] + self.tally[NUMBER]))

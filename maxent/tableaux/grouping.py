@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import chain
 
 import numpy as np
 
-from fsa.arrays import Array, numbered
+from fsa.arrays import Array, numbered, numbered_rows
 from fsa.errors import notify, quote
 from fsa.sheets.cells import mostly
 from maxent.tableaux.columns import names_groups
@@ -131,14 +131,13 @@ def describes_groups(
 
 def paired(first: Array, second: Array) -> Array:
     """A number for each distinct pair of codes, in order of first appearance."""
-    return numbered(first * (int(second.max()) + 1) + second)[0]
+    return numbered_rows([first, second], len(first))[0]
 
 
 def first_copies(
     grid: Grid,
     named: Array,
     candidates: Cells,
-    violations: Any,
     tableau: Array,
     counts: Sequence[Cells],
 ) -> Array:
@@ -148,9 +147,7 @@ def first_copies(
     """
     if named.max() + 1 == len(named):
         return np.arange(len(named))
-    # Rows have the same violations if a random weighting gives them the same sum.
-    digest = violations @ np.random.default_rng(0).random(violations.shape[1])
-    copies, firsts = numbered(named + 1j * digest)
+    copies, firsts = numbered_rows(chain([named], (c.value_codes for c in counts)), len(named))
     if pair := _first_repeat(named[firsts]):
         first, second = firsts[list(pair)].tolist()
         twice = (

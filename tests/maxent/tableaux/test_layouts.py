@@ -409,3 +409,11 @@ def test_the_criteria_count_every_weight_and_a_caution_says_so(write):
     fit = maxent.fit_tableaux(write("Input,Output,Count,A,B\npat,pat,3,1,1\npat,pa,7,0,0\n"))
     assert fit.criteria["aic"] == pytest.approx(4 - 2 * fit.log_likelihood)
     assert "counting 1 would lower AIC by 2" in fit.cautions[0]
+
+
+def test_rows_are_added_up_just_if_their_violations_are_equal(tmp_path):
+    path = tmp_path / "close.csv"
+    rows = ["x,a,1,900000000,0", "x,a,2,900000000,0.000000001", "x,a,4,900000000.0,", "x,b,8,0,1"]
+    path.write_text("\n".join(["Input,Output,Frequency,A,B", *rows]))
+    tableaux = maxent.read_tableaux(path, keep_columns=["A", "B"])
+    assert tableaux.frequencies.tolist() == [5, 2, 8]
