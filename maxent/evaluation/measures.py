@@ -14,6 +14,7 @@ from fsa.words.lexicon import Lexicon
 from fsa.words.rows import results
 from maxent.evaluation.alignment import Aligned
 from maxent.evaluation.neighbours import neighbourhood_density
+from maxent.phonotactics.counts import padded_ngrams
 from maxent.phonotactics.training import Words
 
 if TYPE_CHECKING:
@@ -92,12 +93,12 @@ class _Family:
 
     def _events(self, batch: Batch, width: int) -> tuple[Array, Array, Array]:
         """Each event's word, its context, and its unigram or bigram."""
-        before = np.roll(batch.labels, 1) * self._paired
+        grams = padded_ngrams(batch, 2 if self._paired else 1, width)
         kept = (batch.labels > 0) | (self._paired and not self._positional)
         if self._paired and self._positional:
             kept &= batch.depths > 0
-        contexts = batch.depths if self._positional else before
-        return batch.owners[kept], contexts[kept], (before * width + batch.labels)[kept]
+        contexts = batch.depths if self._positional else grams // width
+        return batch.owners[kept], contexts[kept], grams[kept]
 
     def scores(self, weights: Array, smoothed: bool) -> Array:
         """Each test word's score, with the training words so weighted."""

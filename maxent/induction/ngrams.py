@@ -16,8 +16,7 @@ from fsa.arrays import Array
 from fsa.machines.sums import path_sums, transitions
 from fsa.machines.table import Table
 from fsa.words.batch import Batch
-
-OFF_TIER = -1
+from maxent.phonotactics.counts import OFF_TIER, padded_ngrams, projected
 
 
 def each_alone(on_tier: Array) -> Array:
@@ -35,13 +34,13 @@ def observed_ngrams(batch: Batch, weights: Array, groups: Array, length: int) ->
 
 
 def ngram_cells(batch: Batch, groups: Array, length: int) -> tuple[Array, Array]:
-    """Each n-gram in the words: its word, and its place in the flattened array of counts."""
-    projected, size = batch.select(groups != OFF_TIER), int(groups.max()) + 1
-    # Rolling brings the previous word's closing boundary round as this word's opening one.
-    symbols = groups[projected.labels]
-    cells = sum(np.roll(symbols, back) * size**back for back in range(length))
-    fits = projected.depths + 2 >= length
-    return projected.owners[fits], np.extract(fits, cells)
+    """Each n-gram in the words: its word, and its place in the flattened array of counts.
+
+    A constraint sees one boundary at each end of a word, so n-grams that begin with two are none.
+    """
+    words = projected(batch, groups)
+    fits = words.depths + 2 >= length
+    return words.owners[fits], padded_ngrams(words, length, int(groups.max()) + 1)[fits]
 
 
 class ExpectedNgrams:

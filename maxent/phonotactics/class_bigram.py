@@ -12,6 +12,7 @@ from fsa.notation.parser import segment_set
 from fsa.segments.classes import NaturalClasses, natural_classes
 from fsa.segments.inventory import Inventory
 from fsa.words.lexicon import Weighting
+from maxent.phonotactics.counts import ngram_counts
 from maxent.phonotactics.training import Features, Training, Words
 
 MOST_CLASSES = 2_000  # where there are too many to list; the time grows with its square
@@ -49,8 +50,7 @@ def fit_class_bigram(
     symbols, batch = training.encoding.symbols, training.batch
     name_indistinct(training.encoding.inventory)
     classes, width = _classes(symbols), len(symbols) + 1
-    bigrams = np.roll(batch.labels, 1) * width + batch.labels
-    counts = np.bincount(bigrams, training.weights[batch.owners], width**2).reshape(width, width)
+    counts = ngram_counts(batch, training.weights, 2, width)
     # The first class is [], which mixes segments with the boundary.
     names, members = classes.names[1:], classes.members[1:]  # members: (classes, labels)
     realised = members / members.sum(axis=1, keepdims=True)  # (classes, labels): 1 / |A|

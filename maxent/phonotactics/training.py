@@ -16,6 +16,7 @@ from fsa.machines.sums import check_length
 from fsa.notation.encoding import Encoding
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon, Weighting
+from maxent.phonotactics.counts import ngram_counts
 
 Words = Lexicon | Iterable[str]
 
@@ -60,8 +61,7 @@ class Training:
     @property
     def tokens(self) -> Array:
         """(labels,) The weighted count of each label. That of label 0 counts word ends."""
-        labels, size = self.batch.labels, len(self.encoding.symbols) + 1
-        return np.bincount(labels, self.weights[self.batch.owners], size)
+        return ngram_counts(self.batch, self.weights, 1, len(self.encoding.symbols) + 1)
 
     def summary(self) -> dict[str, Any]:
         """What a model file records of its training data."""

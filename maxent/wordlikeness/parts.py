@@ -10,25 +10,13 @@ from fsa.arrays import Array
 from fsa.machines.table import Table
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.models.wordlikeness import Part
-from fsa.words.batch import Batch
 from maxent.fitting.lbfgs import LBFGS
 from maxent.fitting.optimizer import optimize
 from maxent.fitting.similarity import TOLERANCE_PER_EVENT, NgramPrior, Sharing, SimilarityPrior
-from maxent.wordlikeness.views import OFF_TIER, MergedTier
+from maxent.phonotactics.counts import OFF_TIER
+from maxent.wordlikeness.views import MergedTier
 
 _FLOOR = 0.01  # what a context that training never met counts for
-
-
-def ngram_counts(view: MergedTier, order: int, batch: Batch, weights: Array) -> Array:
-    """The words' weighted n-grams: (memories, values) for a bigram, with a further axis before."""
-    words = view.project(batch)
-    axes = [
-        view.memories[np.where(words.depths >= back, np.roll(words.labels, back), 0)]
-        for back in range(order - 1, 0, -1)
-    ]
-    counts = np.zeros([len(view.remembered)] * (order - 1) + [len(view)])
-    np.add.at(counts, (*axes, words.labels), weights[words.owners])
-    return counts
 
 
 class _TableLikelihood:
@@ -70,7 +58,7 @@ class NgramTable:
 
         Args:
             view: What the n-grams are made of.
-            counts: See `ngram_counts`.
+            counts: See `MergedTier.counts`.
             sharing: The prior's settings.
             bias: (labels, labels) The prior's mean for each symbol after each other.
         """

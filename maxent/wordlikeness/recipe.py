@@ -20,7 +20,7 @@ from maxent.fitting.similarity import Sharing
 from maxent.phonotactics.training import Features, Training, Words
 from maxent.wordlikeness import budget
 from maxent.wordlikeness.length import normalized, syllable_cost, syllable_counter
-from maxent.wordlikeness.parts import NgramTable, ngram_counts
+from maxent.wordlikeness.parts import NgramTable
 from maxent.wordlikeness.sonority import sonority_violations
 from maxent.wordlikeness.views import views
 
@@ -127,7 +127,7 @@ def fit_parts(training: Training, recipe: Recipe) -> tuple[list[Part], bool]:
     bias = recipe.sonority * sonority_violations(encoding)
     parts, converged = [], True
     for name, view in seen.items():
-        counts = ngram_counts(view, ORDERS[name], batch, weights)
+        counts = view.counts(batch, weights, ORDERS[name])
         are_adjacent = name in ("segments", "pairs")
         table = NgramTable.fit(view, counts, recipe.sharing, bias * are_adjacent)
         pairs = None

@@ -12,8 +12,7 @@ from fsa.notation.encoding import Encoding
 from fsa.notation.similarity import among_groups
 from fsa.segments.segment import PRIMARY, SECONDARY, Segment
 from fsa.words.batch import Batch
-
-OFF_TIER = -1
+from maxent.phonotactics.counts import OFF_TIER, ngram_counts, projected
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +46,13 @@ class MergedTier:
     def __len__(self) -> int:
         return len(self.names)
 
-    def project(self, batch: Batch) -> Batch:
-        """Words as the values of their symbols on the tier."""
-        values = self.values[batch.labels]
-        return Batch(values[values != OFF_TIER])
+    def counts(self, batch: Batch, weights: Array, order: int) -> Array:
+        """The weighted n-grams: (memories, values) for a bigram, with a further axis before."""
+        return ngram_counts(projected(batch, self.values), weights, order, len(self), self.memories)
 
     def remembering(self, most: int, batch: Batch) -> MergedTier:
         """The view that remembers the `most` commonest values, and others as the most similar."""
-        counts = np.bincount(self.project(batch).labels, minlength=len(self))
+        counts = np.bincount(projected(batch, self.values).labels, minlength=len(self))
         commonest = 1 + np.argsort(-counts[1:], kind="stable")[:most]
         kept = np.append(0, np.sort(commonest))
         memories = np.append(0, 1 + self.alike[1:, kept[1:]].argmax(axis=1))
