@@ -32,7 +32,7 @@ SCHWA = "AH0"
 RESPELLINGS = {("EY", "R/coda"), ("OW", "R/coda"), (SCHWA, "R/coda")}
 _STRESSED_AT_END = re.compile(r"[12]\D*$")
 
-Part = TypeVar("Part", bound=Hashable)
+Item = TypeVar("Item", bound=Hashable)
 Symbols = tuple[str, ...]  # such as ("K/onset", "AE1", "T/coda")
 Gap = tuple[Symbols, list[str]]  # a context, and what may not follow it
 
@@ -59,8 +59,8 @@ def gap_constraints(lexicon: Lexicon, dictionary: Lexicon, encoding: Encoding) -
 
 
 @dataclass(frozen=True)
-class _Pieces:
-    """A word list as counts of its pieces, which are far fewer than its words.
+class _Chunks:
+    """A word list as counts of its chunks, which are far fewer than its words.
 
     Attributes:
         spans: What runs from each vowel or edge to the next, as in (EDGE, "K/onset", "AE1").
@@ -71,7 +71,7 @@ class _Pieces:
     stresses: Counter[Symbols]
 
     @classmethod
-    def of(cls, words: Iterable[str], encoding: Encoding) -> _Pieces:
+    def of(cls, words: Iterable[str], encoding: Encoding) -> _Chunks:
         names, is_vowel = (EDGE, *encoding.symbols.segments), encoding.symbols.vowels
         batch = encoding.encode_lexicon(Lexicon(list(dict.fromkeys(words))))
         labels = np.append(0, batch.labels)
@@ -86,11 +86,11 @@ class _Pieces:
         )
 
 
-def _counted(parts: Callable[[Symbols], Iterable[Part]], pieces: Counter[Symbols]) -> Counter[Part]:
-    """How often each of the pieces' `parts` occurs."""
-    counts = Counter[Part]()
-    for piece, count in pieces.items():
-        for part in parts(piece):
+def _counted(parts: Callable[[Symbols], Iterable[Item]], chunks: Counter[Symbols]) -> Counter[Item]:
+    """How often each of the chunks' `parts` occurs."""
+    counts = Counter[Item]()
+    for chunk, count in chunks.items():
+        for part in parts(chunk):
             counts[part] += count
     return counts
 
@@ -99,8 +99,8 @@ def _counted(parts: Callable[[Symbols], Iterable[Part]], pieces: Counter[Symbols
 class _English:
     """The two word lists, and the symbols of each kind."""
 
-    checked: _Pieces
-    unchecked: _Pieces
+    checked: _Chunks
+    unchecked: _Chunks
     onsets: list[str]
     codas: list[str]
     vowels: list[str]
@@ -117,21 +117,21 @@ class _English:
         voiceless, sibilants = members("[-voice]", segments), members("[+strident]", segments)
         forms = [form for stem in stems for form in _inflected(stem, voiceless, sibilants)]
         kinds = map(members, (ONSET, "[+CODA]", VOWEL, LONG_VOWELS))
-        return cls(_Pieces.of(stems + forms, encoding), _Pieces.of(dictionary, encoding), *kinds)
+        return cls(_Chunks.of(stems + forms, encoding), _Chunks.of(dictionary, encoding), *kinds)
 
     def attested(
-        self, parts: Callable[[Symbols], Iterable[Part]], least: int = COMMON
-    ) -> set[Part]:
+        self, parts: Callable[[Symbols], Iterable[Item]], least: int = COMMON
+    ) -> set[Item]:
         """The `parts` of the checked words' spans, and those that `least` unchecked ones have."""
         return _attested(parts, self.checked.spans, self.unchecked.spans, least)
 
 
 def _attested(
-    parts: Callable[[Symbols], Iterable[Part]],
+    parts: Callable[[Symbols], Iterable[Item]],
     checked: Counter[Symbols],
     unchecked: Counter[Symbols],
     least: int,
-) -> set[Part]:
+) -> set[Item]:
     common = {part for part, count in _counted(parts, unchecked).items() if count >= least}
     return common | set(_counted(parts, checked))
 

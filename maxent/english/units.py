@@ -1,7 +1,7 @@
 """Weights for the onsets, bodies and rimes that English words have, beside a learned grammar.
 
-There are thousands, so they are compiled as three trees and not one by one, and they are fitted
-without a Hessian.
+There are thousands, so they are compiled as three prefix trees and not one by one, and they are
+fitted by L-BFGS.
 """
 
 from __future__ import annotations
@@ -51,7 +51,7 @@ def _fitted(grammar: Grammar, training: Training, held: int) -> Grammar:
     observed = training.observed(product, grammar.parameters)
     whole = StringLikelihood(product, observed, training.total, None)
     fit = optimize(
-        _Conditional(whole, grammar.weights[:held]),
+        _PartlyHeld(whole, grammar.weights[:held]),
         Prior(0, SIGMA, negative=True),
         # A rare unit's count is nearly Poisson, so its variance is about what was observed.
         method=LBFGS((observed[held:] + SIGMA**-2) ** -0.5),
@@ -63,7 +63,7 @@ def _fitted(grammar: Grammar, training: Training, held: int) -> Grammar:
     return replace(grammar, weights=weights, info={"converged": converged})
 
 
-class _Conditional:
+class _PartlyHeld:
     """A likelihood as a function of its last weights, with the first ones `held`."""
 
     def __init__(self, whole: StringLikelihood, held: Array) -> None:

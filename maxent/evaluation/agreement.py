@@ -1,4 +1,4 @@
-"""The ceiling that the raters' disagreement puts on any model's correlation with their means."""
+"""The noise ceiling, which the raters' disagreement puts on any correlation with their means."""
 
 from __future__ import annotations
 
@@ -41,9 +41,10 @@ class Responses:
 def ceiling(responses: Responses, seed: int = 0) -> float:
     """The correlation that the words' true means are expected to have with the observed ones.
 
-    It is the square root of the reliability of the means, by Rulon's split halves: how the halves
-    of a word's responses differ shows how noisy its mean is. Raters are split, and not responses,
-    so that one who rates every word high adds no noise. It is NaN if there is too little to go on.
+    It is the square root of the reliability of the means, by Rulon's (1939) split halves: how the
+    halves of a word's responses differ shows how noisy its mean is. Raters are split, and not
+    responses, so that one who rates every word high adds no noise. It is NaN if there is too little
+    to go on.
     """
     words, ratings = responses.words, responses.ratings
     sizes = np.bincount(words)  # (words,)

@@ -59,7 +59,7 @@ def rating_columns(table: DataTable, asked: str | None) -> list[int]:
 def _alone(table: DataTable, named: Column) -> int:
     """A heading that is repeated, or spans columns that have none, may stand over many raters."""
     name = heading(named.heading)
-    twins = [c for c in table.columns if name in (heading(c.heading), _stem(c.heading))]
+    namesakes = [c for c in table.columns if name in (heading(c.heading), _stem(c.heading))]
     bare = takewhile(lambda c: not c.heading, table.columns[named.place + 1 : table.width])
     spanned = [column for column in bare if column.type == "number"]
     if [c.place for c in spanned] == [len(table.header)] and table.sheet.delimiter == ",":
@@ -68,8 +68,8 @@ def _alone(table: DataTable, named: Column) -> int:
             "with a point, or, if there is a column for each rater, give `rating` their range, "
             f"{named.place + 1}:{named.place + 2}"
         )
-    if len(twins + spanned) > 1:
-        raise _unclear(table, twins + spanned)
+    if len(namesakes + spanned) > 1:
+        raise _unclear(table, namesakes + spanned)
     return named.place
 
 

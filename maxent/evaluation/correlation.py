@@ -45,14 +45,14 @@ def kendall(x: Array, y: Array) -> Any:
 
 
 def interval(values: Array) -> tuple[float, float]:
-    """The central 95% of resampled values, leaving out those that are undefined."""
+    """The 95% percentile bootstrap interval, leaving out the values that are undefined."""
     defined = values[np.isfinite(values)]
     low, high = np.quantile(defined, [0.025, 0.975]) if len(defined) else (np.nan, np.nan)
     return float(low), float(high)
 
 
 def p_value(values: Array) -> float:
-    """The two-sided p against a true value of 0, from resampled values. It is never 0 itself."""
+    """The two-sided bootstrap p against 0, as (r + 1) / (n + 1) (Davison and Hinkley 1997)."""
     defined = values[np.isfinite(values)]
     beyond = min(np.count_nonzero(defined <= 0), np.count_nonzero(defined >= 0))
     return min(1.0, 2 * (int(beyond) + 1) / (len(defined) + 1)) if len(defined) else np.nan

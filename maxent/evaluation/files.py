@@ -74,11 +74,13 @@ class Ratings:
         lines = self.words.lines or range(1, len(words) + 1)
         given = given or Responses(np.arange(len(words)), self.ratings, np.arange(len(words)))
         rows = zip(given.words, given.ratings, given.raters, strict=True)
-        responses = [_Response(lines[i], words[i], value, None, str(who)) for i, value, who in rows]
+        responses = [
+            _RatingRow(lines[i], words[i], value, None, str(who)) for i, value, who in rows
+        ]
         return _averaged(responses, self.words)
 
 
-class _Response(NamedTuple):
+class _RatingRow(NamedTuple):
     """One row of a ratings file."""
 
     line: int
@@ -150,7 +152,7 @@ def screened(ratings: Ratings, models: Iterable[Model], skip_bad: bool) -> Ratin
     words = ratings.words
     lines = words.lines or range(1, len(words) + 1)
     groups: Iterable[str | None] = ratings.groups or [None for _ in words]
-    responses = list(map(_Response, lines, words, ratings.ratings, groups))
+    responses = list(map(_RatingRow, lines, words, ratings.ratings, groups))
     with located(words.source):
         kept = _without_bad(responses, {}, models, skip_bad, words)
         if len(kept) == len(responses):
@@ -165,11 +167,11 @@ def screened(ratings: Ratings, models: Iterable[Model], skip_bad: bool) -> Ratin
 
 def _responses(
     table: DataTable, rating: str | None, is_public: bool
-) -> tuple[list[_Response], dict[int, str]]:
+) -> tuple[list[_RatingRow], dict[int, str]]:
     """The rows that have a word and a rating, and under each bad row's line what is wrong."""
     rated = rating_columns(table, rating)
     numerals = {place: table.numerals(place) for place in rated}
-    responses: list[_Response] = []
+    responses: list[_RatingRow] = []
     bad, missed = {}, []
     for part in table.parts():
         problems = bad_cells(table, part)
@@ -195,7 +197,7 @@ def _responses(
             group = groups[row] if "groups" in table.roles else None
             for place, value in values.items():
                 rater = raters[row] if len(rated) == 1 else f"{raters[row]} {place}"
-                responses.append(_Response(line, word, value, group, rater))
+                responses.append(_RatingRow(line, word, value, group, rater))
     said = f"a rating is missing in line {listing(missed, 5)}" * bool(missed)
     if not is_public:
         is_headed = len(rated) == 1 and "rating" in table.columns[rated[0]].kinds
@@ -221,12 +223,12 @@ def as_rated(words: Lexicon, model: Model) -> Lexicon:
 
 
 def _without_bad(
-    responses: list[_Response],
+    responses: list[_RatingRow],
     bad: dict[int, str],
     models: Iterable[Model],
     skip_bad: bool,
     like: Lexicon,
-) -> list[_Response]:
+) -> list[_RatingRow]:
     """The responses that every model can score. All models are judged on the same words."""
     words = list(dict.fromkeys(response.word for response in responses))
     causes: dict[str, str] = {}
@@ -252,8 +254,8 @@ def _without_bad(
     return [response for response in responses if response.word not in causes]
 
 
-def _averaged(responses: list[_Response], like: Lexicon) -> Ratings:
-    items: dict[tuple[str, str | None], list[_Response]] = defaultdict(list)
+def _averaged(responses: list[_RatingRow], like: Lexicon) -> Ratings:
+    items: dict[tuple[str, str | None], list[_RatingRow]] = defaultdict(list)
     for response in responses:
         items[response.word, response.group].append(response)
     if len(items) < FEWEST_WORDS:

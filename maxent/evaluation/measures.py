@@ -1,4 +1,7 @@
-"""The measures of the UCI Phonotactic Calculator, and neighbourhood density."""
+"""The measures of the UCI Phonotactic Calculator, and neighbourhood density.
+
+The positional scores are those of Vitevitch and Luce (2004), and smoothing is add-one.
+"""
 
 from __future__ import annotations
 
@@ -45,10 +48,10 @@ def measures(train: Words, test: Words) -> DataFrame:
     weightings = {"": np.ones(len(known))} | _log_frequencies(words.lexicon)
     columns: Columns = {"word_len": batch.lengths}
     for name in "uni_prob", "bi_prob", "pos_uni_score", "pos_bi_score":
-        family = _Family(name, known, batch, size, width)
+        measure = _NgramMeasure(name, known, batch, size, width)
         for smoothed in "", "_smoothed":
             for weighted, weights in weightings.items():
-                columns[name + weighted + smoothed] = family.scores(weights, bool(smoothed))
+                columns[name + weighted + smoothed] = measure.scores(weights, bool(smoothed))
     columns["neighbourhood_density"] = neighbourhood_density(known, batch)
     shown = words.respelled, batch.take(words.respelled).spell(words.names)
     return results(words.given, columns, words.problems, [shown])
@@ -72,7 +75,7 @@ def _log_frequencies(lexicon: Lexicon) -> dict[str, Array]:
     return {"_freq_weighted": np.log(np.where(frequencies > 0, frequencies, 1))}
 
 
-class _Family:
+class _NgramMeasure:
     """One kind of event, an outcome in a context, counted in training and looked up in test."""
 
     def __init__(self, name: str, train: Batch, test: Batch, size: int, width: int) -> None:

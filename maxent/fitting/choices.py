@@ -32,6 +32,8 @@ class _Runs(NamedTuple):
 class ChoiceLikelihood:
     """P(candidate) ∝ multiplicity × exp(-Σ weight × violations), within each tableau.
 
+    It is the conditional logit (McFadden 1974), which is MaxEnt OT (Goldwater and Johnson 2003).
+
     Args:
         violations: A dense or CSR matrix, (rows, constraints).
         starts: Each tableau's first row.
@@ -89,7 +91,10 @@ class ChoiceLikelihood:
         return block_array([[roots.T @ roots, sums.T], [sums, diags_array(totals)]], format="csr")
 
     def information(self) -> Array:
-        """That Hessian as a dense matrix: how violations covary, less what hidden parses hide."""
+        """That Hessian, the observed information, as a dense matrix.
+
+        It is the covariance of the violations, less that among hidden parses (Louis 1982).
+        """
         overall = self._covariance(self._tableaux, self._expected)
         if self._parses is None:
             return overall

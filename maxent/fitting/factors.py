@@ -1,4 +1,7 @@
-"""The likelihood of a lexicon under the normalised product of a PDFA's factors."""
+"""The likelihood of a lexicon under the normalised product of a PDFA's factors.
+
+That is the co-emission product, whose likelihood is concave (Shibata and Heinz 2019).
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The likelihood of a lexicon against all possible strings, by forward-backward."""
+"""The likelihood of a lexicon against all possible strings, by forward-backward.
+
+The model is that of Hayes and Wilson (2008). Expected violations come from the expected arc counts
+of the constraints' product (Eisner 2002).
+"""
 
 from __future__ import annotations
 
@@ -25,7 +29,7 @@ class StringLikelihood:
 
     Attributes:
         partition: The sums over all strings, at the weights last evaluated.
-        flow: (states, columns) How often one word is then expected to take each arc.
+        arc_counts: (states, columns) The expected arc counts of one word, at those weights.
         expected: (constraints,) The violations then expected in the lexicon.
     """
 
@@ -53,8 +57,8 @@ class StringLikelihood:
             self.partition = PathSums.of(WeightedAcceptor(self.table, penalties), self.max_length)
         except DivergenceError:
             return np.inf, np.zeros(self.size)
-        self.flow = self.partition.expected()
-        self.expected = self.words * (self._transposed @ self.flow.ravel())
+        self.arc_counts = self.partition.expected()
+        self.expected = self.words * (self._transposed @ self.arc_counts.ravel())
         value = self.observed @ weights + self.words * self.partition.log_z
         return float(value), self.observed - self.expected
 
@@ -66,10 +70,10 @@ class StringLikelihood:
         """
         from scipy.sparse import csr_array
 
-        table, flow = self.table, self.flow.ravel()
-        arcs = np.flatnonzero(self.words * flow > self._negligible)
+        table, arc_counts = self.table, self.arc_counts.ravel()
+        arcs = np.flatnonzero(self.words * arc_counts > self._negligible)
         counts = self._counts[arcs]  # sparse (arcs, constraints)
-        weighted, entries = scaled_rows(counts, flow[arcs]), np.diff(counts.indptr)
+        weighted, entries = scaled_rows(counts, arc_counts[arcs]), np.diff(counts.indptr)
         sources, columns = np.divmod(arcs, table.width)
         # A word's end leads to an extra state, which is left out, as nothing follows it.
         targets = np.where(columns == 0, len(table), table.next.ravel()[arcs]).astype(np.intp)
@@ -81,14 +85,14 @@ class StringLikelihood:
             return totals.reshape(-1, self.size)[:-1]
 
         leaving, arriving = by_state(sources), by_state(targets)
-        visits = np.maximum(self.flow.sum(axis=1), 1e-200)  # (states,)
-        chances = flow[arcs] / visits[sources]
+        visits = np.maximum(self.arc_counts.sum(axis=1), 1e-200)  # (states,)
+        chances = arc_counts[arcs] / visits[sources]
         steps = csr_array((chances, (sources, targets)), (len(table), len(table) + 1))[:, :-1]
         # (states, constraints) The violations that are expected in the rest of the word.
-        to_come = path_sums(
+        backward = path_sums(
             steps, leaving / visits[:, None], check=False, patient=True, tolerance=0.01
         )
-        across, mean = arriving.T @ to_come, leaving.sum(axis=0)
+        across, mean = arriving.T @ backward, leaving.sum(axis=0)
         within = (counts.T @ weighted).toarray()
         # Violations on negligible arcs count as rare, independent events.
         rest = np.diag(abs(self.expected / self.words - mean))

@@ -1,4 +1,8 @@
-"""Grows a grammar a few constraints at a time, refitting all the weights after each round."""
+"""Grows a grammar a few constraints at a time, refitting all the weights after each round.
+
+This is greedy feature induction (Della Pietra, Della Pietra and Lafferty 1997), as Hayes and Wilson
+(2008) apply it to phonotactics, with backward elimination of redundant constraints.
+"""
 
 from __future__ import annotations
 
@@ -17,16 +21,15 @@ from fsa.notation.constraints import Constraint
 from maxent.fitting.optimizer import optimize
 from maxent.fitting.prior import Prior
 from maxent.fitting.strings import StringLikelihood
-from maxent.induction.picks import independent_picks
+from maxent.induction.overlap import select_independent
 from maxent.induction.redundancy import redundant_constraints
 from maxent.induction.search import Candidate, TierSearch
 from maxent.induction.selection import LEAST_GAIN, gain, least_gain
 from maxent.phonotactics.grammar import starting_weights
 from maxent.phonotactics.training import Training
 
-REDUNDANT_SHARE = (
-    0.25  # a constraint is redundant if it is worth less than this share of the newest's gain
-)
+# A constraint is redundant if it is worth less than this share of the newest's gain.
+REDUNDANT_SHARE = 0.25
 REFILLS = 2  # how often the room that redundant constraints leave is filled again
 Progress = Callable[[int, Constraint], None]
 
@@ -51,7 +54,7 @@ class Plan:
 
 
 @dataclass(frozen=True, eq=False)
-class _Stage:
+class _Snapshot:
     """A grammar on the way. It is replaced whole, so that an interrupt leaves a sound one."""
 
     constraints: list[Constraint]
@@ -60,7 +63,7 @@ class _Stage:
     weights: Array  # (constraints,)
 
 
-class Learner:
+class GrowingGrammar:
     """A growing grammar. A constraint whose weight falls to 0 no longer counts as part of it.
 
     Args:
@@ -72,7 +75,7 @@ class Learner:
 
     Attributes:
         history: The log-likelihood of the last grammar of each size, roughly fitted.
-        awaited: Each learned constraint's expected count when it was picked.
+        expected_before: Each learned constraint's expected count when it was selected.
     """
 
     def __init__(
@@ -90,16 +93,16 @@ class Learner:
         self._shares = tokens / tokens.sum()
         self._newest_gain = 0.0
         self.history: dict[int, float] = {}
-        self.awaited: dict[Constraint, float] = {}
+        self.expected_before: dict[Constraint, float] = {}
         machine = self._product(given)
         observed = training.observed(machine, len(given))
         self._fit(given, machine, observed, starting_weights(training, given))
 
     def kept(self) -> tuple[list[Constraint], Array]:
         """The given constraints and the learned ones that have weight, with their weights."""
-        weights = self._stage.weights
+        weights = self._current.weights
         places = np.flatnonzero((weights > 0) | (np.arange(len(weights)) < self._given))
-        return [self._stage.constraints[place] for place in places], weights[places]
+        return [self._current.constraints[place] for place in places], weights[places]
 
     def grow(self, plan: Plan, progress: Progress | None) -> None:
         """Add constraints until the plan is met, or until none is worth adding."""
@@ -114,7 +117,7 @@ class Learner:
     def _fill(self, plan: Plan, progress: Progress | None) -> bool:
         """Add rounds of constraints. Returns whether there came to be as many as are allowed."""
         while (count := len(self.kept()[0])) < plan.most:
-            arcs = self._stage.product.table.next.size
+            arcs = self._current.product.table.next.size
             self._keep_small(count, arcs / plan.large)
             candidates = self._candidates(plan.strict)
             if not candidates:
@@ -124,14 +127,14 @@ class Learner:
             # Rounds cost more as the product grows, so each then adds more.
             spacing = plan.spacing // (2 if 2 * arcs > plan.large else 1)
             room = min(1 + count // spacing, plan.most - count)
-            picks = independent_picks(candidates, self._shares, room)
+            selected = select_independent(candidates, self._shares, room)
             try:
-                self._add(picks)
+                self._add(selected)
             except LimitError as error:
                 notify(f"stopped at {count} constraints: {error}")
                 return False
             if progress:
-                progress(len(self.kept()[0]), picks[-1].constraint)
+                progress(len(self.kept()[0]), selected[-1].constraint)
         return True
 
     def _keep_small(self, count: int, fullness: float) -> None:
@@ -145,10 +148,10 @@ class Learner:
 
     def _candidates(self, strict: bool) -> list[Candidate]:
         """The candidates of all tiers, best first. If `strict`, only those that pay their way."""
-        words, likelihood = self.training.total, self._stage.likelihood
-        flow, worthy = words * likelihood.flow, list[Candidate]()
+        words, likelihood = self.training.total, self._current.likelihood
+        arc_counts, worthy = words * likelihood.arc_counts, list[Candidate]()
         for search in self.searches:
-            found = search.candidates(likelihood.table, flow)
+            found = search.candidates(likelihood.table, arc_counts)
             observed, expected = np.reshape([(c.observed, c.expected) for c in found], (-1, 2)).T
             least = [
                 least_gain(c.rivals, len(c.classes), words) if strict else LEAST_GAIN for c in found
@@ -157,40 +160,40 @@ class Learner:
         # Rounding lets a near tie go to the earlier tier and the shorter constraint.
         return sorted(worthy, key=lambda candidate: -round(candidate.score, 2))
 
-    def _add(self, picks: list[Candidate]) -> None:
-        """Go on to the stage that has these constraints too."""
-        stage, symbols = self._stage, self.training.encoding.symbols
-        for pick in picks:
-            pick.search.tried.add(pick.classes)
-        constraints = [pick.constraint for pick in picks]
+    def _add(self, selected: list[Candidate]) -> None:
+        """Add these constraints and refit."""
+        snapshot, symbols = self._current, self.training.encoding.symbols
+        for candidate in selected:
+            candidate.search.tried.add(candidate.classes)
+        constraints = [candidate.constraint for candidate in selected]
         added = product([c.compile(symbols).shifted(i) for i, c in enumerate(constraints)])
-        observed, expected = np.array([(pick.observed, pick.expected) for pick in picks]).T
-        self.awaited |= zip(constraints, expected.tolist(), strict=True)
-        if not all(pick.exact for pick in picks):
-            observed = self.training.observed(added, len(picks))
+        observed, expected = np.array([(c.observed, c.expected) for c in selected]).T
+        self.expected_before |= zip(constraints, expected.tolist(), strict=True)
+        if not all(candidate.exact for candidate in selected):
+            observed = self.training.observed(added, len(selected))
         self._newest_gain = gain(observed, expected, self.training.tokens.sum()).min()
         # Start where the expected count, falling exponentially, meets the prior's pull.
-        weights = np.ones(len(picks))
+        weights = np.ones(len(selected))
         for _ in range(5):
-            wanted = observed + weights * self.prior.precisions(len(picks)) + 1e-6
+            wanted = observed + weights * self.prior.precisions(len(selected)) + 1e-6
             weights = np.maximum(np.log(expected / wanted), 0.01)
         self._fit(
-            stage.constraints + constraints,
-            stage.product.intersect(added.shifted(len(stage.weights))),
-            np.append(stage.likelihood.observed, observed),
-            np.append(stage.weights, weights),
+            snapshot.constraints + constraints,
+            snapshot.product.intersect(added.shifted(len(snapshot.weights))),
+            np.append(snapshot.likelihood.observed, observed),
+            np.append(snapshot.weights, weights),
         )
 
     def _prune(self) -> bool:
-        """Go on to the stage without the redundant constraints. Returns whether there were any."""
-        stage, least = self._stage, REDUNDANT_SHARE * self._newest_gain
-        redundant = redundant_constraints(stage.likelihood, stage.weights, self._given, least)
-        if not stage.weights[redundant].any():
+        """Drop the redundant constraints and refit. Returns whether there were any."""
+        snapshot, least = self._current, REDUNDANT_SHARE * self._newest_gain
+        redundant = redundant_constraints(snapshot.likelihood, snapshot.weights, self._given, least)
+        if not snapshot.weights[redundant].any():
             return False
-        left = np.setdiff1d(np.arange(len(stage.weights)), redundant)
-        constraints = [stage.constraints[place] for place in left]
-        observed = stage.likelihood.observed[left]
-        self._fit(constraints, self._product(constraints), observed, stage.weights[left])
+        left = np.setdiff1d(np.arange(len(snapshot.weights)), redundant)
+        constraints = [snapshot.constraints[place] for place in left]
+        observed = snapshot.likelihood.observed[left]
+        self._fit(constraints, self._product(constraints), observed, snapshot.weights[left])
         return True
 
     def _product(self, constraints: list[Constraint]) -> CountedAcceptor:
@@ -200,7 +203,7 @@ class Learner:
     def _fit(
         self, constraints: list[Constraint], machine: CountedAcceptor, observed: Array, start: Array
     ) -> None:
-        """Go on to a stage whose weights are roughly the best, as is enough to rank candidates."""
+        """Go on to a snapshot whose weights are roughly the best: enough to rank candidates."""
         training = self.training
         negligible = min(1e-4, 1e-8 * training.total)  # rare in the lexicon, and in one word
         likelihood = StringLikelihood(
@@ -212,7 +215,7 @@ class Learner:
             fit = rough(np.maximum(start, starting_weights(training, constraints)))
         if not fit.converged:  # its last evaluation may have been of a step that it did not take
             likelihood.evaluate(fit.weights)
-        self._stage = _Stage(constraints, machine, likelihood, fit.weights)
+        self._current = _Snapshot(constraints, machine, likelihood, fit.weights)
         size = len(self.kept()[0])
         self.history = {n: value for n, value in self.history.items() if n < size}
         self.history[size] = fit.log_likelihood

@@ -15,7 +15,7 @@ from fsa.notation.constraints import Constraint, Tier
 from fsa.threads import one_thread
 from fsa.words.lexicon import Weighting
 from maxent.fitting.prior import Prior
-from maxent.induction.growth import Learner, Plan
+from maxent.induction.growth import GrowingGrammar, Plan
 from maxent.induction.growth import Progress as Progress
 from maxent.induction.rare import rare_constraint
 from maxent.induction.search import TierSearch
@@ -123,7 +123,7 @@ def learn(
         for tier in all_tiers
     ]
     prior = Prior(0, sigma)
-    learner, interrupted = Learner(training, given, searches, max_length, prior), False
+    learner, interrupted = GrowingGrammar(training, given, searches, max_length, prior), False
     try:
         learner.grow(plan, progress)
     except KeyboardInterrupt:
@@ -134,7 +134,9 @@ def learn(
         kept[len(given) :] = sorted(kept[len(given) :], key=lambda pair: _detail(pair[0]))
     constraints, weights = zip(*kept, strict=True)
     history = [[size, value] for size, value in learner.history.items() if size < len(kept)]
-    awaited = np.array([learner.awaited.get(constraint, np.nan) for constraint in constraints])
+    expected_before = np.array(
+        [learner.expected_before.get(constraint, np.nan) for constraint in constraints]
+    )
     del learner  # its product may be large, and `weigh` builds another
 
     grammar = weigh(training, constraints, max_length, prior, np.array(weights))
@@ -144,7 +146,7 @@ def learn(
         "history": [*history, [len(kept), grammar.info["log_likelihood"]]],
     }
     counts = {name: grammar.details[name] for name in ("observed", "expected")}
-    details = counts | {"expected_before": awaited} | grammar.details
+    details = counts | {"expected_before": expected_before} | grammar.details
     return replace(grammar, details=details, info=grammar.info | outcome)
 
 

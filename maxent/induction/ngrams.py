@@ -51,24 +51,24 @@ class ExpectedNgrams:
 
     Args:
         table: The grammar's product machine.
-        flow: (states, columns) How often the grammar expects the lexicon to take each arc.
+        arc_counts: (states, columns) How often the grammar expects the lexicon to take each arc.
         on_tier: The tier, as a mask over labels.
     """
 
-    def __init__(self, table: Table, flow: Array, on_tier: Array) -> None:
-        self._table, self._flow, self._on_tier = table, flow, on_tier
+    def __init__(self, table: Table, arc_counts: Array, on_tier: Array) -> None:
+        self._table, self._arc_counts, self._on_tier = table, arc_counts, on_tier
         # (states, columns) The chance of each arc, once the chain is in its state.
-        self._chances = flow / np.maximum(flow.sum(axis=1, keepdims=True), 1e-200)
+        self._chances = arc_counts / np.maximum(arc_counts.sum(axis=1, keepdims=True), 1e-200)
         self._targets = np.maximum(table.next, 0)  # a word's end leads to the next one's start
 
     def counts(self, groups: Array, length: int) -> Array:
         """The expected count of each n-gram of a length."""
         shares = self._shares(groups)  # (columns, groups)
         if length == 1:
-            counts = self._flow.sum(axis=0) @ shares
+            counts = self._arc_counts.sum(axis=0) @ shares
             counts[0] *= 2  # a word has two boundaries
         elif length == 2:
-            counts = shares.T @ (_single(self._last).T @ _single(self._chances)) @ shares
+            counts = shares.T @ (_single(self._forward).T @ _single(self._chances)) @ shares
         else:
             counts = self._long_counts(shares, length)
         return _single(counts)
@@ -83,17 +83,17 @@ class ExpectedNgrams:
         return csr_array((shares, (columns, groups[self._on_tier])), shape=shape)
 
     @cached_property
-    def _last(self) -> Array:
+    def _forward(self) -> Array:
         """(states, columns) How often the chain is in a state with that as its last tier symbol."""
-        states, width = self._flow.shape
+        states, width = self._arc_counts.shape
         cells = self._targets.astype(np.intp) * width + np.arange(width)
-        arrived = np.bincount(cells.ravel(), self._flow.ravel(), states * width)
-        last, visible = (
+        arrived = np.bincount(cells.ravel(), self._arc_counts.ravel(), states * width)
+        forward, visible = (
             arrived.reshape(states, width),
             np.unique(self._table.columns[self._on_tier]),
         )
-        last[:, visible] = self._past_skips(last[:, visible], forward=True)
-        return last
+        forward[:, visible] = self._past_skips(forward[:, visible], forward=True)
+        return forward
 
     def _long_counts(self, shares: Any, length: int) -> Array:
         """Trigrams or 4-grams. The matrices are sparse, as few strings lead to any one state."""
@@ -101,7 +101,7 @@ class ExpectedNgrams:
 
         states, size = len(self._table), shares.shape[1]
         # (states, groups) The chance that the next symbol on the tier is in each group.
-        coming = _single(self._past_skips(self._chances @ shares, forward=False))
+        backward = _single(self._past_skips(self._chances @ shares, forward=False))
         # (states, groups × states) The chance of reading a group's segment and reaching a state.
         parts = shares[1:].tocoo()
         columns = parts.row + 1
@@ -118,12 +118,12 @@ class ExpectedNgrams:
             """From how often some strings end in each state, the same for one segment more."""
             return (csr_array(_single(reached).T) @ step).reshape(-1, states)
 
-        pairs = extended(self._last @ shares)  # (groups × groups, states)
+        pairs = extended(self._forward @ shares)  # (groups × groups, states)
         if length == 3:
-            return (pairs @ coming).reshape((size,) * 3)
+            return (pairs @ backward).reshape((size,) * 3)
         pairs = pairs.tocsr()
         by_first = (pairs[first * size : (first + 1) * size].toarray().T for first in range(size))
-        blocks = [extended(self._past_skips(block, forward=True)) @ coming for block in by_first]
+        blocks = [extended(self._past_skips(block, forward=True)) @ backward for block in by_first]
         return np.reshape(blocks, (size,) * 4)
 
     def _past_skips(self, values: Array, forward: bool) -> Array:

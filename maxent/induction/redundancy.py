@@ -1,4 +1,4 @@
-"""Finds the constraints whose work the others can do."""
+"""Finds redundant constraints, by backward elimination without refitting."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ def redundant_constraints(
     """The constraints that can go, each at a loss of less than `least` in log-likelihood.
 
     With the other weights held, a constraint's loss is about E (exp(w) - 1) - w O. Refitting them
-    leaves only the share of it that their violations do not predict.
+    leaves only the share of it that their violations do not predict: 1 - R², or the inverse of its
+    variance inflation factor.
 
     Args:
         likelihood: The likelihood, last evaluated at `weights`.

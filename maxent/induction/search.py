@@ -62,7 +62,7 @@ class Candidate:
 
 
 class TierSearch:
-    """Tries every class and every pair of classes; longer sequences it finds by hill climbing.
+    """Tries every class and pair of classes, and longer sequences by beam search.
 
     All counts come from the counts of symbol n-grams, so no step depends on the number of words.
 
@@ -112,14 +112,14 @@ class TierSearch:
             if length > 2
         }
 
-    def candidates(self, table: Table, flow: Array) -> list[Candidate]:
+    def candidates(self, table: Table, arc_counts: Array) -> list[Candidate]:
         """The best untried constraints of each length.
 
         Args:
             table: The product machine of the grammar so far.
-            flow: (states, columns) How often that grammar expects the lexicon to take each arc.
+            arc_counts: (states, columns) Its expected arc counts, for the whole lexicon.
         """
-        lengths, chain = range(1, self.longest + 1), ExpectedNgrams(table, flow, self.on_tier)
+        lengths, chain = range(1, self.longest + 1), ExpectedNgrams(table, arc_counts, self.on_tier)
         self._expected = self._class_counts({n: chain.counts(self.groups[n], n) for n in lengths})
         return self._search()
 
@@ -181,7 +181,7 @@ class TierSearch:
         return beam
 
     def _climb(self, shorter: Array) -> Array:
-        """Sequences that no change of one class improves, or that are on their way there.
+        """Coordinate ascent: each place of each sequence in turn gets its best class.
 
         They grow from the best sequences that are one class `shorter`, from the strings of single
         symbols that are most overexpected, and from where the last search stopped.

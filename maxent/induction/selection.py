@@ -35,10 +35,11 @@ def least_gain(classes: int, length: int, words: float) -> float:
 
 
 def gain(observed: Array, expected: Array, positions: float) -> Array:
-    """The rise in log-likelihood that a constraint promises, or 0 if O ≥ E.
+    """The gain of Della Pietra, Della Pietra and Lafferty (1997), approximately, or 0 if O ≥ E.
 
-    It is O ln(O/E) - O + E + (E - O)² / (2(N - E)), which treats violations as binomial among the
-    N `positions` where one could end.
+    That is the rise in log-likelihood from fitting a constraint's weight with all others held.
+    Here it is O ln(O/E) - O + E + (E - O)² / (2(N - E)), which treats violations as binomial
+    among the N `positions` where one could end.
     """
     # The arrays are large, so they are updated in place.
     observed = np.minimum(observed, expected)
@@ -101,7 +102,7 @@ class Generality(Gain):
 
 @dataclass(frozen=True)
 class Accuracy:
-    """Hayes and Wilson's order: the lowest band of O/E, then the shortest, then the most general.
+    """Hayes and Wilson's (2008) order: the lowest band of O/E, the shortest, the most general.
 
     O/E is taken at its upper 97.5% confidence limit, and the last band ends at `max_oe`. The
     methods are those of `Gain`.

@@ -53,7 +53,8 @@ def similar_groups(symbols: Inventory, tokens: Array, on_tier: Array, length: in
     """Each label's group for counting n-grams of a length, as `maxent.induction.ngrams` takes it.
 
     If a tier has too many segments, some are chosen to head the groups, and each of the others
-    joins the head that is nearest in its features.
+    joins the head that is nearest in its features. This is k-medoids clustering, by the greedy
+    BUILD phase of PAM (Kaufman and Rousseeuw 1990).
 
     Args:
         symbols: The segments and their features.

@@ -1,6 +1,6 @@
 """Finds the tiers on which segments depend on each other at a distance.
 
-As for Gouskova and Gallagher (2020), a tier is a natural class. Its worth is the gain of the best
+As for Gouskova and Gallagher (2020), a tier is a natural class. Its gain is that of the best
 few constraints X Y on it, over a baseline that knows all about neighbours and nothing else: the
 Markov chain of the lexicon's own bigrams.
 """
@@ -24,7 +24,7 @@ from maxent.phonotactics.training import Training
 MOST_TIERS = 3
 LEAST_WORTH_PER_WORD = 0.02
 _TRIED = 300  # the simplest classes are tried as tiers, and as X and Y
-_CONSTRAINTS = 3  # whose gains make up a tier's worth
+_CONSTRAINTS = 3  # whose gains add up to a tier's
 
 
 def discover_tiers(training: Training, known: Sequence[Tier]) -> list[Tier]:
@@ -47,7 +47,7 @@ def discover_tiers(training: Training, known: Sequence[Tier]) -> list[Tier]:
     found: list[Tier] = []
 
     @cache
-    def worth(name: str, parent: int) -> float:
+    def tier_gain(name: str, parent: int) -> float:
         tier = Tier(name, name).members(symbols)
         observed, expected = (
             _bigrams(training, tier),
@@ -58,11 +58,11 @@ def discover_tiers(training: Training, known: Sequence[Tier]) -> list[Tier]:
         return _best_gains(*inner, tokens.sum())
 
     def offer(name: str, segments: Array, least: float) -> float:
-        """The worth of a class as a tier, or 0 if it is too little or the class does not fit in."""
+        """The gain of a class as a tier, or 0 if it is too little or the class does not fit in."""
         parent = _parent(segments | symbols.boundary, masks)
-        if parent is None or worth(name, parent) <= max(least, chance):
+        if parent is None or tier_gain(name, parent) <= max(least, chance):
             return 0.0
-        return worth(name, parent)
+        return tier_gain(name, parent)
 
     def add(name: str) -> None:
         found.append(Tier(name, name, shortest=2))
@@ -75,15 +75,15 @@ def discover_tiers(training: Training, known: Sequence[Tier]) -> list[Tier]:
             add(f"[+{syllabic}]")
     while len(found) < MOST_TIERS and names:
         # A tier of many segments multiplies the product's states by more, so it must earn more.
-        worths = np.array(
+        gains = np.array(
             [
                 offer(name, segments, least * _variety(tokens[segments]) ** 0.5)
                 for name, segments in zip(names, members, strict=True)
             ]
         )
-        if not worths.any():
+        if not gains.any():
             break
-        add(names[int((worths > 0.9 * worths.max()).argmax())])  # near ties go to the simpler
+        add(names[int((gains > 0.9 * gains.max()).argmax())])  # near ties go to the simpler
     return found
 
 
@@ -99,7 +99,7 @@ def _parent(tier: Array, others: list[Array]) -> int | None:
 
 
 def _variety(tokens: Array) -> float:
-    """How many equally common segments would be as varied as those with these counts."""
+    """The effective number of segments with these counts: the inverse Simpson index."""
     return float((tokens.sum() ** 2 + 1) / (tokens @ tokens + 1))
 
 
@@ -109,13 +109,16 @@ def _bigrams(training: Training, tier: Array) -> Array:
 
 
 def _projected(bigrams: Array, kept: Array) -> Array:
-    """The (kept, kept) bigram counts that the chain of `bigrams` expects, with the rest hidden."""
+    """The (kept, kept) bigram counts that the chain of `bigrams` expects, with the rest hidden.
+
+    This is the censored Markov chain, or stochastic complement (Meyer 1989).
+    """
     chances = bigrams / np.maximum(bigrams.sum(axis=1, keepdims=True), 1e-9)
     hidden = ~kept
     staying = np.eye(hidden.sum()) - chances[np.ix_(hidden, hidden)]
     # (hidden, kept) The chance that each kept symbol is the first to come after a hidden one.
-    coming = np.linalg.solve(staying, chances[np.ix_(hidden, kept)])
-    return bigrams[np.ix_(kept, kept)] + bigrams[np.ix_(kept, hidden)] @ coming
+    absorbed = np.linalg.solve(staying, chances[np.ix_(hidden, kept)])
+    return bigrams[np.ix_(kept, kept)] + bigrams[np.ix_(kept, hidden)] @ absorbed
 
 
 def _best_gains(observed: Array, expected: Array, members: Array, positions: float) -> float:
@@ -130,10 +133,10 @@ def _best_gains(observed: Array, expected: Array, members: Array, positions: flo
     members = np.unique(members, axis=0).astype(float)
     seen, total = members @ observed @ members.T, 0.0  # seen: (classes, classes)
     for _ in range(_CONSTRAINTS):
-        awaited = members @ expected @ members.T
-        gains = gain(seen, awaited, positions)
+        predicted = members @ expected @ members.T
+        gains = gain(seen, predicted, positions)
         best = np.unravel_index(gains.argmax(), gains.shape)
         total += gains[best]
         matched = np.outer(members[best[0]], members[best[1]]) > 0
-        expected = np.where(matched, expected * seen[best] / max(awaited[best], 1e-9), expected)
+        expected = np.where(matched, expected * seen[best] / max(predicted[best], 1e-9), expected)
     return total

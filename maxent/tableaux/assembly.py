@@ -24,7 +24,7 @@ from maxent.tableaux.columns import (
     rival_codes,
     unclear,
 )
-from maxent.tableaux.grid import BLANK, Cells, Grid
+from maxent.tableaux.grid import BLANK, Grid, GridColumn
 from maxent.tableaux.nested import flattened
 from maxent.tableaux.responses import by_group
 from maxent.tableaux.solvers import solver_columns
@@ -110,9 +110,9 @@ def assemble(grid: Grid, said: Said, observed: bool) -> Tableaux:
 def _tell(
     grid: Grid,
     roles: Roles,
-    counts: list[Cells],
-    labels: list[Cells],
-    dividing: list[Cells],
+    counts: list[GridColumn],
+    labels: list[GridColumn],
+    dividing: list[GridColumn],
     observed: bool,
 ) -> None:
     """Say what each column was taken for."""
@@ -131,7 +131,7 @@ def _tell(
     )
 
 
-def _contents(grid: Grid, numeric: list[Cells]) -> Array:
+def _contents(grid: Grid, numeric: list[GridColumn]) -> Array:
     """A number for each row, shared by those with the same whole numbers."""
     return numbered_rows((c.value_codes for c in numeric if c.is_whole), len(grid))[0]
 
@@ -147,7 +147,7 @@ def _by_input(grid: Grid, roles: Roles) -> Array:
 
 def _other_columns(
     grid: Grid, roles: Roles, kept: set[int], ignored: set[int], tableau: Array
-) -> tuple[list[Cells], list[Cells]]:
+) -> tuple[list[GridColumn], list[GridColumn]]:
     """The columns that have none of the `roles`: those that are labels, and those of numbers."""
     labels, numeric = [], []
     for place, column in enumerate(grid.columns):
@@ -162,7 +162,7 @@ def _other_columns(
     return labels, numeric
 
 
-def _numbers_rows(column: Cells, tableau: Array) -> bool:
+def _numbers_rows(column: GridColumn, tableau: Array) -> bool:
     """In one tableau a gradient constraint might count up as row numbers do, but not in several."""
     if len(column.texts) < len(tableau) or not tableau.any() or not are_serial(column.values):
         return False
@@ -170,8 +170,12 @@ def _numbers_rows(column: Cells, tableau: Array) -> bool:
 
 
 def _constraints(
-    grid: Grid, numeric: list[Cells], sure: list[Cells], tableau: Array, frequencies: Array
-) -> list[Cells]:
+    grid: Grid,
+    numeric: list[GridColumn],
+    sure: list[GridColumn],
+    tableau: Array,
+    frequencies: Array,
+) -> list[GridColumn]:
     """The columns of violations: those of numbers, less a solver's figures."""
     figures = solver_columns(grid, numeric, sure, tableau, frequencies)
     counts = [column for column in numeric if column not in figures]
@@ -189,7 +193,7 @@ def _constraints(
     return counts
 
 
-def _matrix(grid: Grid, counts: Sequence[Cells]) -> Any:
+def _matrix(grid: Grid, counts: Sequence[GridColumn]) -> Any:
     """The violations as a CSR matrix, (rows, constraints)."""
     from scipy.sparse import csc_array, csr_array
 
@@ -210,8 +214,8 @@ def _tableaux(
     roles: Roles,
     tableau: Array,
     frequencies: Array,
-    counts: list[Cells],
-    labels: list[Cells],
+    counts: list[GridColumn],
+    labels: list[GridColumn],
 ) -> tuple[Tableaux, Array]:
     """Bring each tableau's rows together, and each candidate's parses. Say where each row went."""
     candidates, violations = grid.columns[roles.candidate], _matrix(grid, counts)

@@ -20,7 +20,7 @@ from fsa.margins import MOST
 from fsa.sheets.cells import cell, looks_numeric
 from fsa.sheets.numbers import FEWEST_SERIALS
 from fsa.sheets.schema import Column, Role, Schema
-from maxent.tableaux.grid import BLANK, MANY_VIOLATIONS, NUMBER, WORD, Cells, Grid
+from maxent.tableaux.grid import BLANK, MANY_VIOLATIONS, NUMBER, WORD, Grid, GridColumn
 
 GROUPS = frozenset({"speaker", "group", "language", "condition", "item"})
 """The kinds of heading whose values have tableaux of their own."""
@@ -144,7 +144,9 @@ def _frequency(grid: Grid, roles: Roles, settled: set[int], observed: bool) -> i
     return later[0]
 
 
-def _check_headed(grid: Grid, roles: Roles, column: Cells, is_first: bool, observed: bool) -> None:
+def _check_headed(
+    grid: Grid, roles: Roles, column: GridColumn, is_first: bool, observed: bool
+) -> None:
     """Refuse a column such as `N` unless its place or its numbers show that it is the frequency."""
     is_hgrs = column.name == "p" and roles.hidden is not None
     if column.name.lower() not in _ALSO_CONSTRAINTS or not column.is_small or is_hgrs:
@@ -158,7 +160,7 @@ def _check_headed(grid: Grid, roles: Roles, column: Cells, is_first: bool, obser
         )
 
 
-def _check_unheaded(columns: list[Cells]) -> None:
+def _check_unheaded(columns: list[GridColumn]) -> None:
     """Refuse the first column of numbers as the frequency, if it looks like a constraint."""
     name = quote(columns[0].name)
     for rival in (column for column in columns if columns[0].is_small and not column.is_small):
@@ -171,7 +173,7 @@ def _check_unheaded(columns: list[Cells]) -> None:
         )
 
 
-def _lists_responses(grid: Grid, roles: Roles, numbers: Cells) -> bool:
+def _lists_responses(grid: Grid, roles: Roles, numbers: GridColumn) -> bool:
     if (verdict := _are_responses(grid, roles, numbers)) is None:
         raise InputError(
             f"{quote(numbers.name)} may be the frequency, or each row may be one response; head "
@@ -180,7 +182,7 @@ def _lists_responses(grid: Grid, roles: Roles, numbers: Cells) -> bool:
     return verdict
 
 
-def _are_responses(grid: Grid, roles: Roles, numbers: Cells) -> bool | None:
+def _are_responses(grid: Grid, roles: Roles, numbers: GridColumn) -> bool | None:
     """Whether each row is a response, so that the first column of `numbers` is no frequency.
 
     Whole tableaux list rivals equally often. A table of counts that leaves out what was never
@@ -218,12 +220,12 @@ def check_parses(grid: Grid, roles: Roles, tableau: Array) -> None:
             raise unclear(grid.columns[roles.hidden], "may number the parses or be a constraint")
 
 
-def names_groups(column: Cells) -> bool:
+def names_groups(column: GridColumn) -> bool:
     """Whether a column's heading says that it tells speakers, conditions or items apart."""
     return bool(column.kinds & GROUPS) or column.name.lower() == "id"
 
 
-def is_remark(column: Cells) -> bool:
+def is_remark(column: GridColumn) -> bool:
     """Whether a column is mostly words. Marks such as `*!` are a mistake, not a remark."""
     words = (t for t, type in zip(column.texts, column.text_types, strict=True) if type == WORD)
     if not column.wordy or _CONSTRAINT.fullmatch(column.name):
@@ -253,7 +255,7 @@ def is_label(grid: Grid, place: int, roles: Roles, tableau: Array | None = None)
     return not _holds_violations(column, tableau, rival_codes(grid, roles))
 
 
-def _holds_violations(column: Cells, tableau: Array, rivals: Array) -> bool:
+def _holds_violations(column: GridColumn, tableau: Array, rivals: Array) -> bool:
     """Whether numbers under a heading such as `Block` or `ID` are a constraint's all the same."""
     values = column.values[column.codes]
     known = ~np.isnan(values)  # a slip in one cell is refused later, and decides nothing
@@ -278,7 +280,7 @@ def is_shared(values: Array, groups: Array) -> bool:
     return bool((values == values[firsts[numbers]]).all())
 
 
-def unclear(column: Cells, doubt: str) -> InputError:
+def unclear(column: GridColumn, doubt: str) -> InputError:
     """The refusal of a column that may be a constraint or not."""
     return InputError(
         f'{quote(column.name)} {doubt}; give `keep_columns="{column.name}"` if it is a '

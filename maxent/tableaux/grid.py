@@ -27,7 +27,7 @@ MANY_VIOLATIONS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class GridColumn:
     """A column's cells, with its name and what reads its numbers."""
 
     texts: list[str]
@@ -104,7 +104,7 @@ class Cells:
         """The texts of some rows."""
         return list(map(self.texts.__getitem__, self.codes[rows].tolist()))
 
-    def take(self, rows: Array | slice) -> Cells:
+    def take(self, rows: Array | slice) -> GridColumn:
         """The column of only some rows."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.texts)) > 0
@@ -117,7 +117,7 @@ class Grid:
     """The rows of data of a `table`, by column, and each row's line."""
 
     table: DataTable
-    columns: list[Cells]
+    columns: list[GridColumn]
     lines: Array
 
     @classmethod
@@ -134,7 +134,7 @@ class Grid:
         if not lines:
             raise InputError(table.schema.empty)
         columns = [
-            Cells(
+            GridColumn(
                 *book.coded(),
                 table.numerals(c.place),
                 c.heading,
@@ -174,7 +174,7 @@ class Grid:
         """An error in one of its rows."""
         return InputError(message, self.source, int(self.lines[row]))
 
-    def numbers(self, column: Cells) -> Array:
+    def numbers(self, column: GridColumn) -> Array:
         """A column's `values`, if all its cells are numbers."""
         for code in np.flatnonzero(np.isnan(column.values))[:1]:
             try:
@@ -194,7 +194,7 @@ class Grid:
             values[code] = read(column.texts[code], int(self.lines[row]), blank_is_zero)
         return values[column.codes]
 
-    def check_forms(self, column: Cells) -> None:
+    def check_forms(self, column: GridColumn) -> None:
         """Refuse a spreadsheet's error in place of an input or a candidate."""
         for code, text in enumerate(column.texts):
             if text[:1] in "#E12" and (cause := spreadsheet_error(text)):

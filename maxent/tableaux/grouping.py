@@ -13,19 +13,19 @@ from fsa.arrays import Array, numbered, numbered_rows
 from fsa.errors import notify, quote
 from fsa.sheets.cells import mostly
 from maxent.tableaux.columns import names_groups
-from maxent.tableaux.grid import BLANK, Cells, Grid
+from maxent.tableaux.grid import BLANK, Grid, GridColumn
 
 # Slashes, brackets, spaces and invisible characters: what one typing of an input may add.
 _DECORATION = re.compile(r"[/\[\]| \u00ad\u200b-\u200f\u2060\ufeff]")
 
 
-def filled_down(column: Cells) -> Array:
+def filled_down(column: GridColumn) -> Array:
     """Each row's code, where a blank cell continues the one above."""
     rows = np.arange(len(column.codes))
     return column.codes[np.maximum.accumulate(np.where(column.types == BLANK, 0, rows))]
 
 
-def completed(grid: Grid, column: Cells) -> Cells:
+def completed(grid: Grid, column: GridColumn) -> GridColumn:
     """A column of groups with a value in each row. One written once holds until the next."""
     blank = column.types == BLANK
     # Where values are written over and over, a blank is a gap and not a ditto.
@@ -36,7 +36,7 @@ def completed(grid: Grid, column: Cells) -> Cells:
     return replace(column, codes=filled_down(column))
 
 
-def check_each_input_has(grid: Grid, numbers: Cells, inputs: Cells) -> None:
+def check_each_input_has(grid: Grid, numbers: GridColumn, inputs: GridColumn) -> None:
     """Refuse a blank in a number that goes with the input, as it could be 0 or a ditto."""
     owners, firsts = numbered(filled_down(inputs))
     # An input that comes again with another value shows that the column holds conditions.
@@ -47,7 +47,7 @@ def check_each_input_has(grid: Grid, numbers: Cells, inputs: Cells) -> None:
         raise grid.error(f"{cause}; write it, even if it is 0", row)
 
 
-def by_input(grid: Grid, inputs: Cells, otsoft: bool) -> Array:
+def by_input(grid: Grid, inputs: GridColumn, otsoft: bool) -> Array:
     """Each row's tableau. Rows with one input share it, except where OTSoft would start anew."""
     if not inputs[0]:
         raise grid.error("the first candidate has no input; name it in the first column", 0)
@@ -63,12 +63,12 @@ def by_labels(
     grid: Grid,
     tableau: Array,
     candidate: Array,
-    labels: Sequence[Cells],
+    labels: Sequence[GridColumn],
     no_inputs: bool,
-    by: Sequence[Cells],
+    by: Sequence[GridColumn],
     explained: Callable[[Array, Array], bool],
     all_observed: bool,
-) -> tuple[Array, list[Cells]]:
+) -> tuple[Array, list[GridColumn]]:
     """Each row's tableau, once each speaker, condition or item has its own; and those labels.
 
     Where that would leave a candidate with no rival, the rows list only what was observed, and
@@ -99,7 +99,7 @@ def by_labels(
     return tableau, dividing
 
 
-def check_spellings(grid: Grid, groups: Cells) -> None:
+def check_spellings(grid: Grid, groups: GridColumn) -> None:
     """Refuse two names of groups that differ only in case or spaces, as `Ann` and `ann` do."""
     codes: dict[str, int] = {}
     for code, text in enumerate(groups.texts):
@@ -115,7 +115,7 @@ def check_spellings(grid: Grid, groups: Cells) -> None:
 
 
 def describes_groups(
-    column: Cells, groups: Sequence[Cells], tableau: Array, candidate: Array
+    column: GridColumn, groups: Sequence[GridColumn], tableau: Array, candidate: Array
 ) -> bool:
     """Whether a column goes with the speaker and not with the candidate, as a speech rate does."""
     for group in groups:
@@ -137,9 +137,9 @@ def paired(first: Array, second: Array) -> Array:
 def first_copies(
     grid: Grid,
     named: Array,
-    candidates: Cells,
+    candidates: GridColumn,
     tableau: Array,
-    counts: Sequence[Cells],
+    counts: Sequence[GridColumn],
 ) -> Array:
     """For each row, the first with the same tableau, candidate and violations.
 
@@ -173,7 +173,7 @@ def first_copies(
     return firsts[copies]
 
 
-def tell_of_copies(grid: Grid, candidates: Cells, copies: Array) -> None:
+def tell_of_copies(grid: Grid, candidates: GridColumn, copies: Array) -> None:
     """Say that rows were added up, if any of the `first_copies` is another row."""
     if pair := _first_repeat(copies):
         added = np.count_nonzero(copies != np.arange(len(copies)))
@@ -186,7 +186,7 @@ def tell_of_copies(grid: Grid, candidates: Cells, copies: Array) -> None:
 
 
 def check_inputs(
-    grid: Grid, inputs: Sequence[str], candidates: Cells, rows: Array, alone: Array
+    grid: Grid, inputs: Sequence[str], candidates: GridColumn, rows: Array, alone: Array
 ) -> None:
     """Speak up where a slip in typing an input may have cut a tableau in two.
 

@@ -55,10 +55,11 @@ class PraatFile(ABC):
         return InputError(message, self.source, self.line)
 
     @abstractmethod
-    def _text(self, what: str) -> str: ...
+    def next_text(self, what: str) -> str:
+        """The next text, as the file has it."""
 
     @abstractmethod
-    def _number(self, what: str, code: str) -> tuple[float, str]:
+    def next_number(self, what: str, code: str) -> tuple[float, str]:
         """The next number, and how it is written."""
 
     @abstractmethod
@@ -75,7 +76,7 @@ class PraatFile(ABC):
 
     def text(self, what: str) -> str:
         """The next text, on one line."""
-        return " ".join(self._text(what).split())
+        return " ".join(self.next_text(what).split())
 
     def form(self, what: str) -> str:
         """The next input or output, which may be empty."""
@@ -83,7 +84,7 @@ class PraatFile(ABC):
 
     def number(self, what: str, least: float = -np.inf, code: str = "d") -> float:
         """The next number."""
-        value, word = self._number(what, code)
+        value, word = self.next_number(what, code)
         if not (least <= value and math.isfinite(value)):
             raise self.error(f"{quote(word)} cannot be {what}; correct it")
         return value
@@ -97,7 +98,7 @@ class PraatFile(ABC):
             raise self.error(f"this is a Praat {self.kind}; give an OTGrammar or PairDistribution")
 
 
-class _Text(PraatFile):
+class _TextFile(PraatFile):
     """Either of the text formats."""
 
     def __init__(self, text: str, source: str) -> None:
@@ -127,10 +128,10 @@ class _Text(PraatFile):
             raise self.error(f"expected {what}, but found {found}; check the counts above this")
         return token[group]
 
-    def _text(self, what: str) -> str:
+    def next_text(self, what: str) -> str:
         return self._next(1, what).replace('""', '"')
 
-    def _number(self, what: str, code: str) -> tuple[float, str]:
+    def next_number(self, what: str, code: str) -> tuple[float, str]:
         word = self._next(2, what)
         try:
             return _real(word), word
@@ -160,7 +161,7 @@ def _real(word: str) -> float:
     return float(word[:-1]) / 100 if word.endswith("%") else float(word)
 
 
-class _Binary(PraatFile):
+class _BinaryFile(PraatFile):
     """What "Save as binary file" writes: the same fields, big-endian, with nothing between."""
 
     def __init__(self, data: bytes, source: str) -> None:
@@ -179,7 +180,7 @@ class _Binary(PraatFile):
             raise self.error(f"the file ends before {what}; {_SAVE_AGAIN}")
         return struct.unpack_from(f">{code}", self._data, start)
 
-    def _text(self, what: str) -> str:
+    def next_text(self, what: str) -> str:
         self.line += 1
         (size,) = self._unpack(what, "H")
         if size != 0xFFFF:
@@ -192,7 +193,7 @@ class _Binary(PraatFile):
                 units += self._unpack(what, "2s")[0]
         return unicodedata.normalize("NFC", units.decode("utf-16-be", "replace"))
 
-    def _number(self, what: str, code: str) -> tuple[float, str]:
+    def next_number(self, what: str, code: str) -> tuple[float, str]:
         (value,) = self._unpack(what, code)
         return float(value), str(value)
 
@@ -212,14 +213,14 @@ def open_binary(path: PathLike) -> PraatFile | None:
     if os.fspath(path) == "-" or not os.path.isfile(path):
         return None
     with explaining(path, "read"), open(path, "rb") as file:
-        return _Binary(file.read(), str(path)) if file.read(len(_BINARY)) == _BINARY else None
+        return _BinaryFile(file.read(), str(path)) if file.read(len(_BINARY)) == _BINARY else None
 
 
 def open_praat(sheet: Sheet) -> PraatFile | None:
     """The file's contents, if it is a text file of Praat's."""
     if not isinstance(sheet, TextSheet) or not _START.match(next(iter(sheet.text), "")):
         return None
-    return _Text("\n".join(sheet.text), sheet.source)
+    return _TextFile("\n".join(sheet.text), sheet.source)
 
 
 def pair_rows(file: PraatFile) -> RowBlock:

@@ -24,7 +24,7 @@ UNITS = "auto", "response", "tableau"
 def bootstrap(
     fit: TableauFit, resamples: int = 1000, seed: int = 0, unit: str = "auto", level: float = 0.95
 ) -> DataFrame:
-    """Percentile intervals for the weights, from refits to resampled data.
+    """Percentile bootstrap intervals for the weights (Efron and Tibshirani 1993).
 
     Args:
         fit: The result of `fit_tableaux`.
@@ -46,7 +46,7 @@ def bootstrap(
     if resamples < 2 or not 0 < level < 1:
         raise InputError("the bootstrap needs at least 2 resamples and a level between 0 and 1")
     tableaux, random = fit.tableaux, np.random.default_rng(seed)
-    units = _Units.of(tableaux, unit := _chosen(fit, unit))
+    units = _SamplingUnits.of(tableaux, unit := _chosen(fit, unit))
     weights = []  # (resamples, constraints)
     for _ in range(resamples):
         drawn = random.multinomial(units.counts.sum(), units.counts / units.counts.sum())
@@ -64,7 +64,7 @@ def bootstrap(
 def cross_validate(
     fit: TableauFit, sigmas: Sequence[float], folds: int = 5, seed: int = 0, unit: str = "auto"
 ) -> DataFrame:
-    """Compare priors by how well each predicts data that it was not fitted to.
+    """Compare priors by k-fold cross-validation of the log-likelihood.
 
     Args:
         fit: The result of `fit_tableaux`.
@@ -84,7 +84,7 @@ def cross_validate(
         inf
     """
     tableaux, random = fit.tableaux, np.random.default_rng(seed)
-    units = _Units.of(tableaux, _chosen(fit, unit))
+    units = _SamplingUnits.of(tableaux, _chosen(fit, unit))
     left = units.counts
     if not 2 <= folds <= left.sum():
         raise InputError(f"the number of folds must be from 2 to {left.sum():,}, not {folds}")
@@ -116,7 +116,7 @@ def _chosen(fit: TableauFit, unit: str) -> str:
 
 
 def _as_new_groups(tableaux: Tableaux, column: str, drawn: Array) -> Tableaux:
-    """Each group's tableaux as often as it was drawn, and each time as a group of its own."""
+    """A cluster bootstrap sample: each drawing of a group's tableaux is a group of its own."""
     codes = tableaux.groups(column)[1]
     copies = [np.flatnonzero(codes == group) for group in drawn]
     sample = tableaux.take(np.concatenate(copies))
@@ -124,7 +124,7 @@ def _as_new_groups(tableaux: Tableaux, column: str, drawn: Array) -> Tableaux:
     return replace(sample, labels={**sample.labels, column: names.astype(str).tolist()})
 
 
-class _Units(NamedTuple):
+class _SamplingUnits(NamedTuple):
     """The observed units, in an order that is not the file's, so that a seed draws the same ones.
 
     Attributes:
@@ -140,7 +140,7 @@ class _Units(NamedTuple):
     shares: Array
 
     @classmethod
-    def of(cls, tableaux: Tableaux, unit: str) -> _Units:
+    def of(cls, tableaux: Tableaux, unit: str) -> _SamplingUnits:
         rows, frequencies = _observed_rows(tableaux), tableaux.frequencies
         if unit != "response":
             codes = np.arange(len(tableaux)) if unit == "tableau" else tableaux.groups(unit)[1]

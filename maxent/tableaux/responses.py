@@ -11,7 +11,7 @@ from fsa.arrays import Array, numbered, run_lengths
 from fsa.errors import InputError, quote, suggestion
 from maxent.tableaux import grouping
 from maxent.tableaux.columns import COUNTS, find_roles
-from maxent.tableaux.grid import Cells, Grid
+from maxent.tableaux.grid import Grid, GridColumn
 from maxent.tableaux.tableaux import Tableaux
 
 
@@ -20,8 +20,8 @@ def by_group(
     table: Grid,
     rows: Array,
     counts: Array,
-    labels: Sequence[Cells],
-    keys: Sequence[Cells],
+    labels: Sequence[GridColumn],
+    keys: Sequence[GridColumn],
 ) -> Tableaux:
     """A whole tableau for each input that each group responded to.
 
@@ -89,7 +89,7 @@ def with_responses(
     return replace(pooled, frequencies=np.bincount(rows, counts, len(pooled.candidates)))
 
 
-def _rows(tableaux: Tableaux, table: Grid, inputs: Cells, outputs: Cells) -> Array:
+def _rows(tableaux: Tableaux, table: Grid, inputs: GridColumn, outputs: GridColumn) -> Array:
     """Each response's row among the tableaux."""
     places: dict[str, list[int]] = {}
     for index, name in enumerate(tableaux.inputs):

@@ -1,4 +1,7 @@
-"""Scaling factors: a weight that moves with a column, as weight + scale × value."""
+"""Scaling factors (compare Coetzee and Kawahara 2013): weight + scale × a column's value.
+
+A scale is an interaction of a constraint with a covariate. A factor has treatment coding.
+"""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from maxent.tableaux.columns import is_shared, unclear
-from maxent.tableaux.grid import Cells, Grid
+from maxent.tableaux.grid import Grid, GridColumn
 
 ROUNDING = 0.0051
 """How far off a figure may be that is shown to two decimals."""
@@ -17,8 +17,12 @@ _TALLIES = frozenset({"figure", "frequency", "winner"})
 
 
 def solver_columns(
-    grid: Grid, columns: Sequence[Cells], sure: Sequence[Cells], tableau: Array, frequencies: Array
-) -> list[Cells]:
+    grid: Grid,
+    columns: Sequence[GridColumn],
+    sure: Sequence[GridColumn],
+    tableau: Array,
+    frequencies: Array,
+) -> list[GridColumn]:
     """Those of the `columns` that are a solver's figures. `tableau` holds each row's tableau.
 
     That takes both a heading such as `H` and numbers to match. With only one of the two, a column
@@ -47,7 +51,9 @@ def solver_columns(
     return [*figures, *doubtful]
 
 
-def _holds_figures(column: Cells, counts: list[Cells], tableau: Array, frequencies: Array) -> bool:
+def _holds_figures(
+    column: GridColumn, counts: list[GridColumn], tableau: Array, frequencies: Array
+) -> bool:
     values = column.values[column.codes]
     if np.isnan(values).any():  # only a column with a figure's heading has come so far
         return True
@@ -66,7 +72,7 @@ def _holds_figures(column: Cells, counts: list[Cells], tableau: Array, frequenci
     )
 
 
-def _is_another_count(column: Cells, tableau: Array, frequencies: Array) -> bool:
+def _is_another_count(column: GridColumn, tableau: Array, frequencies: Array) -> bool:
     """Whether whole numbers are unlike violations, or are largest where the frequencies are."""
     values = column.values[column.codes]
     largest = np.zeros((2, tableau.max() + 1))
@@ -77,7 +83,7 @@ def _is_another_count(column: Cells, tableau: Array, frequencies: Array) -> bool
     return bool(values.all() or not column.is_small or agrees)
 
 
-def _is_tally(column: Cells, tableau: Array, frequencies: Array) -> bool:
+def _is_tally(column: GridColumn, tableau: Array, frequencies: Array) -> bool:
     """Whether large numbers add up to 100 in each tableau, or to its frequency, once rounded."""
     if column.is_small:
         return False
@@ -105,7 +111,7 @@ def _is_share(values: Array, tableau: Array, frequencies: Array) -> bool:
     return any(add_up_to(np.exp(logs), 1) for logs in (values, values * np.log(10), per_response))
 
 
-def _is_harmony(column: Cells, counts: list[Cells]) -> bool:
+def _is_harmony(column: GridColumn, counts: list[GridColumn]) -> bool:
     """Whether a column is a weighted sum of several counts, or exp(-that)."""
     from scipy.optimize import nnls
 

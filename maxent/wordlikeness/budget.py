@@ -59,7 +59,7 @@ def segment_pairs(counts: Array, views: dict[str, MergedTier], encoding: Encodin
 
 
 def _best(visits: Array, states: Array, room: float) -> Array:
-    """The contexts with most visits to a state, of those that have any, until the room is full."""
+    """A greedy knapsack: the visited contexts with most visits to a state, until it is full."""
     order = np.argsort(-(visits / states).ravel(), kind="stable")
     chosen = np.zeros(visits.size, bool)
     chosen[order[np.cumsum(states.ravel()[order]) <= room]] = True

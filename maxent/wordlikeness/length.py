@@ -42,7 +42,7 @@ def normalized(model: Wordlikeness, words: Batch) -> Wordlikeness:
     """The model with probabilities that add up to 1, and words as long as these on average.
 
     A product of n-gram machines counts each segment more than once, and so favours short words.
-    A cost for each segment, which may be negative, puts that right.
+    A cost for each segment, which may be negative, puts that right: exponential tilting.
     """
     machine, mean = model.machine, float(words.lengths.mean())
     masses = np.exp(-machine.weights)
@@ -50,14 +50,14 @@ def normalized(model: Wordlikeness, words: Batch) -> Wordlikeness:
     matrix, stop = transitions(machine.table, masses), masses[:, 0]
 
     # For each length from 1, the log of the total mass of the words, and of their beginnings.
-    ended, begun, reached = [], [0.0], np.eye(1, len(stop))[0]
+    words_of_length, prefixes, forward = [], [0.0], np.eye(1, len(stop))[0]
     for _ in range(_HORIZON + 2 * int(mean)):
-        reached = matrix.T @ reached
-        begun.append(begun[-1] + np.log(reached.sum()))
-        reached /= reached.sum()
-        ended.append(begun[-1] + np.log(reached @ stop))
-    growth = (begun[-1] - begun[-1 - _PERIOD]) / _PERIOD
-    cost = _cost_for_mean(np.array(ended), mean, growth + _MARGIN)
+        forward = matrix.T @ forward
+        prefixes.append(prefixes[-1] + np.log(forward.sum()))
+        forward /= forward.sum()
+        words_of_length.append(prefixes[-1] + np.log(forward @ stop))
+    growth = (prefixes[-1] - prefixes[-1 - _PERIOD]) / _PERIOD
+    cost = _cost_for_mean(np.array(words_of_length), mean, growth + _MARGIN)
 
     matrix.data *= np.exp(-cost)
     total = (matrix @ path_sums(matrix, stop))[0]  # one step first, as no word is empty

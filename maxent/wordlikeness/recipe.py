@@ -120,7 +120,7 @@ def fit_parts(training: Training, recipe: Recipe) -> tuple[list[Part], bool]:
     if encoding.positions:
         syllables = batch.count(encoding.symbols.vowels[batch.labels])
         shares = np.maximum(syllables, 1.0) ** -recipe.brevity
-        # Unequal weights are less evidence than equal ones. This is Kish's effective size.
+        # Unequal weights are less evidence than equal ones. This is Kish's (1965) effective size.
         weights = weights * shares * shares.sum() / (shares @ shares)
     alike = symbol_similarity(encoding)
     seen = budget.with_memories(views(encoding, alike), encoding, batch)

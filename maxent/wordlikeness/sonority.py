@@ -28,7 +28,7 @@ def sonority_violations(encoding: Encoding) -> Array:
 
 
 def _sonority(symbols: Inventory) -> Array:
-    """Clements's scale for each label: obstruent 0, nasal 1, liquid 2 and glide 3."""
+    """The scale of Clements (1990) for each label: obstruent 0, nasal 1, liquid 2, glide 3."""
 
     def feature(*names: str) -> Array:
         name = symbols.find_feature(*names)

@@ -1,7 +1,8 @@
-"""The likelihood of tableaux with the groups' deviations integrated out, by Laplace's method.
+"""The likelihood of tableaux with the groups' deviations integrated out.
 
-A group's weight is the shared weight plus √variance × u, where u is standard normal. The integral
-over u is taken as a Gaussian about its mode, as lme4's glmer does.
+A group's weight is the shared weight plus √variance × u, where u is standard normal: the
+non-centred parameterisation. The integral over u is the Laplace approximation (Tierney and Kadane
+1986), a Gaussian about the conditional mode, as in lme4's glmer with nAGQ = 1.
 """
 
 from __future__ import annotations
@@ -73,7 +74,10 @@ class MarginalLikelihood:
         return value + self._posterior.log_determinant / 2, gradient
 
     def curvature(self) -> Array:
-        """The weights' information, and the variances' average information."""
+        """The weights' information, and the variances' average information.
+
+        The second is as in the AI algorithm of Gilmour, Thompson and Cullis (1995).
+        """
         shared = self._violations.shape[1]
         columns = np.hstack([self._violations, self._marks * self._scores[self._places] / 2**0.5])
         columns = self._centred(columns) * np.sqrt(self._expected)[:, None]
@@ -83,7 +87,7 @@ class MarginalLikelihood:
         return curvature
 
     def _find_modes(self, shared: Array) -> float:
-        """Newton's method for the likeliest u. Returns its penalised negative log-likelihood."""
+        """The conditional modes, by penalised IRLS. Returns their penalised loss."""
         frequencies, scaled = self._tableaux.frequencies, self._marks * self._spreads
 
         def objective(modes: Array) -> tuple[float, Array]:

@@ -1,7 +1,7 @@
 """The covariance of the groups' deviations, given the data.
 
 Groups of one column share no tableau, so the largest column's part of the curvature is a block for
-each group. Only the other columns' part is a dense matrix.
+each group. Only the other columns' part, a Schur complement, is a dense matrix.
 """
 
 from __future__ import annotations

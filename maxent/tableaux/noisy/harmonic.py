@@ -1,8 +1,9 @@
-"""Noisy Harmonic Grammar: Gaussian noise is added to each weight, and the best harmony wins.
+"""Noisy Harmonic Grammar (Boersma and Pater 2016): Gaussian noise is added to each weight.
 
 As in Praat's HarmonicGrammar strategy, a weight may then be below 0. A candidate wins within a cone
-of weights. Along a line through that cone its probability is a normal integral, which is averaged
-over a fixed, even sample of such lines. With two candidates, one line is exact.
+of weights, so its probability is a multivariate normal integral, as in a multinomial probit model.
+Along a line through the cone that has a closed form, which is averaged over parallel lines by
+quasi-Monte Carlo, on a fixed, scrambled Sobol' sequence. With two candidates, one line is exact.
 """
 
 from __future__ import annotations
@@ -81,7 +82,7 @@ class NoisyHarmony:
         return logs
 
     def slopes(self) -> Array:
-        """How each log probability last found moves with each value, (candidates, constraints)."""
+        """The Jacobian of the log probabilities last found, (candidates, constraints)."""
         return self._slopes
 
     def gradient(self, counts: Array) -> Array:

@@ -95,7 +95,7 @@ class NoisyLikelihood:
         return float(-self._counts @ self._logs), self._gradient
 
     def curvature(self) -> Array:
-        """The information, with a ridge that keeps a step in ranking values to a few noises."""
+        """The information, with Levenberg-Marquardt damping to keep steps to a few noises."""
         if isinstance(self._grammar, NoisyHarmony):
             return self.information()
         reach = np.append(np.ones(self._scaled.shape[1]), abs(self._shifts).max(axis=0))
@@ -103,7 +103,7 @@ class NoisyLikelihood:
         return self.information() + np.diag(steepest * reach**2 / (4 * self._noise))
 
     def information(self) -> Array:
-        """Fisher's information at the point last evaluated."""
+        """The expected (Fisher) information at the point last evaluated."""
         slopes = self._grammar.slopes()[self._classes] * self._shares[:, None]
         slopes = np.add.reduceat(self._by_parameter(slopes, self._shifts[self._kinds]), self._overt)
         return slopes.T @ (slopes * (self._totals * np.exp(self._logs))[:, None])

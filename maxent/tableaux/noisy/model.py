@@ -1,4 +1,4 @@
-"""Noisy HG (Boersma and Pater 2016) and Stochastic OT (Boersma and Hayes 2001), to be fitted."""
+"""Noisy HG and Stochastic OT, fitted by Fisher scoring from several starts."""
 
 from __future__ import annotations
 

@@ -1,7 +1,9 @@
-"""Stochastic OT: Gaussian noise is added to each ranking value, and the resulting ranking decides.
+"""Stochastic OT (Boersma and Hayes 2001): ranking values with Gaussian noise give the ranking.
 
 The probabilities are integrated, not simulated. Going down the scale of values, a set of survivors
-is thinned by whichever of its active constraints comes first.
+is thinned by whichever of its active constraints comes first. Those sets are the states of an
+acyclic graph. A forward pass over it integrates by the trapezium rule on a grid of values, and a
+backward pass gives the gradient.
 """
 
 from __future__ import annotations
@@ -23,13 +25,13 @@ _BATCH = 2_000
 _LEAST = 1e-290
 
 
-class _Moves(NamedTuple):
+class _Arcs(NamedTuple):
     """Ways from one set of survivors to a smaller. A value is one tableau's for one constraint."""
 
     sources: Array
     targets: Array
     deciding: Array  # the value that comes first
-    idle: Any  # (moves, values) those that must be lower, and then matter no more
+    deactivated: Any  # (arcs, values) those that must be lower, and then matter no more
 
 
 class NoisyRanking:
@@ -51,20 +53,25 @@ class NoisyRanking:
                 if not active:
                     ends[self._starts[tableau] + rows[survivors.rows(number)[0]]] = number
                 for place in members(active):
-                    idle = active & ~survivors.step(after[place])[1] & ~(1 << place)
-                    move = number, after[place], first + place, [first + i for i in members(idle)]
-                    by_active[active.bit_count()].append(move)
+                    deactivated = active & ~survivors.step(after[place])[1] & ~(1 << place)
+                    arc = (
+                        number,
+                        after[place],
+                        first + place,
+                        [first + i for i in members(deactivated)],
+                    )
+                    by_active[active.bit_count()].append(arc)
                 count, number = count + active.bit_count(), number + 1
                 cure = "list fewer candidates or constraints, or use another framework"
                 limits.check(count, limits.NOISY_MOVES, "steps for Stochastic OT, at least", cure)
         self._sets, self._roots = len(survivors), np.array(roots)
         self._winners, self._ends = np.array(list(ends)), np.array(list(ends.values()))
         self.possible = np.isin(np.arange(sizes.sum()), self._winners)
-        # Each move leaves fewer constraints active, so this order reaches a set before it leaves.
-        self._moves = [
-            _as_arrays(moves[first : first + _BATCH], len(blocks) * size)
-            for _, moves in sorted(by_active.items(), reverse=True)
-            for first in range(0, len(moves), _BATCH)
+        # Each arc leaves fewer constraints active, so this order reaches a set before it leaves.
+        self._arcs = [
+            _as_arrays(arcs[first : first + _BATCH], len(blocks) * size)
+            for _, arcs in sorted(by_active.items(), reverse=True)
+            for first in range(0, len(arcs), _BATCH)
         ]
 
     def log_probabilities(self, values: Array) -> Array:
@@ -78,12 +85,12 @@ class NoisyRanking:
         self._log_density = np.log(_STEP / np.sqrt(2 * np.pi)) - self._gaps**2 / 2
         self._log_below = log_ndtr(self._gaps)
         # (sets, points) the chance of arriving at each set, at each point of the scale
-        self._arrivals = np.zeros((self._sets, self._gaps.shape[1]))
-        self._arrivals[self._roots, 0] = 1
-        for moves, _, chances in self._chances(self._moves):
-            _add_at(self._arrivals, moves.targets, _so_far(self._arrivals[moves.sources]) * chances)
+        self._forward = np.zeros((self._sets, self._gaps.shape[1]))
+        self._forward[self._roots, 0] = 1
+        for arcs, _, chances in self._chances(self._arcs):
+            _add_at(self._forward, arcs.targets, _cumulative(self._forward[arcs.sources]) * chances)
         self._found = np.zeros(len(self.possible))
-        self._found[self._winners] = self._arrivals[self._ends].sum(axis=1) + _LEAST
+        self._found[self._winners] = self._forward[self._ends].sum(axis=1) + _LEAST
         self._sums = np.add.reduceat(self._found, self._starts)[self._owners]
         return np.where(self.possible, np.log(np.maximum(self._found, _LEAST) / self._sums), -1e9)
 
@@ -91,22 +98,22 @@ class NoisyRanking:
         """That of Σ count × log probability at the values last given, (tableaux, constraints)."""
         totals = np.add.reduceat(counts, self._starts)[self._owners]
         by_winner = counts / np.maximum(self._found, _LEAST) - totals / self._sums
-        worth = np.zeros(self._arrivals.shape)  # of an arrival at each set and point
-        worth[self._ends] = by_winner[self._winners, None]
+        backward = np.zeros(self._forward.shape)  # (sets, points) the adjoint of `_forward`
+        backward[self._ends] = by_winner[self._winners, None]
         hazards = np.exp(self._log_density - self._log_below) / _STEP
         gradient = np.zeros(self._values.size)
-        for moves, idle, chances in self._chances(self._moves[::-1]):
-            onward = worth[moves.targets] * chances
-            _add_at(worth, moves.sources, _so_far(onward[:, ::-1])[:, ::-1])
-            mass = onward * _so_far(self._arrivals[moves.sources])  # (moves, points)
-            own = (mass * self._gaps[self._kinds[moves.deciding]]).sum(axis=1)
-            gradient += np.bincount(moves.deciding, own, len(gradient))
-            lower = np.einsum("ip,ip->i", mass[moves.idle.row], hazards[idle.col])
-            gradient -= np.bincount(moves.idle.col, lower, len(gradient))
+        for arcs, deactivated, chances in self._chances(self._arcs[::-1]):
+            onward = backward[arcs.targets] * chances
+            _add_at(backward, arcs.sources, _cumulative(onward[:, ::-1])[:, ::-1])
+            mass = onward * _cumulative(self._forward[arcs.sources])  # (arcs, points)
+            own = (mass * self._gaps[self._kinds[arcs.deciding]]).sum(axis=1)
+            gradient += np.bincount(arcs.deciding, own, len(gradient))
+            lower = np.einsum("ip,ip->i", mass[arcs.deactivated.row], hazards[deactivated.col])
+            gradient -= np.bincount(arcs.deactivated.col, lower, len(gradient))
         return gradient.reshape(self._values.shape)
 
     def slopes(self) -> Array:
-        """How each log probability last found moves with each value, (candidates, constraints)."""
+        """The Jacobian of the log probabilities last found, (candidates, constraints)."""
         values = self._values
         # Tableaux do not affect each other, so one pass serves a possible winner of each.
         before = offsets(self.possible)  # (candidates + 1,): the possible winners above each
@@ -120,18 +127,18 @@ class NoisyRanking:
             slopes[chosen] = self.gradient(chosen.astype(float))[self._owners[chosen]]
         return slopes
 
-    def _chances(self, batches: Sequence[_Moves]) -> Iterator[tuple[_Moves, Any, Array]]:
-        """For each move and point, the chance that it is decided there with the idle ones lower."""
-        for moves in batches:
-            places = moves.idle.row, self._kinds[moves.idle.col]
-            idle = type(moves.idle)(
-                (moves.idle.data, places), (len(moves.sources), len(self._gaps))
+    def _chances(self, batches: Sequence[_Arcs]) -> Iterator[tuple[_Arcs, Any, Array]]:
+        """For each arc and point, the chance that it is taken there with the deactivated lower."""
+        for arcs in batches:
+            places = arcs.deactivated.row, self._kinds[arcs.deactivated.col]
+            deactivated = type(arcs.deactivated)(
+                (arcs.deactivated.data, places), (len(arcs.sources), len(self._gaps))
             )
-            logs = idle @ self._log_below + self._log_density[self._kinds[moves.deciding]]
-            yield moves, idle, np.exp(np.maximum(logs, -700))
+            logs = deactivated @ self._log_below + self._log_density[self._kinds[arcs.deciding]]
+            yield arcs, deactivated, np.exp(np.maximum(logs, -700))
 
 
-def _so_far(chances: Array) -> Array:
+def _cumulative(chances: Array) -> Array:
     """The running sum along each row, by the trapezium rule."""
     return np.cumsum(chances, axis=1) - chances / 2
 
@@ -142,11 +149,11 @@ def _add_at(totals: Array, places: Array, rows: Array) -> None:
     totals[distinct] += np.add.reduceat(rows[order], firsts)
 
 
-def _as_arrays(moves: list[Any], values: int) -> _Moves:
+def _as_arrays(arcs: list[Any], values: int) -> _Arcs:
     from scipy.sparse import coo_array
 
-    sources, targets, deciding, idle = zip(*moves, strict=True)
-    rows = np.repeat(np.arange(len(moves)), list(map(len, idle)))
-    columns = np.array([place for places in idle for place in places], int)
-    lower = coo_array((np.ones(len(rows)), (rows, columns)), (len(moves), values))
-    return _Moves(np.array(sources), np.array(targets), np.array(deciding), lower)
+    sources, targets, deciding, deactivated = zip(*arcs, strict=True)
+    rows = np.repeat(np.arange(len(arcs)), list(map(len, deactivated)))
+    columns = np.array([place for places in deactivated for place in places], int)
+    lower = coo_array((np.ones(len(rows)), (rows, columns)), (len(arcs), values))
+    return _Arcs(np.array(sources), np.array(targets), np.array(deciding), lower)

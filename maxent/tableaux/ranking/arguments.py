@@ -1,6 +1,7 @@
 """What a set of winner-loser pairs entails, and where it contradicts itself.
 
-Sets of constraints are the bits of an integer.
+An argument is an elementary ranking condition, or ERC (Prince 2002): `higher` has its Ws and
+`lower` its Ls. Sets of constraints are the bits of an integer.
 """
 
 from __future__ import annotations
@@ -65,7 +66,7 @@ def kept_below(arguments: Iterable[Argument], held: int) -> int:
 def basis(differences: Array) -> list[Argument]:
     """The fewest and shortest arguments that say all that consistent pairs do.
 
-    This is Brasoveanu and Prince's skeletal basis, with one lower constraint to an argument.
+    This is the skeletal basis (Brasoveanu and Prince 2011), with one lower constraint to each.
     """
     found: list[Argument] = []
     for higher, lower, pair in sorted(_arguments(differences), key=lambda a: a.higher.bit_count()):
@@ -114,7 +115,7 @@ def smallest_conflict(differences: Array) -> list[int]:
 
 
 def _irreducible(differences: Array, pairs: Sequence[int]) -> list[int]:
-    """Inconsistent pairs of which none can be spared."""
+    """An irreducible inconsistent subset of the pairs, by insertion with binary search."""
     needed: list[int] = []
     while demote(differences[needed]).consistent:
         # The last pair of the shortest run that completes a conflict is needed for it.

@@ -1,4 +1,4 @@
-"""Harmonic bounding: the candidates that can never win."""
+"""Harmonic bounding, simple and collective (Samek-Lodovici and Prince 1999)."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def betters(violations: Array) -> Array:
 
 
 def front(violations: Array) -> Array:
-    """The rows that no single rival bounds, with one for each set that ties."""
+    """The Pareto front: the rows that no single rival bounds, one for each set that ties."""
     return np.unique(betters(violations))
 
 

@@ -1,4 +1,4 @@
-"""Recursive constraint demotion (Tesar and Smolensky), and rankings that are fixed beforehand."""
+"""Recursive Constraint Demotion (Tesar and Smolensky 2000), and rankings fixed beforehand."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Demotion(NamedTuple):
 
 
 def demote(differences: Array) -> Demotion:
-    """Rank each constraint as high as the pairs allow. `differences` is (pairs, constraints)."""
+    """RCD on winner-loser pairs. `differences` is (pairs, constraints), with W > 0 and L < 0."""
     strata, unranked = [], np.ones(differences.shape[1], bool)
     pending = np.flatnonzero(differences.any(axis=1))
     while (stratum := unranked & ~(differences[pending] < 0).any(axis=0)).any():

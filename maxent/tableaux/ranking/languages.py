@@ -27,8 +27,8 @@ def ranked_languages(
 ) -> Iterator[tuple[Language, int, list[int]]]:
     """Each language, with a number of rankings that give it and one of them. It may come again.
 
-    Rankings are built from the top. Those that leave the same survivors go on as one, with their
-    number, so the work grows with the typology and not with the factorial.
+    It is dynamic programming over the tops of rankings. Those that leave the same survivors go on
+    as one, with their number, so the work grows with the typology and not with the factorial.
     """
     size, survivors = blocks[0].shape[1], Survivors()
     fronts = list(map(front, blocks))

@@ -154,7 +154,10 @@ class Typology:
 
     @cached_property
     def implications(self) -> DataFrame:
-        """Wherever `input` gives `output`, `then_input` gives `then_output`: the t-order."""
+        """Wherever `input` gives `output`, `then_input` gives `then_output`.
+
+        This is the T-order (Anttila and Andrus 2006).
+        """
         places = np.array(
             [entry.winners for entry in self.entries], object
         ).T  # (inputs, languages)

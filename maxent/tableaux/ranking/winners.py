@@ -1,4 +1,7 @@
-"""Each tableau's winner and its losers, and the search for the winners' hidden structure."""
+"""Each tableau's winner and its losers, and the search for the winners' hidden structure.
+
+The search backtracks over parses, by inconsistency detection (Tesar 2004).
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,7 @@ from maxent.tableaux.ranking.bounding import front
 from maxent.tableaux.ranking.demotion import demote
 from maxent.tableaux.tableaux import Tableaux
 
-Grammar = Callable[[Array], Array]
+Verdicts = Callable[[Array], Array]
 """Says of each row of differences whether the winner is ahead."""
 
 
@@ -53,7 +56,7 @@ def readings(tableaux: Tableaux) -> Iterator[list[Interpretation]]:
         ]
 
 
-def by_ranking(differences: Array) -> Grammar | None:
+def by_ranking(differences: Array) -> Verdicts | None:
     """A ranking under which no loser wins, if there is one."""
     demotion = demote(differences)
     order = [place for stratum in demotion.strata for place in stratum]
@@ -65,7 +68,7 @@ def by_ranking(differences: Array) -> Grammar | None:
     return ahead if demotion.consistent else None
 
 
-def by_weighting(differences: Array) -> Grammar | None:
+def by_weighting(differences: Array) -> Verdicts | None:
     """A weighting under which every winner wins, if there is one."""
     weights = winning_weights(differences)
     return None if weights is None else lambda rows: rows @ weights > 1e-6
@@ -73,7 +76,7 @@ def by_weighting(differences: Array) -> Grammar | None:
 
 def consistent_readings(
     choices: Sequence[Sequence[Interpretation]],
-    solve: Callable[[Array], Grammar | None],
+    solve: Callable[[Array], Verdicts | None],
     given: Array,
 ) -> list[Interpretation] | None:
     """One reading from each of the `choices`, such that a grammar gives them all, or else None.
@@ -110,7 +113,7 @@ def consistent_readings(
 
 def best_readings(
     choices: Sequence[Sequence[Interpretation]],
-    solve: Callable[[Array], Grammar | None],
+    solve: Callable[[Array], Verdicts | None],
     given: Array,
 ) -> list[Interpretation] | None:
     """`consistent_readings`, in which a winner ties with a loser only if there is no other way."""

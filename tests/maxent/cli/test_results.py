@@ -90,7 +90,7 @@ def test_an_interrupted_grammar_goes_beside_the_old_one(run, write, monkeypatch)
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("maxent.induction.learner.Learner.grow", interrupt)
+    monkeypatch.setattr("maxent.induction.learner.GrowingGrammar.grow", interrupt)
     for partial in "m.partial.fsa", "m.partial1.fsa":
         said = run("learn", "words.txt", "-o", "m.fsa", status=130).err
         assert f"{partial}: " in said and "converged" not in said

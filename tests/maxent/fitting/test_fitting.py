@@ -75,9 +75,9 @@ def test_a_rough_curvature_leads_to_the_same_weights():
 def test_both_forms_of_the_pdfa_likelihood_agree(factors, syllables):
     training = Training.of(WORDS, TOY, "type", syllables)
     product, firsts = factor_product(training.encoding, list(map(fsa.Factor.of, factors)))
-    traffic = arc_counts(product.table, training.batch, training.weights)
+    observed = arc_counts(product.table, training.batch, training.weights)
     factored, listed = (
-        form(product, traffic, firsts[-1]) for form in (FactorLikelihood, as_choices)
+        form(product, observed, firsts[-1]) for form in (FactorLikelihood, as_choices)
     )
     weights = np.random.default_rng(0).normal(size=firsts[-1])
     check_derivatives(factored, weights)
