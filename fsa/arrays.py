@@ -82,7 +82,13 @@ def numbered_rows(columns: Iterable[Array], rows: int) -> tuple[Array, Array]:
         keys *= radix
         keys += column
         bound *= radix
-    return numbered(keys)
+    # These keys are in no order, so hashing them is quicker than the sort in `numbered`.
+    found, places = leaders(keys), np.arange(rows)
+    earliest = places.copy()
+    np.minimum.at(earliest, found, places)
+    earliest = earliest.take(found)  # (rows,) the first row that equals each
+    is_first = earliest == places
+    return np.cumsum(is_first).take(earliest) - 1, np.flatnonzero(is_first)
 
 
 def leaders(keys: Array) -> Array:

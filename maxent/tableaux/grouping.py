@@ -131,7 +131,7 @@ def describes_groups(
 
 def paired(first: Array, second: Array) -> Array:
     """A number for each distinct pair of codes, in order of first appearance."""
-    return numbered_rows([first, second], len(first))[0]
+    return numbered(first * (int(second.max()) + 1) + second)[0]
 
 
 def first_copies(
