@@ -1,4 +1,7 @@
-"""The measures of the UCI Phonotactic Calculator, and neighbourhood density."""
+"""The measures of the UCI Phonotactic Calculator, and neighbourhood density.
+
+The positional scores are those of Vitevitch and Luce (2004), and smoothing is add-one.
+"""
 
 from __future__ import annotations
 
@@ -14,6 +17,7 @@ from fsa.words.lexicon import Lexicon
 from fsa.words.rows import results
 from maxent.evaluation.alignment import Aligned
 from maxent.evaluation.neighbours import neighbourhood_density
+from maxent.phonotactics.counts import padded_ngrams
 from maxent.phonotactics.training import Words
 
 if TYPE_CHECKING:
@@ -44,10 +48,10 @@ def measures(train: Words, test: Words) -> DataFrame:
     weightings = {"": np.ones(len(known))} | _log_frequencies(words.lexicon)
     columns: Columns = {"word_len": batch.lengths}
     for name in "uni_prob", "bi_prob", "pos_uni_score", "pos_bi_score":
-        family = _Family(name, known, batch, size, width)
+        measure = _NgramMeasure(name, known, batch, size, width)
         for smoothed in "", "_smoothed":
             for weighted, weights in weightings.items():
-                columns[name + weighted + smoothed] = family.scores(weights, bool(smoothed))
+                columns[name + weighted + smoothed] = measure.scores(weights, bool(smoothed))
     columns["neighbourhood_density"] = neighbourhood_density(known, batch)
     shown = words.respelled, batch.take(words.respelled).spell(words.names)
     return results(words.given, columns, words.problems, [shown])
@@ -71,7 +75,7 @@ def _log_frequencies(lexicon: Lexicon) -> dict[str, Array]:
     return {"_freq_weighted": np.log(np.where(frequencies > 0, frequencies, 1))}
 
 
-class _Family:
+class _NgramMeasure:
     """One kind of event, an outcome in a context, counted in training and looked up in test."""
 
     def __init__(self, name: str, train: Batch, test: Batch, size: int, width: int) -> None:
@@ -92,12 +96,12 @@ class _Family:
 
     def _events(self, batch: Batch, width: int) -> tuple[Array, Array, Array]:
         """Each event's word, its context, and its unigram or bigram."""
-        before = np.roll(batch.labels, 1) * self._paired
+        grams = padded_ngrams(batch, 2 if self._paired else 1, width)
         kept = (batch.labels > 0) | (self._paired and not self._positional)
         if self._paired and self._positional:
             kept &= batch.depths > 0
-        contexts = batch.depths if self._positional else before
-        return batch.owners[kept], contexts[kept], (before * width + batch.labels)[kept]
+        contexts = batch.depths if self._positional else grams // width
+        return batch.owners[kept], contexts[kept], grams[kept]
 
     def scores(self, weights: Array, smoothed: bool) -> Array:
         """Each test word's score, with the training words so weighted."""
