@@ -65,4 +65,14 @@ def _from_version_2(value: Any, blobs: list[bytes]) -> Any:
     return {"kind": value["kind"], "fields": fields}
 
 
-_STEPS = [_from_version_1, _from_version_2]
+def _from_version_3(model: Any, blobs: list[bytes]) -> Any:
+    """Version 3's dividers had more graded cues. What only those use is now kept apart."""
+    if model["kind"] == "divider" and model["fields"]["cues"]:
+        cues = model["fields"]["cues"]["fields"]
+        counts = cues["counts"]["fields"]
+        tries = {name: counts.pop(name) for name in ("clusters", "onward", "backward")}
+        counts["retired"] = {"mapping": tries | {"edges": cues.pop("edges")}}
+    return model
+
+
+_STEPS = [_from_version_1, _from_version_2, _from_version_3]

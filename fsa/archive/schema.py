@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-VERSION = 3
+VERSION = 4
 
 _MODEL = ("encoding", "info")
 FIELDS: dict[str, tuple[str, ...]] = {
@@ -40,10 +40,10 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "trie": ("degrees", "labels", "counts"),
     "lexicon counts": (
         *("beginnings", "endings", "prefixes", "suffixes"),
-        *("clusters", "onward", "backward", "pairs", "segments", "shares", "roles"),
+        *("pairs", "segments", "shares", "roles", "retired"),
     ),
     "cue family": ("views", "answers"),
-    "cues": ("inventory", "counts", "edges", "graded", "families", "syllabic"),
+    "cues": ("inventory", "counts", "graded", "families", "syllabic"),
     "divider": (*_MODEL, "subwords", "cues", "cue_weights"),
     "mapping grammar": (*_MODEL, "constraints", "weights", "ranked", "never", "silent", "details"),
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from fsa.words.batch import Batch
 from fsa.words.substrings import Substrings
 
 SHORTEST_STEM = 3
-_COMMON_SUFFIXES = 12
 
 
 @stored_as("lexicon counts")
@@ -28,30 +28,26 @@ class LexiconCounts:
         endings: The same for final codas and rimes, read from the right.
         prefixes: The words without their stress. A state counts the `longer` words that begin
             with its string, and those of them that are `affixed`: the rest is a word too. `stem`
-            is 0 if the string is no word, and else 1 + the common suffixes that it takes.
-        suffixes: The same, read from the right.
-        clusters: Counts the `junctions` that have each string of consonants.
-        onward: Counts the `junctions` that begin with each string, from their first vowel on.
-        backward: The same from their second vowel, read from the right.
+            is above 0 if the string is a word.
+        suffixes: `longer` and `stem`, read from the right.
         pairs: Counts the `junctions` that have each two adjacent vowels, without their stress,
             and the `words` that have no other vowel.
         segments: How often each label occurs, of shape (labels,).
         shares: The number of `words` with a vowel, and what shares of them are of some kinds.
         roles: How often each consonant is `alone` between vowels, `opens` a cluster there or
             `closes` one, `begins` a word or `follows` in its onset. Each has the shape (labels,).
+        retired: What an older model file has for the cues in `retired.py`.
     """
 
     beginnings: Trie
     endings: Trie
     prefixes: Trie
     suffixes: Trie
-    clusters: Trie
-    onward: Trie
-    backward: Trie
     pairs: Trie
     segments: Array
     shares: dict[str, float]
     roles: dict[str, Array] = field(default_factory=dict)
+    retired: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, sounds: Sounds, lexicon: Batch) -> LexiconCounts:
@@ -64,34 +60,19 @@ class LexiconCounts:
         codas = Substrings.of(words, -1)._replace(lengths=words.ends - 1 - before[words.ends - 1])
         medial = Divisions.of(words, vowels)
         sizes = medial.rights - medial.lefts - 1  # (junctions,)
-        clusters, states = Trie.of(Substrings(words.labels, medial.lefts + 1, sizes))
         unstressed = sounds.plain[words.labels]
-        onward = _through(Substrings(unstressed, medial.lefts, sizes + 2))
-        backward = _through(Substrings(unstressed, medial.rights, sizes + 2, -1))
-        prefixes, suffixes, compounds = _morphemes(plain.take(first_of_each(plain)))
         offglides = (sounds.sonority[words.labels] == GLIDE) & np.roll(vowels[words.labels], 1)
         offglides &= ~np.roll(vowels[words.labels], -1)
         pairs = medial.lefts[sizes == 0]
         kinds = {
             "offglide": words.count(offglides) > 0,
-            "vowel pair": words.count(pairs) > 0,
             "doubled vowel": words.count(pairs[unstressed[pairs] == unstressed[pairs + 1]]) > 0,
-            "closed": codas.lengths > 0,
-            "complex coda": codas.lengths > 1,
-            "complex onset": onsets.lengths > 1,
-            "no onset": onsets.lengths == 0,
             "diphthong": words.count(sounds.diphthong[words.labels]) > 0,
-            "long vowel": words.count((sounds.long & vowels)[words.labels]) > 0,
-            "compound": compounds,
         }
         return cls(
             _edges(onsets),
             _edges(codas),
-            prefixes,
-            suffixes,
-            replace(clusters, counts={"junctions": _tally(states, clusters)}),
-            onward,
-            backward,
+            *_morphemes(plain.take(first_of_each(plain))),
             _pairs(sounds, medial.take(np.flatnonzero(sizes == 0))),
             np.bincount(words.labels, minlength=len(vowels)),
             {"words": len(words)} | {name: float(mask.mean()) for name, mask in kinds.items()},
@@ -107,14 +88,6 @@ def _edges(margins: Substrings) -> Trie:
     """The counts of the consonants at one edge of each word, without and with their vowel."""
     trie, states = Trie.of(margins._replace(lengths=margins.lengths + 1))
     return replace(trie, counts={"words": _tally(np.append(states, trie.walk(margins)), trie)})
-
-
-def _through(junctions: Substrings) -> Trie:
-    strings = junctions.batch()
-    trie = Trie.of(Substrings.of(strings))[0]
-    return replace(
-        trie, counts={"junctions": _tally(trie.state_sequence(strings)[strings.labels > 0], trie)}
-    )
 
 
 def _roles(medial: Divisions, onsets: Substrings) -> dict[str, Array]:
@@ -138,29 +111,23 @@ def _pairs(sounds: Sounds, adjacent: Divisions) -> Trie:
     return replace(trie, counts=counts)
 
 
-def _morphemes(words: Batch) -> tuple[Trie, Trie, Array]:
-    """The prefix and the suffix acceptor, and the mask of the words that are two other words."""
-    sides = [Substrings.of(words, step) for step in (1, -1)]
-    tries, wholes = zip(*map(Trie.of, sides), strict=True)
-    # Each way to cut a word in two. Index 0 is for the left part, and 1 for the right.
+def _morphemes(words: Batch) -> tuple[Trie, Trie]:
+    """The tries of the prefixes and of the suffixes."""
+    (prefixes, ends), (suffixes, starts) = (Trie.of(Substrings.of(words, s)) for s in (1, -1))
+    # Each way to cut a word in two, with the state of its left part and that of its right.
     cuts = np.flatnonzero((words.depths > 0) & (words.labels != 0))  # (cuts,)
-    parts = tries[0].state_sequence(words)[cuts - 1], tries[1].state_sequence(words, -1)[cuts]
-    sizes = words.depths[cuts], words.ends[words.owners[cuts]] - cuts
-    stems = [
-        (_tally(whole, trie)[part] > 0) & (size >= SHORTEST_STEM)
-        for trie, whole, part, size in zip(tries, wholes, parts, sizes, strict=True)
-    ]
-    affixed = [_tally(parts[side][stems[1 - side]], tries[side]) for side in (0, 1)]
-    common = np.argsort(-affixed[1], kind="stable")[:_COMMON_SUFFIXES]
-    suffixed = np.isin(parts[1], common[affixed[1][common] > 1])
-    families = 1 + _tally(parts[0][suffixed], tries[0])[wholes[0]]  # (words,)
+    lefts, rights = (
+        prefixes.state_sequence(words)[cuts - 1],
+        suffixes.state_sequence(words, -1)[cuts],
+    )
 
-    def counted(side: int) -> Trie:
-        trie, stem = tries[side], np.zeros(len(tries[side]), np.uint8)
-        stem[wholes[side]] = families
-        longer = _tally(parts[side], trie)
+    def counts(trie: Trie, wholes: Array, parts: Array) -> dict[str, Array]:
+        longer = _tally(parts, trie)
         longer[ROOT] = len(words)
-        recurring = affixed[side] * (affixed[side] > 1)
-        return replace(trie, counts={"longer": longer, "affixed": recurring, "stem": stem})
+        return {"longer": longer, "stem": _tally(wholes, trie).astype(np.uint8)}
 
-    return counted(0), counted(1), words.count(cuts[stems[0] & stems[1]]) > 0
+    of_left, of_right = counts(prefixes, ends, lefts), counts(suffixes, starts, rights)
+    is_long = words.ends[words.owners[cuts]] - cuts >= SHORTEST_STEM
+    affixed = _tally(lefts[is_long & (of_right["stem"][rights] > 0)], prefixes)
+    of_left["affixed"] = affixed * (affixed > 1)  # one word alone shows no prefix
+    return replace(prefixes, counts=of_left), replace(suffixes, counts=of_right)

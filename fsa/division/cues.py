@@ -2,25 +2,53 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
 from fsa.archive.schema import stored_as
 from fsa.arrays import Array
+from fsa.division import morphemes, phonology, retired
 from fsa.division.candidates import Divisions
-from fsa.division.contexts import Contexts, Family
 from fsa.division.counts import LexiconCounts
+from fsa.division.families import CueIndex, Family
 from fsa.division.junctions import Junctions, Walked
-from fsa.division.morphemes import WORD_CUES
-from fsa.division.phonology import CLUSTER_CUES, JOIN_CUES, VOWEL_CUES
 from fsa.division.sounds import Sounds
 from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
 
-GRADED = (*CLUSTER_CUES, *VOWEL_CUES, *WORD_CUES, *JOIN_CUES)
-"""The name of every graded cue."""
+Concern = Literal["cluster", "vowels", "join", "an onset", "no onset"]
+"""Which candidates a graded cue is for, and what it sees. The last two see the whole word."""
+
+
+class GradedCue(NamedTuple):
+    """A cue's definition. `measure` takes `WordParts` if it sees the word, and else `Junctions`."""
+
+    concern: Concern
+    measure: Callable[[Any], Array]
+
+
+def _defined(*tables: Mapping[str, Callable[[Any], Array]]) -> dict[str, GradedCue]:
+    """The cues in a table for each `Concern`, under their full names."""
+    return {
+        f"{name}, {concern}" if "onset" in concern else name: GradedCue(concern, measure)
+        for concern, table in zip(get_args(Concern), tables, strict=True)
+        for name, measure in table.items()
+    }
+
+
+GRADED = _defined(
+    *(phonology.CLUSTER_CUES, phonology.VOWEL_CUES, phonology.JOIN_CUES),
+    *(morphemes.BEFORE_ONSET, morphemes.BEFORE_VOWEL),
+)
+"""The graded cues that a fit uses."""
+_KNOWN = GRADED | _defined(
+    *(retired.CLUSTER_CUES, retired.VOWEL_CUES, retired.JOIN_CUES),
+    *(retired.WORD_CUES, retired.WORD_CUES),
+)
 
 
 @stored_as("cues")
@@ -31,21 +59,19 @@ class Cues:
     Attributes:
         inventory: The segments.
         counts: What the lexicon shows.
-        edges: The penalties of edge forms, as in `Junctions`.
-        graded: Names from `GRADED`.
+        graded: Names from `GRADED`, or from `retired.py`.
         families: The yes-or-no cues.
         syllabic: The labels of the consonants that are nuclei where they are peaks of sonority.
     """
 
     inventory: Inventory
     counts: LexiconCounts
-    edges: Array
     graded: tuple[str, ...]
     families: tuple[Family, ...] = ()
     syllabic: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        if not set(self.graded) <= set(GRADED):
+        if not set(self.graded) <= set(_KNOWN):
             raise ValueError("there is no such cue")
 
     def __len__(self) -> int:
@@ -65,16 +91,21 @@ class Cues:
         return Sounds(self.inventory)
 
     @cached_property
-    def contexts(self) -> Contexts:
+    def index(self) -> CueIndex:
         """The index of the yes-or-no cues."""
-        return Contexts(self.families)
+        return CueIndex(self.families)
+
+    def concerning(self, concern: Concern) -> list[tuple[int, Callable[[Any], Array]]]:
+        """The number and the measure of each graded cue that has this concern."""
+        cues = enumerate(map(_KNOWN.__getitem__, self.graded))
+        return [(number, cue.measure) for number, cue in cues if cue.concern == concern]
 
     def candidates(self, words: Batch) -> Divisions:
         """The candidates of words given as segments. Vowels may join if some cue is about that."""
         nuclei = self.inventory.vowels[words.labels]
         if self.syllabic:
             nuclei |= self.sounds.trapped(words) & np.isin(words.labels, self.syllabic)
-        joining = self.sounds.vocoids & any(name in JOIN_CUES for name in self.graded)
+        joining = self.sounds.vocoids & bool(self.concerning("join"))
         return Divisions.of(words, self.inventory.vowels, nuclei, joining)
 
     def junctions(self, of: Divisions, walked: Walked | None = None) -> Junctions:
@@ -83,5 +114,5 @@ class Cues:
         walked = walked or Walked(of.batch.with_labels(self.sounds.plain.take(labels)))
         codas = of.places - of.lefts.take(of.junctions) - 1
         onsets = of.rights.take(of.junctions) - of.places
-        language = self.sounds, self.counts, self.edges
+        language = self.sounds, self.counts
         return Junctions(*language, labels, walked, of.places, codas, onsets, of.joined)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -32,20 +31,6 @@ class Walked:
         return self._known[trie, step]
 
 
-class Medial(NamedTuple):
-    """How the lexicon's junctions use a candidate's rime, or its body.
-
-    Attributes:
-        junctions: How many have it.
-        same: How many of those have the same segment across the break.
-        variety: How many different segments they have there.
-    """
-
-    junctions: Array
-    same: Array
-    variety: Array
-
-
 @dataclass(frozen=True, eq=False)
 class Junctions:
     """What is known of each candidate. Arrays have the shape (candidates,) unless they say not.
@@ -53,8 +38,6 @@ class Junctions:
     Attributes:
         sounds: What is known of the segments.
         counts: What the lexicon shows.
-        edges: The penalty of an edge form under a grammar of the lexicon's word edges, by
-            (beginning or end, the segment there, whether the nearest vowel is stressed).
         labels: The words' segments, of shape (positions,).
         walked: The same words without stress.
         places: The position of the first segment after the break.
@@ -65,7 +48,6 @@ class Junctions:
 
     sounds: Sounds
     counts: LexiconCounts
-    edges: Array
     labels: Array
     walked: Walked
     places: Array
@@ -73,9 +55,9 @@ class Junctions:
     onsets: Array
     joined: Array
 
-    def moved(self, twins: Array, places: Array) -> Junctions:
-        """The candidates at other `places` in the words, each of which is like its twin here."""
-        codas, onsets, joined = (at.take(twins) for at in (self.codas, self.onsets, self.joined))
+    def moved(self, rows: Array, places: Array) -> Junctions:
+        """The candidates at other `places` in the words, each represented by one of `rows` here."""
+        codas, onsets, joined = (at.take(rows) for at in (self.codas, self.onsets, self.joined))
         return replace(self, places=places, codas=codas, onsets=onsets, joined=joined)
 
     @property
@@ -213,30 +195,6 @@ class Junctions:
         return np.log((ends["longer"][self.rimes] + 2) / (expected + 2)) / 3
 
     @cached_property
-    def medial(self) -> tuple[Medial, ...]:
-        """For the rime (a vowel and its coda), and then for the body (an onset and its vowel)."""
-        found = []
-        for trie, part, across in (
-            (self.counts.onward, self.before(1, self.plain).reversed(), self.first),
-            (self.counts.backward, self.after(1, self.plain).reversed(), self.last),
-        ):
-            states, junctions = trie.walk(part), trie.counts["junctions"]
-            same = junctions[trie.step(states, self.sounds.plain[across])]
-            found.append(Medial(junctions[states], same, trie.degrees[states].astype(float)))
-        return tuple(found)
-
-    def edge_bias(self, side: int) -> Array:
-        """How much more the rime (0) or the body (1) stands at a word's edge than inside it."""
-        trie = self.counts.prefixes if side else self.counts.suffixes
-        states = self.bodies if side else self.rimes
-        return np.log((trie.counts["longer"][states] + 1) / (self.medial[side].junctions + 1)) / 3
-
-    def surprise(self, side: int) -> Array:
-        """How seldom the rime (0) or the body (1) meets this segment across the break."""
-        medial = self.medial[side]
-        return self.contact * np.log((medial.junctions + 2) / (medial.same + 1)) / 3
-
-    @cached_property
     def rise(self) -> Array:
         """The least rise in sonority within the onset, or 0 if it is not complex."""
         return self._least_rise(self.after())
@@ -260,12 +218,6 @@ class Junctions:
         """The sonority of `last`, `first` and `second`."""
         return tuple(self.sounds.sonority[at] for at in (self.last, self.first, self.second))
 
-    def onset_of(self, firsts: tuple[int, int], seconds: tuple[int, int]) -> Array:
-        """Whether the onset begins with two consonants in these ranges of sonority."""
-        _, first, second = self.sonorities
-        inside = (firsts[0] <= first) & (first <= firsts[1]) & (seconds[0] <= second)
-        return self.complex & inside & (second <= seconds[1])
-
     @cached_property
     def s_cluster(self) -> Array:
         """Whether the onset is a sibilant and then an obstruent or a nasal."""
@@ -275,11 +227,6 @@ class Junctions:
     def stressed(self) -> tuple[Array, Array]:
         """Whether the first nucleus is stressed, and whether the second is."""
         return self.sounds.stress[self.left] > 0, self.sounds.stress[self.right] > 0
-
-    def edge_penalty(self, side: int) -> Array:
-        """That of the beginning (0) of the part after the break, or the end (1) of that before."""
-        segments, stressed = (self.first, self.last)[side], self.stressed[1 - side]
-        return self.edges[side, segments, stressed.astype(int)] / 5
 
     @cached_property
     def doubled(self) -> Array:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,153 +13,132 @@ from fsa.arrays import Array
 from fsa.division.junctions import Junctions
 from fsa.machines.trie import DEAD, Trie
 
-_REACH = 3  # the segments past a nucleus in which a stem inside a word is looked for
-
 
 @dataclass(frozen=True, eq=False)
 class WordPart:
     """The part of the word on one side of each break. Arrays have the shape (candidates,).
 
     Attributes:
-        outer: The acceptor that reads from this side's edge of the word towards the break.
+        candidates: The breaks.
+        step: 1 for the left part, which is read rightwards to the break, and -1 for the right.
+        outer: The lexicon's trie that reads from this side's edge of the word towards the break.
         inner: The other one, which reads from the break as if that were a word's edge.
-        states: The state of the part in `outer`.
-        onward: That of the part with the first segment across the break.
         syllables: The state of `inner` after it has read from the break through a nucleus.
-        beyond: The labels, without stress, that it would read next, to `_REACH` of them.
     """
 
+    candidates: Junctions
+    step: int
     outer: Trie
     inner: Trie
-    states: Array
-    onward: Array
     syllables: Array
-    beyond: list[Array]
 
-    @cached_property
-    def _counts(self) -> dict[str, Array]:
-        return {
-            name: counts.take(self.states).astype(float)
-            for name, counts in self.outer.counts.items()
-        }
+    def count(self, name: str) -> Array:
+        """One of the `LexiconCounts` of the part."""
+        return self.outer.counts[name].take(self._states)
 
     @cached_property
     def is_word(self) -> Array:
         """Whether the part is a word."""
-        return self._counts["stem"] > 0
-
-    @cached_property
-    def is_stem(self) -> Array:
-        """Whether it is a word that goes on for more than one segment past its nearest nucleus."""
-        return self.is_word & (self.beyond[0] > 0) & (self.beyond[1] > 0)
-
-    @cached_property
-    def family(self) -> Array:
-        """A quarter of the number of common suffixes that it takes as a word."""
-        return np.maximum(self._counts["stem"] - 1, 0) / 4
+        return self.count("stem") > 0
 
     @cached_property
     def affixed(self) -> Array:
         """The log number of words that are another word with this part as an affix."""
-        return np.log1p(self._counts["affixed"]) / 5
-
-    @cached_property
-    def reliability(self) -> Array:
-        """Their share of all the words that have this part at that edge."""
-        return self._counts["affixed"] / (self._counts["longer"] + 10)
+        return np.log1p(self.count("affixed")) / 5
 
     @cached_property
     def variety(self) -> Array:
-        """The log number of other segments that the part meets in other words (Harris 1955)."""
-        own = self.onward != DEAD
-        return np.log1p(self.outer.degrees.take(self.states) - own.astype(float)) / 2
-
-    @cached_property
-    def branches(self) -> Array:
-        """Whether the part meets any other segment."""
-        return self.variety > 0
+        """Successor variety (Harris 1955): the log number of other segments that the part meets."""
+        own = self._onward != DEAD
+        return np.log1p(self.outer.degrees.take(self._states) - own.astype(float)) / 2
 
     @cached_property
     def surprise(self) -> Array:
         """How few of the words with this part go on as this one does, as a negative log."""
         counts = self.outer.counts
-        same = counts["longer"].take(self.onward) + (counts["stem"].take(self.onward) > 0)
-        return np.log(np.maximum(self._counts["longer"], 1) / np.maximum(same, 1)) / 3
+        same = counts["longer"].take(self._onward) + (counts["stem"].take(self._onward) > 0)
+        return np.log(np.maximum(self.count("longer"), 1) / np.maximum(same, 1)) / 3
+
+    def at_edges(self, more: int) -> Array:
+        """The log number of words that have its inner syllable and `more` segments at an edge."""
+        return np.log1p(self.inner.counts["longer"].take(self._inwards(more))) / 3
 
     @cached_property
-    def inside(self) -> tuple[list[Array], Array]:
-        """What the lexicon makes of the part's inner end, read from the break.
+    def borders_word(self) -> Array:
+        """Whether its inner syllable with one, two or three segments more is a word."""
+        stems = self.inner.counts["stem"]
+        return np.any([stems.take(self._inwards(more)) for more in (1, 2, 3)], axis=0)
 
-        Returns:
-            The log number of words that have at their edge its syllable and 1, 2 and 3 segments
-            more; and whether any of those strings is a word.
-        """
-        states, counts = self.syllables, self.inner.counts
-        logs, found = [], np.zeros(len(states), bool)
-        for labels in self.beyond:
-            states = self.inner.step(states, labels)
-            logs.append(np.log1p(counts["longer"].take(states)) / 3)
-            found |= counts["stem"].take(states) > 0
-        return logs, found
+    def beyond(self, more: int) -> Array:
+        """The label, without stress, that is `more` segments past its nucleus from the break."""
+        return self.candidates.plain.take(self._nuclei - self.step * more, mode="wrap")
+
+    def _inwards(self, more: int) -> Array:
+        walked = self._inner_states
+        while len(walked) <= more:
+            walked.append(self.inner.step(walked[-1], self.beyond(len(walked))))
+        return walked[more]
+
+    @cached_property
+    def _inner_states(self) -> list[Array]:
+        """The states of `inner` after the syllable and 0, 1, … segments, as far as walked."""
+        return [self.syllables]
+
+    @cached_property
+    def _nuclei(self) -> Array:
+        j = self.candidates
+        return j.places - 1 - j.codas if self.step > 0 else j.places + j.onsets
+
+    @cached_property
+    def _states(self) -> Array:
+        """The state of the part in `outer`."""
+        j = self.candidates
+        return j.walked.through(self.outer, self.step).take(j.places - (self.step > 0))
+
+    @cached_property
+    def _onward(self) -> Array:
+        """That of the part with the first segment across the break."""
+        j = self.candidates
+        return j.walked.through(self.outer, self.step).take(j.places - (self.step < 0))
 
 
-class Parts:
-    """Both parts of the word, for some candidates, given their `rimes` and `bodies`."""
+class WordParts(NamedTuple):
+    """Both parts of the word."""
 
-    def __init__(self, j: Junctions, rimes: Array, bodies: Array) -> None:
-        tries, lasts = (j.counts.prefixes, j.counts.suffixes), j.places - 1
-        self.left = _part(j, *tries, 1, lasts, lasts - j.codas, rimes)
-        self.right = _part(j, *tries[::-1], -1, j.places, j.places + j.onsets, bodies)
+    left: WordPart
+    right: WordPart
 
-
-def _part(
-    j: Junctions, outer: Trie, inner: Trie, step: int, places: Array, nuclei: Array, states: Array
-) -> WordPart:
-    """The part whose segment and nucleus next to the break are at `places` and `nuclei`."""
-    sequence = j.walked.through(outer, step)
-    beyond = [j.plain.take(nuclei - step * more, mode="wrap") for more in range(1, _REACH + 1)]
-    return WordPart(
-        outer, inner, sequence.take(places), sequence.take(places + step), states, beyond
-    )
+    @classmethod
+    def of(cls, j: Junctions, rimes: Array, bodies: Array) -> WordParts:
+        """The parts for some candidates, given their `Junctions.rimes` and `bodies`."""
+        prefixes, suffixes = j.counts.prefixes, j.counts.suffixes
+        return cls(
+            WordPart(j, 1, prefixes, suffixes, rimes), WordPart(j, -1, suffixes, prefixes, bodies)
+        )
 
 
-Measure = Callable[[Parts], Array]
+PartMeasure = Callable[[WordParts], Array]
 
-EVIDENCE: dict[str, Measure] = {
-    "left is a word": lambda p: p.left.is_word,
+# A break before a vowel follows morphemes far less than one before a consonant does.
+BEFORE_ONSET: dict[str, PartMeasure] = {
     "right is a word": lambda p: p.right.is_word,
-    "left is a long word": lambda p: p.left.is_stem,
-    "right is a long word": lambda p: p.right.is_stem,
-    "both are words": lambda p: p.left.is_word & p.right.is_word,
-    "left takes suffixes": lambda p: p.left.family,
-    "right takes suffixes": lambda p: p.right.family,
-    "both take suffixes": lambda p: np.sqrt(p.left.family * p.right.family),
-    "left is reliably a prefix": lambda p: p.left.reliability,
-    "right is reliably a suffix": lambda p: p.right.reliability,
     "log words with this prefix": lambda p: p.left.affixed,
-    "log words with this suffix": lambda p: p.right.affixed,
-    "stem and reliable suffix": lambda p: 2 * p.left.family * p.right.reliability,
-    "stem and common suffix": lambda p: p.left.family * p.right.affixed,
-    "reliable prefix and stem": lambda p: 2 * p.right.family * p.left.reliability,
     "variety of what follows the left": lambda p: p.left.variety,
     "variety of what precedes the right": lambda p: p.right.variety,
-    "both recur with other parts": lambda p: p.left.branches & p.right.branches,
+    "log words that end with the rime and a segment before": lambda p: p.left.at_edges(1),
+    "log words that begin with the body and a segment more": lambda p: p.right.at_edges(1),
+    "log words that begin with the body and two more": lambda p: p.right.at_edges(2),
+}
+"""The value of each cue for a break that has an onset after it. Its name ends in ", an onset"."""
+
+BEFORE_VOWEL: dict[str, PartMeasure] = {
+    "right is a word": lambda p: p.right.is_word,
+    "variety of what follows the left": lambda p: p.left.variety,
+    "variety of what precedes the right": lambda p: p.right.variety,
     "surprise of what follows the left": lambda p: p.left.surprise,
-    "surprise of what precedes the right": lambda p: p.right.surprise,
-    "a word ends at the break": lambda p: p.left.inside[1],
-    "a word begins at the break": lambda p: p.right.inside[1],
-    "log words that end with the rime and a segment before": lambda p: p.left.inside[0][0],
-    "log words that end with the rime and two before": lambda p: p.left.inside[0][1],
-    "log words that end with the rime and three before": lambda p: p.left.inside[0][2],
-    "log words that begin with the body and a segment more": lambda p: p.right.inside[0][0],
-    "log words that begin with the body and two more": lambda p: p.right.inside[0][1],
-    "log words that begin with the body and three more": lambda p: p.right.inside[0][2],
+    "a word ends at the break": lambda p: p.left.borders_word,
+    "log words that begin with the body and a segment more": lambda p: p.right.at_edges(1),
+    "log words that begin with the body and two more": lambda p: p.right.at_edges(2),
+    "log words that begin with the body and three more": lambda p: p.right.at_edges(3),
 }
-# A break before a vowel follows morphemes far less than one before a consonant does.
-SIDES = "an onset", "no onset"
-WORD_CUES: dict[str, tuple[Measure, int]] = {
-    f"{name}, {side}": (measure, number)
-    for name, measure in EVIDENCE.items()
-    for number, side in enumerate(SIDES)
-}
-"""Under each cue's name, its value, and the number in `SIDES` of the breaks that it is for."""
+"""The same for a break between a coda and a vowel. Its name ends in ", no onset"."""

@@ -11,30 +11,14 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.division.junctions import COMMON_SHARE, Junctions, count
-from fsa.division.sounds import FRICATIVE, GLIDE, LATERAL, NASAL, RHOTIC, SONORITIES, STOP
+from fsa.division.sounds import FRICATIVE, GLIDE, NASAL, STOP
 
 Measure = Callable[[Junctions], Array]
-_OBSTRUENT, _LIQUID = (STOP, FRICATIVE), (LATERAL, RHOTIC)
-
-
-def _of_sonority(level: int) -> dict[str, Measure]:
-    name = SONORITIES[level]
-    return {
-        f"coda ends in a {name}": lambda j: j.closed & (j.sonorities[0] == level),
-        f"{name} before a vowel is a coda": lambda j: (j.onsets == 0) & (j.sonorities[0] == level),
-        f"complex onset begins with a {name}": lambda j: j.complex & (j.sonorities[1] == level),
-        f"complex onset goes on with a {name}": lambda j: j.complex & (j.sonorities[2] == level),
-    }
-
 
 CLUSTER_CUES: dict[str, Measure] = {
     # The shapes of syllables.
     "no onset": lambda j: j.onsets == 0,
-    "complex onset": lambda j: j.complex,
-    "onset of three or more": lambda j: j.onsets > 2,
-    "coda": lambda j: j.closed,
     "complex coda": lambda j: j.codas > 1,
-    "coda of three or more": lambda j: j.codas > 2,
     "complex onset after no coda": lambda j: j.complex & j.open,
     # Word edges.
     "log words with this onset": lambda j: np.log1p(j.onset_words) / 3,
@@ -42,15 +26,7 @@ CLUSTER_CUES: dict[str, Measure] = {
     "simple onset, by how often it begins words": lambda j: j.simple * j.rate(j.onset_words),
     "complex onset, by how often it begins words": lambda j: j.complex * j.rate(j.onset_words),
     "simple coda, by how often it ends words": lambda j: (j.codas == 1) * j.rate(j.coda_words),
-    "complex coda, by how often it ends words": lambda j: (j.codas > 1) * j.rate(j.coda_words),
-    "complex onset, by how much more it begins words than stands between vowels": lambda j: (
-        j.complex
-        * np.log((j.onset_words + 0.5) / (count(j.counts.clusters, "junctions", j.after()) + 0.5))
-        / 3
-    ),
-    "illegal onset": lambda j: j.rare(j.onset_words),
     "illegal coda": lambda j: j.rare(j.coda_words),
-    "rare onset": lambda j: (j.onsets > 0) & j.rare(j.onset_words, COMMON_SHARE),
     "onset that begins no word": lambda j: (j.onsets > 0) & (j.onset_words == 0),
     "coda that ends no word": lambda j: j.closed & (j.coda_words == 0),
     "maximal onset": lambda j: j.longest(~j.rare(j.onset_words)),
@@ -58,13 +34,6 @@ CLUSTER_CUES: dict[str, Measure] = {
     "simple onset that is rare in beginning words": lambda j: (
         j.simple & j.rare(j.onset_words, COMMON_SHARE)
     ),
-    "velar nasal as onset, and rare in beginning words": lambda j: (
-        j.simple
-        & j.rare(j.onset_words, COMMON_SHARE)
-        & (j.sonorities[1] == NASAL)
-        & ~j.sounds.coronal[j.first]
-    ),
-    "glottalised consonant as a simple onset": lambda j: j.simple & j.sounds.glottalised[j.first],
     # Where else a consonant stands. One that closes a cluster is nearly always an onset.
     "simple onset that is rare in beginning words, by how much it closes clusters": lambda j: (
         j.simple * j.rare(j.onset_words, COMMON_SHARE) * j.role_bias("closes", "alone")[j.first]
@@ -79,75 +48,36 @@ CLUSTER_CUES: dict[str, Measure] = {
         j.complex * j.role_bias("follows", "begins")[j.second]
     ),
     # Sonority.
-    "sonority does not rise in the onset": lambda j: j.complex & (j.rise <= 0),
     "least rise of sonority in the onset": lambda j: j.rise / 3,
     "sonority rises in the coda": lambda j: j.coda_rises,
     "rise of sonority across the break": lambda j: (
         j.contact * (j.sonorities[1] - j.sonorities[0]) / 3
     ),
-    "sibilant cluster as onset": lambda j: j.s_cluster,
     "sibilant cluster as onset after no coda": lambda j: j.s_cluster & j.open,
-    "obstruent and liquid as onset": lambda j: j.onset_of(_OBSTRUENT, _LIQUID),
-    "coronal and lateral as onset": lambda j: (
-        j.onset_of(_OBSTRUENT, (LATERAL, LATERAL)) & j.sounds.coronal[j.first]
-    ),
-    "sibilant and liquid or glide as onset": lambda j: (
-        j.onset_of(_OBSTRUENT, (LATERAL, GLIDE)) & j.sounds.sibilant[j.first]
-    ),
-    "sonorant and glide as onset": lambda j: j.onset_of((NASAL, RHOTIC), (GLIDE, GLIDE)),
-    "nasal and obstruent as onset": lambda j: j.onset_of((NASAL, NASAL), _OBSTRUENT),
     "onset of one place": lambda j: (
         j.complex & (j.sounds.place[j.first] == j.sounds.place[j.second])
     ),
-    "coda ends in a voiced obstruent": lambda j: (
-        j.closed & (j.sonorities[0] <= FRICATIVE) & j.sounds.voiced[j.last]
-    ),
-    **{name: cue for level in range(GLIDE + 1) for name, cue in _of_sonority(level).items()},
-    # Geminates.
-    "geminate as onset": lambda j: j.complex & (j.first == j.second),
-    "geminate split": lambda j: j.contact & (j.last == j.first),
-    "long consonant as onset": lambda j: (j.onsets > 0) & j.sounds.long[j.first],
+    "coda ends in a stop": lambda j: j.closed & (j.sonorities[0] == STOP),
+    "nasal before a vowel is a coda": lambda j: (j.onsets == 0) & (j.sonorities[0] == NASAL),
+    "complex onset begins with a fricative": lambda j: j.complex & (j.sonorities[1] == FRICATIVE),
 }
 """The value of each cue for a break among consonants that sees only them, under its name."""
 
 VOWEL_CUES: dict[str, Measure] = {
     # Word edges.
-    "log words with this body": lambda j: (
-        np.log1p(count(j.counts.beginnings, "words", j.after(1))) / 3
-    ),
     "log words with this rime": lambda j: (
         np.log1p(count(j.counts.endings, "words", j.before(1))) / 3
     ),
     "coda, by how well it ends words with this vowel": lambda j: j.closed * j.rime_fit,
     "no coda, by how well this vowel ends words": lambda j: j.open * j.rime_fit,
-    "edge grammar's penalty for the beginning": lambda j: j.edge_penalty(0),
-    "edge grammar's penalty for the end": lambda j: j.edge_penalty(1),
-    # How freely the two sides combine inside words.
-    "surprise of the onset after this rime": lambda j: j.surprise(0),
-    "surprise of the coda before this body": lambda j: j.surprise(1),
-    "variety of what follows this rime": lambda j: j.contact * np.log1p(j.medial[0].variety) / 2,
-    "variety of what precedes this body": lambda j: j.contact * np.log1p(j.medial[1].variety) / 2,
-    "coda, by how much more its rime ends words than stands inside them": lambda j: (
-        j.closed * j.edge_bias(0)
-    ),
-    "onset, by how much more its body begins words than stands inside them": lambda j: (
-        (j.onsets > 0) * j.edge_bias(1)
-    ),
     # Stress, and the length and quality of vowels.
-    "no coda after stress": lambda j: j.open & j.stressed[0],
-    "no coda before stress": lambda j: j.open & j.stressed[1],
     "no onset after stress": lambda j: (j.onsets == 0) & j.stressed[0],
     "no onset before stress": lambda j: (j.onsets == 0) & j.stressed[1],
-    "complex onset after stress": lambda j: j.complex & j.stressed[0],
     "complex onset before stress": lambda j: j.complex & j.stressed[1],
-    "no coda after a long vowel": lambda j: j.open & j.sounds.long[j.left],
-    "complex coda after a long vowel": lambda j: (j.codas > 1) & j.sounds.long[j.left],
-    "no coda after a lax vowel": lambda j: j.open & j.sounds.lax[j.left],
     "no coda after a stressed lax vowel": lambda j: j.open & j.sounds.lax[j.left] & j.stressed[0],
     "complex onset straight after a short vowel": lambda j: (
         j.complex & j.open & ~j.sounds.long[j.left]
     ),
-    "no onset before a syllabic consonant": lambda j: (j.onsets == 0) & ~j.sounds.vocoids[j.right],
 }
 """The same for the cues that see the nuclei too."""
 
@@ -159,15 +89,9 @@ JOIN_CUES: dict[str, Measure] = {
     "one nucleus, by how many words have a glide after a vowel": lambda j: j.rate(
         j.shares["offglide"] * j.shares["words"] / 10
     ),
-    "one nucleus, by how many words have adjacent vowels": lambda j: np.array(
-        j.shares["vowel pair"] ** 0.5
-    ),
     "one nucleus of like vowels": lambda j: j.doubled,
     "one nucleus of like vowels, by how much of the vowel is doubled": lambda j: (
         3 * j.doubled * j.pair_share(j.left) ** 0.5
-    ),
-    "one nucleus of like vowels, by how often they are a word's only ones": lambda j: (
-        j.doubled * j.rate(j.pair("words"))
     ),
     "one nucleus of like vowels, by how many words double a vowel": lambda j: (
         3 * j.doubled * j.shares["doubled vowel"] ** 0.5
@@ -175,19 +99,11 @@ JOIN_CUES: dict[str, Measure] = {
     "one nucleus, by its rise in height": lambda j: (
         j.sounds.height[j.right] - j.sounds.height[j.left]
     ),
-    "one nucleus that ends high": lambda j: j.sounds.height[j.right] > 0,
-    "one nucleus that ends high and lax": lambda j: (
-        (j.sounds.height[j.right] > 0) & j.sounds.lax[j.right]
-    ),
     "one nucleus with a long part": lambda j: j.sounds.long[j.left] | j.sounds.long[j.right],
-    "one nucleus that begins stressed": lambda j: j.stressed[0],
-    "one nucleus that ends stressed": lambda j: j.stressed[1],
     "one nucleus, by how common the pair is": lambda j: j.rate(j.pair("junctions")),
     "one nucleus, by how much commoner the pair is than its reverse": lambda j: (
         np.log((j.pair("junctions") + 2) / (j.pair("junctions", -1) + 2)) / 3
     ),
     "one nucleus, by how often the pair is a word's only vowels": lambda j: j.rate(j.pair("words")),
-    "one nucleus, by how much of its first vowel is in it": lambda j: j.pair_share(j.left) ** 0.5,
-    "one nucleus, by how much of its second vowel is in it": lambda j: j.pair_share(j.right) ** 0.5,
 }
 """The same for two adjacent vowels with no break between them."""

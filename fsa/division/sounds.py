@@ -71,11 +71,6 @@ class Sounds:
         return self.has("voice", "voiced", "voi")
 
     @cached_property
-    def glottalised(self) -> Array:
-        """The class of ʔ and the other segments with a constricted glottis."""
-        return self.has("constricted_glottis", "cg")
-
-    @cached_property
     def sibilant(self) -> Array:
         """The class of s, z, ʃ and their like."""
         return self.has("strident", "strid") & self.coronal & (self.sonority == FRICATIVE)

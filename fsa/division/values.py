@@ -9,11 +9,10 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.division.candidates import Divisions
-from fsa.division.contexts import Scope
-from fsa.division.cues import Cues
+from fsa.division.cues import Concern, Cues
+from fsa.division.families import Scope
 from fsa.division.junctions import Junctions
-from fsa.division.morphemes import WORD_CUES, Parts
-from fsa.division.phonology import CLUSTER_CUES, JOIN_CUES, VOWEL_CUES
+from fsa.division.morphemes import WordParts
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -39,30 +38,31 @@ class Values:
     """The cues' values for some candidates.
 
     A cue is worked out once for each distinct thing that it sees. So each `Scope` has its own rows:
-    the candidates of the distinct clusters, those of the distinct junctions, or all of them.
+    the candidates of the distinct clusters, those of the distinct junctions, or all of them. A
+    candidate is represented by one row of the junctions, and that by one row of the clusters.
     """
 
     def __init__(self, cues: Cues, divisions: Divisions) -> None:
         self.cues, self.divisions = cues, divisions
-        junctions, self._twins = divisions.distinct(divisions.with_nuclei())
-        clusters, self._cluster_twins = junctions.distinct(junctions.clusters())
+        junctions, self._junction_rows = divisions.distinct(divisions.with_nuclei())
+        clusters, self._cluster_rows = junctions.distinct(junctions.clusters())
         self._junctions = cues.junctions(junctions)
         self._clusters = cues.junctions(clusters, self._junctions.walked)
-        self._cluster_states = cues.contexts.cluster_states(self._clusters)
+        self._cluster_states = cues.index.cluster_states(self._clusters)
 
     def spread(self, clusters: Array, junctions: Array, words: Array) -> Array:
         """Each candidate's total, from a number for each row of each scope."""
-        return (clusters.take(self._cluster_twins) + junctions).take(self._twins) + words
+        return (clusters.take(self._cluster_rows) + junctions).take(self._junction_rows) + words
 
     def gathered(self, amounts: Array) -> tuple[Array, Array, Array]:
         """The reverse: for each row of each scope, the sum of its candidates' amounts."""
-        junctions = np.bincount(self._twins, amounts)
-        return np.bincount(self._cluster_twins, junctions), junctions, amounts
+        junctions = np.bincount(self._junction_rows, amounts)
+        return np.bincount(self._cluster_rows, junctions), junctions, amounts
 
     def rows(self, candidates: Array) -> tuple[Array, Array, Array]:
         """The row of each of these candidates in each scope."""
-        twins = self._twins[candidates]
-        return self._cluster_twins[twins], twins, candidates
+        junctions = self._junction_rows[candidates]
+        return self._cluster_rows[junctions], junctions, candidates
 
     def penalties(self, weights: Array, scopes: Sequence[Scope] = (*Scope,)) -> Array:
         """Σ weight × value for each candidate, over the cues of some scopes."""
@@ -115,28 +115,31 @@ class Values:
         j, states = self._clusters, self._cluster_states
         if scope == Scope.JUNCTION:
             j = self._junctions
-            states = {view: own.take(self._cluster_twins) for view, own in states.items()}
-        listed = self.cues.contexts.find(j, scope, states)
+            states = {view: own.take(self._cluster_rows) for view, own in states.items()}
+        listed = self.cues.index.find(j, scope, states)
         yield _Block(np.arange(len(j.places)), self._graded(j, scope), listed)
 
     def _graded(self, j: Junctions, scope: Scope) -> Iterator[tuple[int, Array]]:
-        breaks = CLUSTER_CUES if scope == Scope.CLUSTER else VOWEL_CUES
-        for number, name in enumerate(self.cues.graded):
-            if name in breaks:
-                yield number, breaks[name](j) * j.among_consonants
-            elif name in JOIN_CUES and scope == Scope.CLUSTER:
-                yield number, JOIN_CUES[name](j) * j.joined
+        for number, measure in self.cues.concerning(
+            "cluster" if scope == Scope.CLUSTER else "vowels"
+        ):
+            yield number, measure(j) * j.among_consonants
+        for number, measure in self.cues.concerning("join") if scope == Scope.CLUSTER else ():
+            yield number, measure(j) * j.joined
 
     def _of_words(self) -> Iterator[_Block]:
-        """The breaks among consonants, in blocks that are each of one of the `SIDES`."""
-        local, names = self._junctions, self.cues.graded
-        named = [(number, *WORD_CUES[n]) for number, n in enumerate(names) if n in WORD_CUES]
-        for side, mask in enumerate([local.onsets > 0, local.closed & (local.onsets == 0)]):
-            chosen = np.flatnonzero(mask.take(self._twins))
+        """The breaks among consonants: first those with an onset, and then those with none."""
+        local = self._junctions
+        sides: dict[Concern, Array] = {
+            "an onset": local.onsets > 0,
+            "no onset": local.closed & (local.onsets == 0),
+        }
+        for concern, mask in sides.items():
+            chosen = np.flatnonzero(mask.take(self._junction_rows))
             for first in range(0, len(chosen), _AT_ONCE):
                 rows = chosen[first : first + _AT_ONCE]
-                twins = self._twins.take(rows)
-                j = local.moved(twins, self.divisions.places.take(rows))
-                parts = Parts(j, local.rimes.take(twins), local.bodies.take(twins))
-                graded = ((number, measure(parts)) for number, measure, own in named if own == side)
-                yield _Block(rows, graded, self.cues.contexts.find(j, Scope.WORD))
+                alike = self._junction_rows.take(rows)
+                j = local.moved(alike, self.divisions.places.take(rows))
+                parts = WordParts.of(j, local.rimes.take(alike), local.bodies.take(alike))
+                graded = ((n, measure(parts)) for n, measure in self.cues.concerning(concern))
+                yield _Block(rows, graded, self.cues.index.find(j, Scope.WORD))

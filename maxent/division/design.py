@@ -11,8 +11,8 @@ from scipy.sparse.linalg import LinearOperator
 
 from fsa.arrays import Array
 from fsa.division.candidates import Divisions
-from fsa.division.contexts import Scope
 from fsa.division.cues import Cues
+from fsa.division.families import Scope
 from fsa.division.values import Values
 from fsa.threads import one_thread
 from maxent.fitting.choices import ChoiceLikelihood

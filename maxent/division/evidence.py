@@ -24,9 +24,6 @@ from fsa.words.profile import SPACE, Profile
 from maxent.division.judgments import Judgments
 from maxent.division.marks import Marks
 from maxent.english.dictionary import is_arpabet
-from maxent.fitting.choices import ChoiceLikelihood
-from maxent.fitting.optimizer import optimize
-from maxent.fitting.prior import Prior
 
 Divided = Judgments | Lexicon | Iterable[str]
 FEWEST_WORDS, ENOUGH_WORDS = 20, 500
@@ -64,8 +61,7 @@ class Evidence:
         cues = Cues(
             inventory,
             LexiconCounts.of(sounds, everything),
-            edge_penalties(sounds, everything),
-            GRADED,
+            tuple(GRADED),
             syllabic=marks.syllabic(sounds, everything),
         )
         if cues.syllabic:
@@ -92,33 +88,6 @@ class Evidence:
         order = np.lexsort([names[owners], sounds[owners]])
         counts = self.counts[divisions.rows(order)]
         return replace(self, divisions=divisions.take(order), counts=counts)
-
-
-def edge_penalties(sounds: Sounds, lexicon: Batch) -> Array:
-    """A grammar of word edges, as Allen's is, but with a constraint for each value of a feature.
-
-    Each edge is one tableau, whose forms are a segment with the stress of the nearest vowel.
-
-    Returns:
-        -log of each form's probability, of shape (edges, labels, unstressed and stressed).
-    """
-    inventory, labels = sounds.inventory, lexicon.labels
-    values = np.repeat(inventory.values[1:], 2, axis=0)  # (forms, features)
-    stressed = np.tile([False, True], len(inventory))[:, None]
-    violations = np.hstack([values > 0, values < 0, stressed, stressed & (values > 0)]).astype(
-        float
-    )
-    violations = np.unique(violations, axis=1)
-    before, after = lexicon.nearest(inventory.vowels[labels])
-    firsts, lasts = lexicon.starts, lexicon.ends - 1
-    penalties = np.zeros((2, len(inventory) + 1, 2))
-    for edge, (places, nearest) in enumerate([(firsts, after[firsts]), (lasts, before[lasts])]):
-        forms = 2 * (labels[places] - 1) + (sounds.stress[labels[nearest]] > 0)
-        counts = np.bincount(forms, minlength=len(violations)).astype(float)
-        likelihood = ChoiceLikelihood(violations, np.zeros(1, int), counts)
-        weights = optimize(likelihood, Prior(0, 1, negative=True), tolerance=1e-8).weights
-        penalties[edge, 1:] = -likelihood.log_probabilities(weights).reshape(-1, 2)
-    return penalties
 
 
 def _read(

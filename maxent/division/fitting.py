@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fsa.arrays import Array
-from fsa.division.contexts import JOINED, Contexts
 from fsa.division.cues import Cues
 from fsa.division.divider import Divider
+from fsa.division.families import JOINED, CueIndex
 from fsa.errors import InputError
 from fsa.formats.inventories import Features
 from fsa.machines.trie import word_numbers
@@ -173,7 +173,7 @@ class DivisionTraining:
     def _cues(self) -> Cues:
         """The graded cues, and the yes-or-no cues that the marked junctions have."""
         cues = self._evidence.cues
-        seen = Contexts.seen(FAMILIES, cues.junctions(self._evidence.divisions), _LEAST)
+        seen = CueIndex.seen(FAMILIES, cues.junctions(self._evidence.divisions), _LEAST)
         return replace(cues, families=tuple(seen.families))
 
     @cached_property

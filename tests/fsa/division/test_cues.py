@@ -9,11 +9,12 @@ import pytest
 
 import fsa
 import maxent
-from fsa.division.contexts import VIEWS, Contexts, Scope
+from fsa.division.families import VIEWS, CueIndex, Scope
 from fsa.division.sounds import SONORITIES, Sounds
 from fsa.division.values import Values
 from fsa.formats.inventories import with_encoding
 from fsa.words.batch import Batch
+from helpers import ROOT
 
 # One character for each segment. A capital vowel is stressed, and ō and ŧ are long.
 IPA = {"A": "ˈa", "I": "ˈɪ", "ō": "oː", "ŧ": "tː", "ṇ": "n̩"}
@@ -66,7 +67,9 @@ ROLES = {
 }
 TOKENS = Counter(plain("".join(WORDS)))
 MODEL = maxent.fit_divisions([*map(spaced, WORDS)])
-CUES = MODEL.cues
+# The same fit, saved when there were more cues. Its file must keep giving their values.
+SAVED = fsa.load(ROOT / "tests" / "models" / "divider-cues-3.fsa")
+CUES, EDGES = MODEL.cues, SAVED.cues.counts.retired["edges"]
 
 
 def rate(words):
@@ -133,8 +136,8 @@ def break_cues(left, coda, onset, right):
         "longest common onset": onset == next(tail for tail in tails if BEGIN[tail] > N / 1000),
         "coda, by how well it ends words with this vowel": closed * fit,
         "no coda, by how well this vowel ends words": (not coda) * fit,
-        "edge grammar's penalty for the beginning": CUES.edges[0, labels[0], +next_stress] / 5,
-        "edge grammar's penalty for the end": CUES.edges[1, labels[1], +stress] / 5,
+        "edge grammar's penalty for the beginning": EDGES[0, labels[0], +next_stress] / 5,
+        "edge grammar's penalty for the end": EDGES[1, labels[1], +stress] / 5,
         "simple onset that is rare in beginning words": len(onset) == 1 and rare,
         "velar nasal as onset, and rare in beginning words": onset == "ŋ",
         "glottalised consonant as a simple onset": onset == "ʔ",
@@ -308,7 +311,7 @@ def candidates(words):
 
 
 @cache
-def both_ways():
+def found_and_defined(cues):
     """The (candidates, cues) values as the divider has them, and by their definitions."""
     words = [*WORDS[::2], "strandsli", "kIŋanjṇ", "aia", "ōI", "Aa", "naʔi"]
     divisions, expected = candidates(words), []
@@ -319,14 +322,16 @@ def both_ways():
         if b > a + 1:
             values = break_cues(word[a], word[a + 1 : cut], word[cut:b], word[b])
             values |= word_cues(plain(word[:cut]), plain(word[cut:]))
-        assert values.keys() <= {*CUES.graded}
-        expected.append([values.get(name, 0) for name in CUES.graded])
-    return Values(CUES, divisions).whole().toarray(), np.array(expected, float)
+        assert values.keys() <= {*SAVED.cues.graded}
+        expected.append([values.get(name, 0) for name in cues.graded])
+    return Values(cues, divisions).whole().toarray(), np.array(expected, float)
 
 
-@pytest.mark.parametrize("name", CUES.graded)
-def test_a_graded_cue_has_its_defined_value(name):
-    found, expected = (values[:, CUES.graded.index(name)] for values in both_ways())
+@pytest.mark.parametrize(
+    ("cues", "name"), [(cues, name) for cues in (CUES, SAVED.cues) for name in cues.graded]
+)
+def test_a_graded_cue_has_its_defined_value(cues, name):
+    found, expected = (values[:, cues.graded.index(name)] for values in found_and_defined(cues))
     assert expected.any() or "diphthong as one segment" in name
     np.testing.assert_allclose(found, expected, atol=1e-6)
 
@@ -368,7 +373,7 @@ ANSWERS = {  # for the break in "paˈɪnts.tra.ni"
 def test_a_yes_or_no_cue_has_its_candidates_own_answer(view):
     divisions = candidates(["paIntstrani"])
     junctions = CUES.junctions(divisions)
-    contexts = Contexts.seen([(view,)], junctions, 1)
+    contexts = CueIndex.seen([(view,)], junctions, 1)
     row = 1 if view == "one nucleus of" else list(divisions.cuts).index(6)
     number = next(contexts.find(junctions, VIEWS[view].scope))[row]
     assert contexts.families[0].names(MODEL.inventory)[number] == f"{view} {ANSWERS[view]}"
@@ -376,7 +381,7 @@ def test_a_yes_or_no_cue_has_its_candidates_own_answer(view):
 
 def test_views_that_share_a_walk_find_their_own_answers_even_at_a_words_edge():
     views = [view for view in VIEWS if VIEWS[view].scope == Scope.WORD]
-    contexts = Contexts.seen([(view,) for view in views], CUES.junctions(candidates(WORDS[::2])), 2)
+    contexts = CueIndex.seen([(view,) for view in views], CUES.junctions(candidates(WORDS[::2])), 2)
     junctions, first = CUES.junctions(candidates([*WORDS[1::2], "ata"])), 0
     for family, found in zip(contexts.families, contexts.find(junctions, Scope.WORD), strict=True):
         numbers = {answer: n for n, answer in enumerate(Batch(*family.answers).words(), first)}
@@ -384,13 +389,6 @@ def test_views_that_share_a_walk_find_their_own_answers_even_at_a_words_edge():
         expected = [numbers.get(answer, -1) for answer in answers]
         assert (found == np.where(junctions.among_consonants, expected, -1)).all()
         first += len(family)
-
-
-def test_the_edge_grammar_gives_each_edge_a_distribution_near_the_lexicons():
-    chances = np.exp(-CUES.edges[:, 1:])
-    assert chances.sum(axis=(1, 2)) == pytest.approx([1, 1])
-    final_t = chances[1, MODEL.inventory.labels["t"] - 1].sum()
-    assert final_t == pytest.approx(np.mean([word[-1] == "t" for word in WORDS]), abs=0.05)
 
 
 @pytest.mark.parametrize("word", ["p s m l ɹ j a", "t͡ʃ h ŋ ɫ ʁ w aɪ", "P S M L R Y AA1"])

@@ -33,7 +33,7 @@ class Scope(IntEnum):
     WORD = 2
 
 
-class CueContext(NamedTuple):
+class View(NamedTuple):
     """One thing that a cue can ask of a candidate. The answer is a string of labels.
 
     Attributes:
@@ -125,7 +125,7 @@ _WORD_VIEWS: dict[str, tuple[Read, Names]] = {
     "before the four segments": (lambda j: _cut(_right(j), 4), _plain),
 }
 VIEWS = {
-    name: CueContext(*view, scope)
+    name: View(*view, scope)
     for scope, views in zip(Scope, (_CLUSTER_VIEWS, _JUNCTION_VIEWS, _WORD_VIEWS), strict=True)
     for name, view in views.items()
 }
@@ -174,13 +174,13 @@ class Family:
 
 
 @dataclass(frozen=True, eq=False)
-class Contexts:
+class CueIndex:
     """Finds which cue of each family a candidate has, by an acceptor of each view's answers."""
 
     families: Sequence[Family]
 
     @classmethod
-    def seen(cls, views: Sequence[tuple[str, ...]], candidates: Junctions, least: int) -> Contexts:
+    def seen(cls, views: Sequence[tuple[str, ...]], candidates: Junctions, least: int) -> CueIndex:
         """For each tuple of views, the family of the cues that `least` of the candidates have."""
         answers = {view: VIEWS[view].read(candidates) for view in set().union(*views)}
         walked = {view: Trie.of(strings) for view, strings in answers.items()}
