@@ -6,7 +6,7 @@ nucleus. Nothing here asks `divide` for a candidate or a probability, so each ch
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -48,8 +48,8 @@ def dividing(
     graph = openfst.unpack(pynini.push(weighted, _EXACT, push_weights=True))
     weights = np.where(graph.sources == graph.start, 0, graph.weights)
     inputs, outputs = (np.append(written[symbols.examples], [m, 0]) for m in (0, mark))
-    relabelled = {"inputs": inputs[graph.inputs], "outputs": outputs[graph.inputs]}
-    return openfst.pack(replace(graph, weights=weights, **relabelled))
+    inputs, outputs = inputs[graph.inputs], outputs[graph.inputs]
+    return openfst.pack(replace(graph, inputs=inputs, outputs=outputs, weights=weights))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,8 @@ class _Symbols:
 
     def any_of(self, members: Array) -> Fst:
         """The acceptor of any one symbol at the positions in a (positions,) mask."""
-        return _strings([(label,) for label in np.flatnonzero(members[self.examples]) if label])
+        labels = np.flatnonzero(members[self.examples]).tolist()
+        return _strings([(label,) for label in labels if label])
 
 
 def _candidates(symbols: _Symbols) -> Fst:
@@ -120,7 +121,7 @@ def _words(symbols: _Symbols, penalties: Penalties) -> Fst:
     places = np.flatnonzero(words.labels)
     costs = np.zeros((2, len(words.labels)))  # (marks, positions)
     costs[divisions.joined.astype(int), divisions.places] = penalties(divisions)
-    kinds = [  # source, label, weight, target
+    kinds: list[tuple[Array | float, ...]] = [  # source, label, weight, target
         (0, 0, 0.0, words.starts + 1),
         (places + 1, words.labels[places], 0.0, places + 2),
         *(
@@ -135,7 +136,7 @@ def _words(symbols: _Symbols, penalties: Penalties) -> Fst:
     return openfst.pack(Graph(sources, labels, labels, weights, targets, finals))
 
 
-def _strings(strings: list[tuple[int, ...]], weights: Array | float = 0.0) -> Fst:
+def _strings(strings: Sequence[Sequence[int]], weights: Array | float = 0.0) -> Fst:
     """The acceptor of some distinct strings, with a weight for each."""
     trie, ends = Trie.of(Substrings.of(Batch.of(strings)))
     table = trie.to_table(ends, int(trie.labels.max(initial=1)))

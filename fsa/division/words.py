@@ -52,8 +52,8 @@ def read_words(lexicon: Lexicon, reader: WordReader, scorer: Scorer | None = Non
 
     # The words with new segments are read apart, so that they change nothing for the others.
     stand_ins = StandIns.of(reader.inventory, set().union(*reading.unseen.values()))
-    twins, rows = stand_ins.substitutes(), np.array(sorted(reading.unseen))
-    pairs = listing(f"{s.name} as {twins[s].name}" for s in stand_ins.asked)
+    substitutes, rows = stand_ins.substitutes(), np.array(sorted(reading.unseen))
+    pairs = listing(f"{s.name} as {substitutes[s].name}" for s in stand_ins.asked)
     notify(f"segments that training never saw are divided as the most similar: {pairs}")
     wider = replace(reader, inventory=stand_ins.inventory, closed=stand_ins.closed)
     again = wider.attempt(lexicon.words)

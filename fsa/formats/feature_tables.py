@@ -29,7 +29,7 @@ _NEEDS = "a feature table needs a row of feature names, then a row for each segm
 
 
 @dataclass(frozen=True)
-class Chart:
+class FeatureGrid:
     """A table's cells with their lines: `cells[row][column]`, under the names of both."""
 
     rows: list[tuple[int, str]]
@@ -40,9 +40,9 @@ class Chart:
         """A cell's line. Of its two names, one is in the header and the other on its line."""
         return max(self.rows[row][0], self.columns[column][0])
 
-    def transposed(self) -> Chart:
-        """The chart with its rows as columns."""
-        return Chart(self.columns, self.rows, list(map(list, zip(*self.cells, strict=True))))
+    def transposed(self) -> FeatureGrid:
+        """The grid with its rows as columns."""
+        return FeatureGrid(self.columns, self.rows, list(map(list, zip(*self.cells, strict=True))))
 
 
 def _is_value(text: str) -> bool:
@@ -75,40 +75,40 @@ FEATURE_TABLE = Schema(
 )
 
 
-def find_chart(sheet: Sheet) -> Chart:
+def find_grid(sheet: Sheet) -> FeatureGrid:
     """The table with a row for each segment and a column for each feature, and no remarks."""
     if all(len(cells) == 1 for _, cells in sheet.head):
         sheet = sheet.rewritten(lambda line: "\t".join(line.split()))
     table = DataTable(sheet, FEATURE_TABLE)
-    chart, remarks = _as_written(table)
-    _check_lengths(sheet, chart)
-    if is_turned := _is_turned(table, chart):
-        rows = dict(zip(chart.rows, chart.cells, strict=True))
+    grid, remarks = _as_written(table)
+    _check_lengths(sheet, grid)
+    if is_turned := _is_turned(table, grid):
+        rows = dict(zip(grid.rows, grid.cells, strict=True))
         for line, name in [row for row, cells in rows.items() if _is_remark(row[1], cells)]:
             table.left_out[line] = "a remark"
             del rows[line, name]
-        chart = Chart(list(rows), chart.columns, list(rows.values())).transposed()
+        grid = FeatureGrid(list(rows), grid.columns, list(rows.values())).transposed()
     if is_turned or remarks or table.left_out:
         features = [c.place for c in table.columns if c is not table.key and c not in remarks]
         said = "the columns were read as segments, and the rows as features" * is_turned
         table.tell({"features": features}, said)
-    return chart
+    return grid
 
 
-def _is_turned(table: DataTable, chart: Chart) -> bool:
+def _is_turned(table: DataTable, grid: FeatureGrid) -> bool:
     """Whether the segments are along the top."""
-    if not _are_segments(chart.columns):
+    if not _are_segments(grid.columns):
         return False
-    down_the_side = _are_segments(chart.rows)
+    down_the_side = _are_segments(grid.rows)
     if down_the_side is None and table.key.kinds.isdisjoint({"segment", "feature"}):
         cause = "the segments may be the rows or the columns; head the first column"
         raise table.sheet.error(f"{cause} segment or feature, for what it holds")
     return "feature" in table.key.kinds if down_the_side is None else not down_the_side
 
 
-def chart_values(sheet: Sheet, chart: Chart) -> list[list[int]]:
+def grid_values(sheet: Sheet, grid: FeatureGrid) -> list[list[int]]:
     """Each cell as +1, -1 or 0. What `0` means is settled by the other values in the table."""
-    used = {_plain(text) for row in chart.cells for text in row} - {"0"}
+    used = {_plain(text) for row in grid.cells for text in row} - {"0"}
     if used & _SIGNS.keys() or not (used - {"x"}) & (_TERNARY | _BINARY).keys():
         code, cure = _SIGNS, "+, - or 0"
     elif used & {"-1", "−1"}:
@@ -117,15 +117,15 @@ def chart_values(sheet: Sheet, chart: Chart) -> list[list[int]]:
         code, cure = _BINARY, "1 for +, 0 for - or x for no value"
         if "1" in used:
             notify(f"{sheet.source}: 1 was read as + and 0 as -")
-    for i, row in enumerate(chart.cells):
+    for i, row in enumerate(grid.cells):
         for j, text in enumerate(row):
             if _plain(text) not in code and not _is_unspecified(text):
                 raise sheet.error(
-                    f"{quote(chart.rows[i][1])} has {quote(text)} for {chart.columns[j][1]}; "
+                    f"{quote(grid.rows[i][1])} has {quote(text)} for {grid.columns[j][1]}; "
                     f"write {cure}, in the same way all through the table",
-                    chart.line(i, j),
+                    grid.line(i, j),
                 )
-    return [[code.get(_plain(text), 0) for text in row] for row in chart.cells]
+    return [[code.get(_plain(text), 0) for text in row] for row in grid.cells]
 
 
 def _plain(text: str) -> str:
@@ -148,8 +148,8 @@ def _is_remark(name: str, cells: Sequence[str]) -> bool:
     return not is_coded and not kinds_of(name).isdisjoint({"remark", "frequency", "serial"})
 
 
-def _as_written(table: DataTable) -> tuple[Chart, list[Column]]:
-    """The chart as the file has it, and the columns that are remarks or counts."""
+def _as_written(table: DataTable) -> tuple[FeatureGrid, list[Column]]:
+    """The grid as the file has it, and the columns that are remarks or counts."""
     header, body, line = table.header, table.rows(), table.header_line
     if line is None:
         raise table.sheet.error(f"there is no header; {_NEEDS}")
@@ -177,21 +177,21 @@ def _as_written(table: DataTable) -> tuple[Chart, list[Column]]:
             remarks.append(column)
     if not kept:
         raise table.sheet.error(f"there are no features; {_NEEDS}")
-    chart = Chart(
+    grid = FeatureGrid(
         [(number, cell(cells, table.key.place)) for number, cells in body],
         [(line, cell(header, place)) for place in kept],
         [[cell(cells, place) for place in kept] for _, cells in body],
     )
-    return chart, remarks
+    return grid, remarks
 
 
-def _check_lengths(sheet: Sheet, chart: Chart) -> None:
+def _check_lengths(sheet: Sheet, grid: FeatureGrid) -> None:
     """Refuse a row whose values may have slipped into other columns."""
-    named = max((index + 1 for index, (_, name) in enumerate(chart.columns) if name), default=0)
+    named = max((index + 1 for index, (_, name) in enumerate(grid.columns) if name), default=0)
     # Short rows are plausible only in a table that leaves other cells empty too.
-    uses_blanks = any(not row[i] and any(row[i:]) for row in chart.cells for i in range(named))
+    uses_blanks = any(not row[i] and any(row[i:]) for row in grid.cells for i in range(named))
     widths = sheet.widths()
-    for (line, name), row in zip(chart.rows, chart.cells, strict=True):
+    for (line, name), row in zip(grid.rows, grid.cells, strict=True):
         is_short = any(row) and not row[named - 1] and widths.get(line, named + 1) <= named
         if any(row[named:]) or (is_short and not uses_blanks):
             raise sheet.error(

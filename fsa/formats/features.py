@@ -8,7 +8,7 @@ import numpy as np
 
 from fsa.errors import listing, located, quote
 from fsa.files import PathLike, shipped
-from fsa.formats.feature_tables import Chart, chart_values, find_chart
+from fsa.formats.feature_tables import FeatureGrid, find_grid, grid_values
 from fsa.segments.inventory import BOUNDARY_FEATURES, Inventory
 from fsa.sheets.sheet import Sheet, open_sheet
 
@@ -35,10 +35,10 @@ def read_features(path: PathLike) -> Inventory:
     if path in SHIPPED_TABLES:
         return _shipped_table(str(path))
     sheet = open_sheet(path)
-    chart = find_chart(sheet)
-    _check_names(sheet, chart)
-    features = ["_".join(name.split()) for _, name in chart.columns]
-    table = dict(zip((name for _, name in chart.rows), chart_values(sheet, chart), strict=True))
+    grid = find_grid(sheet)
+    _check_names(sheet, grid)
+    features = ["_".join(name.split()) for _, name in grid.columns]
+    table = dict(zip((name for _, name in grid.rows), grid_values(sheet, grid), strict=True))
 
     boundary_columns = [i for i, name in enumerate(features) if name.lower() in BOUNDARY_FEATURES]
     edges = [name for name, row in table.items() if any(row[i] > 0 for i in boundary_columns)]
@@ -51,8 +51,8 @@ def read_features(path: PathLike) -> Inventory:
         return Inventory(tuple(table), tuple(features[i] for i in kept), values)
 
 
-def _check_names(sheet: Sheet, chart: Chart) -> None:
-    for kind, names in ("feature", chart.columns), ("segment", chart.rows):
+def _check_names(sheet: Sheet, grid: FeatureGrid) -> None:
+    for kind, names in ("feature", grid.columns), ("segment", grid.rows):
         seen = set()
         for line, name in names:
             if not name or name in seen:

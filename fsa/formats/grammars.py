@@ -225,8 +225,8 @@ def read_projections(path: PathLike, symbols: Inventory | Encoding) -> list[Tier
     for line, cells in sheet.rows():
         # In the GUI's one-cell lines, commas separate features and not cells.
         is_gui = ":" in "".join(cells) and re.search(r"\s", cells[0])
-        glue = "," if is_gui and sheet.delimiter == "," else " "
-        text = re.sub(r"\s*,\s*", ",", glue.join(cells))
+        joiner = "," if is_gui and sheet.delimiter == "," else " "
+        text = re.sub(r"\s*,\s*", ",", joiner.join(cells))
         text = re.sub(r"(?i)^tier\s+(\S+)\s*=", r"\1 ", text)
         match = _GUI_TIER.fullmatch(text) or _CLI_TIER.fullmatch(text)
         if match is None or not re.match(r"(?i)any$|[-+\[{]", match[2]):

@@ -14,9 +14,9 @@ from fsa.formats.alphabets import from_ipa_for
 from fsa.formats.features import read_features
 from fsa.formats.grammars import constraint_rows, read_projections
 from fsa.mappings.faithfulness import family
+from fsa.mappings.forms import Forms
 from fsa.mappings.grammar import MappingGrammar
-from fsa.mappings.machine import Machine
-from fsa.mappings.spelling import Spelling
+from fsa.mappings.machine import EditMachine
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
@@ -61,7 +61,7 @@ def read_mapping_grammar(
     if not isinstance(features, Encoding):
         table = features if isinstance(features, Inventory) else read_features(features)
         features = Encoding(WordReader(table, from_ipa=from_ipa_for(table)))
-    sheet, moves = open_sheet(path), Spelling(features.reader).moves
+    sheet, edits = open_sheet(path), Forms(features.reader).edits
     if not isinstance(projections, list | tuple):
         projections = [] if projections is None else read_projections(str(projections), features)
     headers = [cells for _, cells in sheet.head if find_column(cells, "constraint") is not None]
@@ -71,14 +71,14 @@ def read_mapping_grammar(
 
     banned, rows = [Constraint.of(edit, projections) for edit in never], []
     for line, constraint, value in constraint_rows(
-        sheet, moves.symbols, projections, _unstarred, names
+        sheet, edits.symbols, projections, _unstarred, names
     ):
         with located(sheet.source, line):
             if ban := _NEVER.match(constraint.text):
                 banned.append(replace(constraint, text=constraint.text[ban.end() :]))
-                Machine.compile(moves, [], banned[-1:], moves.marks & False)
+                EditMachine.compile(edits, [], banned[-1:], edits.marks & False)
             else:
-                Machine.compile(moves, [constraint], [], moves.marks & False)
+                EditMachine.compile(edits, [constraint], [], edits.marks & False)
                 rows.append((line, constraint, number(value) if value and weighted else np.nan))
     values = [value for *_, value in rows]
     unnumbered = not weighted or (ranked and np.isnan(values).all())

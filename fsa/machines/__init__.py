@@ -1,1 +1,1 @@
-"""Deterministic acceptors: their products by pynini, and arithmetic on their tables."""
+"""Acceptors as arrays: their products by pynini, and sums over their paths."""

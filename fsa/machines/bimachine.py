@@ -1,4 +1,8 @@
-"""Applies a transducer to a batch of words with two tables, one walked from each end."""
+"""Applies a transducer to a batch of words with two tables, one walked from each end.
+
+That is a bimachine (Schützenberger 1961; Roche and Schabes 1997). Each table comes from the subset
+construction, on the transducer or on its reverse.
+"""
 
 from __future__ import annotations
 

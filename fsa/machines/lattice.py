@@ -198,7 +198,8 @@ def _draw(
     start: int, bounds: Array, targets: Array, chances: Array, n: int, random: np.random.Generator
 ) -> tuple[Array, Array]:
     """Ancestral sampling: the lengths and the arcs of `n` paths from one state."""
-    lengths, arcs = np.zeros(n, np.intp), []
+    lengths = np.zeros(n, np.intp)
+    arcs: list[int] = []
     for path in range(n):
         state = start
         while state != FINAL:

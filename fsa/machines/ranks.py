@@ -40,11 +40,10 @@ class RankedSet:
 
 def ranked(keys: Array) -> tuple[Array, Array]:
     """The distinct keys in order, and each key's place among them, as `np.unique` gives them."""
-    least = keys.min()
-    if (span := keys.max() - least + 1) > _SPARSEST * len(keys):
+    if not len(keys) or (span := keys.max() - (least := keys.min()) + 1) > _SPARSEST * len(keys):
         return np.unique(keys, return_inverse=True)
     keys, present, places = keys - least, np.zeros(span, bool), np.empty(span, np.int32)
     present[keys] = True
     distinct = np.flatnonzero(present)
     places[distinct] = np.arange(len(distinct))
-    return least + distinct, places.take(keys)
+    return least + distinct, places.take(keys).astype(np.intp)

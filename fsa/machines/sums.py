@@ -1,4 +1,8 @@
-"""Exact sums over all the words of a machine: log Z, expected arc counts, and samples."""
+"""Exact sums over all the words of a cyclic machine: log Z, expected arc counts, and samples.
+
+This is the forward-backward algorithm. With no bound on length, each pass is a linear system, as in
+Lehmann (1977) and Eisner (2002), which is solved directly or by GMRES. `Lattice` sums acyclic ones.
+"""
 
 from __future__ import annotations
 
@@ -61,7 +65,8 @@ def path_sums(
 def _is_finite(matrix: Any, sums: Array, patient: bool) -> bool:
     """Whether Σₙ matrixⁿ is finite, as it is just if some x > 0 has matrix · x < x.
 
-    The equations have a solution even where it is not. Often that solution is itself such an x.
+    That is the Collatz-Wielandt bound on the spectral radius. The equations have a solution even
+    where the sum is infinite. Where it is finite, that solution is often itself such an x.
     """
     if (abs(matrix @ sums) < (1 - 1e-9) * sums).all():
         return True
@@ -109,24 +114,24 @@ class PathSums:
     """Forward and backward masses of a machine, scaled so that their products are probabilities.
 
     A mass is exp(-weight). At step t a word is in state q and takes column c with probability
-    `before[t, q] * masses[q, c] * after[t, next[q, c]]`, or ends with probability
-    `before[t, q] * masses[q, 0] * ending[t]`. With unbounded length the last step stands for all
+    `forward[t, q] * masses[q, c] * backward[t, next[q, c]]`, or ends with probability
+    `forward[t, q] * masses[q, 0] * ending[t]`. With unbounded length the last step stands for all
     later ones.
 
     Attributes:
         table: The machine's states and arcs.
         masses: (states, columns) The mass of each arc, for all the labels of its column together.
         log_z: The log of the total mass of all words.
-        before: (steps, states) The mass of the ways to reach each state.
-        after: (steps, states) The mass of the ways to end a word from each state.
+        forward: (steps, states) The mass of the ways to reach each state.
+        backward: (steps, states) The mass of the ways to end a word from each state.
         ending: (steps,) The scale for a word that ends at each step.
     """
 
     table: Table
     masses: Array
     log_z: float
-    before: Array
-    after: Array
+    forward: Array
+    backward: Array
     ending: Array
 
     @classmethod
@@ -139,15 +144,15 @@ class PathSums:
             masses = np.exp(-machine.weights) * table.multiplicities
             matrix, stop = transitions(table, masses), masses[:, 0].copy()
             if longest is None:
-                log_z, before, after, ending = _unbounded(matrix, stop)
+                log_z, forward, backward, ending = _unbounded(matrix, stop)
             else:
                 check_length(longest)
-                log_z, before, after, ending = _bounded(matrix, stop, shortest, longest)
-        if not (np.isfinite(log_z) and np.isfinite(after).all()):
+                log_z, forward, backward, ending = _bounded(matrix, stop, shortest, longest)
+        if not (np.isfinite(log_z) and np.isfinite(backward).all()):
             raise DivergenceError(
                 "no word of those lengths has a usable score; check the lengths and the weights"
             )
-        return cls(table, masses, log_z, before, after, ending)
+        return cls(table, masses, log_z, forward, backward, ending)
 
     @classmethod
     def of_pdfa(cls, machine: WeightedAcceptor) -> PathSums:
@@ -158,15 +163,15 @@ class PathSums:
 
     def expected(self) -> Array:
         """How often one word is expected to take each arc, as a (state × column) matrix."""
-        before, after = self.before.T.copy(), self.after.T.copy()  # (states, steps)
-        flow = np.empty_like(self.masses)
+        forward, backward = self.forward.T.copy(), self.backward.T.copy()  # (states, steps)
+        counts = np.empty_like(self.masses)
         block = max(1, 100_000 // (self.table.width * len(self.ending)))  # to stay in the cache
-        for first in range(0, len(flow), block):
+        for first in range(0, len(counts), block):
             rows = slice(first, first + block)
-            onward = after.take(self.table.next[rows], axis=0)  # (block, columns, steps)
-            flow[rows] = (onward @ before[rows, :, None])[..., 0]
-        flow[:, 0] = before @ self.ending
-        return flow * self.masses
+            onward = backward.take(self.table.next[rows], axis=0)  # (block, columns, steps)
+            counts[rows] = (onward @ forward[rows, :, None])[..., 0]
+        counts[:, 0] = forward @ self.ending
+        return counts * self.masses
 
     def sample(self, count: int, random: np.random.Generator) -> Batch:
         """Independent words drawn exactly from the distribution, all a symbol at a time."""
@@ -183,7 +188,7 @@ class PathSums:
             )
             step = min(len(owners), len(self.ending) - 1)
             distinct, index = np.unique(states, return_inverse=True)
-            odds = self.masses[distinct] * self.after[step][table.next[distinct]]
+            odds = self.masses[distinct] * self.backward[step][table.next[distinct]]
             odds[:, 0] = self.masses[distinct, 0] * self.ending[step]
             cumulative = np.cumsum(odds, axis=1)[index]  # (words, columns)
             points = random.random(len(words)) * cumulative[:, -1]
@@ -203,23 +208,23 @@ def check_length(longest: int) -> None:
 def _bounded(
     matrix: Any, stop: Array, shortest: int, longest: int
 ) -> tuple[float, Array, Array, Array]:
-    """`log_z`, `before`, `after` and `ending`, a step at a time. `stop` is each state's end mass.
+    """`log_z`, `forward`, `backward` and `ending`. `stop` is each state's mass of ending.
 
-    Each step's forward masses are scaled to add up to 1, so that long words do not underflow.
+    Each step's forward masses are scaled to add up to 1, as in Rabiner (1989), against underflow.
     """
-    before, scales = np.zeros((longest + 1, len(stop))), np.ones(longest + 1)
-    before[0, 0], forward = 1, matrix.T
+    forward, scales = np.zeros((longest + 1, len(stop))), np.ones(longest + 1)
+    forward[0, 0], transposed = 1, matrix.T
     for step in range(1, longest + 1):
-        reached = forward @ before[step - 1]
+        reached = transposed @ forward[step - 1]
         scales[step] = reached.sum()
-        before[step] = reached / (scales[step] or 1)
+        forward[step] = reached / (scales[step] or 1)
     log_scales = np.cumsum(np.log(scales))
     log_scales[:shortest] = -np.inf
-    log_z = float(np.logaddexp.reduce(log_scales + np.log(before @ stop)))
-    ending, after = np.exp(log_scales - log_z), np.zeros_like(before)
+    log_z = float(np.logaddexp.reduce(log_scales + np.log(forward @ stop)))
+    ending, backward = np.exp(log_scales - log_z), np.zeros_like(forward)
     for step in range(longest, 0, -1):
-        after[step - 1] = (stop * ending[step] + matrix @ after[step]) / (scales[step] or 1)
-    return log_z, before, after, ending
+        backward[step - 1] = (stop * ending[step] + matrix @ backward[step]) / (scales[step] or 1)
+    return log_z, forward, backward, ending
 
 
 def _unbounded(matrix: Any, stop: Array) -> tuple[float, Array, Array, Array]:
@@ -229,5 +234,5 @@ def _unbounded(matrix: Any, stop: Array) -> tuple[float, Array, Array, Array]:
     first = matrix.T @ start
     onward = path_sums(matrix, stop)
     total = first @ onward
-    before = np.array([start, path_sums(matrix.T, first, check=False)])
-    return float(np.log(total)), before, np.array([onward, onward]) / total, np.arange(2) / total
+    forward = np.array([start, path_sums(matrix.T, first, check=False)])
+    return float(np.log(total)), forward, np.array([onward, onward]) / total, np.arange(2) / total

@@ -15,8 +15,8 @@ from fsa.arrays import Array
 from fsa.loops import fast
 from fsa.machines.lattice import FINAL, Lattice
 from fsa.machines.table import BLOCKED
-from fsa.mappings.machine import Machine, Sites
-from fsa.mappings.moves import DELETE, END
+from fsa.mappings.edits import DELETE, END
+from fsa.mappings.machine import EditMachine, InputContexts
 from fsa.words.batch import Batch, parts
 
 _STATES_AT_ONCE = 20_000  # so that the lattices stay in the processor's cache
@@ -24,34 +24,34 @@ _STATES_AT_ONCE = 20_000  # so that the lattices stay in the processor's cache
 
 @dataclass(frozen=True, eq=False)
 class Alignments:
-    """Pairs of input and output. `sites` has an input for each of the `outputs`."""
+    """Pairs of input and output. `contexts` has an input for each of the `outputs`."""
 
-    machine: Machine
-    sites: Sites
+    machine: EditMachine
+    contexts: InputContexts
     outputs: Batch
 
     def log_masses(self, weights: Array) -> Array:
         """(pairs,) The log of the total mass of each pair's correspondences, or -inf."""
         logs = -self.machine.markedness.weighted(weights).score(self.outputs)
-        for pairs, lattice, costs in self._lattices(weights, self.sites.kinds):
+        for pairs, lattice, costs in self._lattices(weights, self.contexts.numbers):
             logs[pairs] -= lattice.total(costs)
         return logs
 
     def expected(
         self, weights: Array, frequencies: Array, groups: Array
     ) -> tuple[Array, Array, Array]:
-        """The `log_masses`, and how often the pairs are expected to make each move.
+        """The `log_masses`, and how often the pairs are expected to make each edit.
 
         Args:
             weights: The constraints' weights.
             frequencies: (pairs,) How much each pair counts.
-            groups: (positions,) Under what number each input position's moves are tallied.
+            groups: (positions,) Under what number each input position's edits are tallied.
 
         Returns:
-            The log masses; the tally, (groups, moves); and (constraints,) the expected violations
-            of the constraints that watch kinds of move.
+            The log masses; the tally, (groups, edits); and (constraints,) the expected violations
+            of the constraints that count by kinds of edit.
         """
-        machine, width = self.machine, len(self.machine.moves)
+        machine, width = self.machine, len(self.machine.edits)
         logs = -machine.markedness.weighted(weights).score(self.outputs)
         tally, by_kind = np.zeros((groups.max() + 1) * width), np.zeros(machine.kind_next.shape)
         for pairs, lattice, costs in self._lattices(weights, groups):
@@ -60,40 +60,45 @@ class Alignments:
             posteriors *= np.repeat(frequencies[pairs], lattice.sizes)  # (arcs,)
             np.add.at(tally, lattice.labels, posteriors)
             if machine.kind_counts.any():
-                kinds = machine.moves.kinds[lattice.labels % width]
+                kinds = machine.edits.kinds[lattice.labels % width]
                 np.add.at(by_kind, (lattice.sources % len(by_kind), kinds), posteriors)
         return logs, tally.reshape(-1, width), np.tensordot(by_kind, machine.kind_counts)
 
     def _lattices(self, weights: Array, groups: Array) -> Iterator[tuple[slice, Lattice, Array]]:
         """Some pairs at a time, with their lattices and the arcs' weights."""
-        machine, sites, outputs, moves = self.machine, self.sites, self.outputs, self.machine.moves
-        inputs, next = sites.inputs, machine.kind_next[:, moves.kinds].astype(np.intp)
-        at_site = np.where(sites.allowed, sites.counts @ weights, np.inf)
+        machine, contexts, outputs, edits = (
+            self.machine,
+            self.contexts,
+            self.outputs,
+            self.machine.edits,
+        )
+        inputs, next = contexts.inputs, machine.kind_next[:, edits.kinds].astype(np.intp)
+        in_context = np.where(contexts.allowed, contexts.counts @ weights, np.inf)
         in_state = np.where(
-            next == BLOCKED, np.inf, (machine.kind_counts @ weights)[:, moves.kinds]
+            next == BLOCKED, np.inf, (machine.kind_counts @ weights)[:, edits.kinds]
         )
         sizes = (inputs.lengths + 1) * (outputs.lengths + 1) * len(next)  # (pairs,) of states
-        keeping, inserting = moves.keeping(outputs.labels), moves.inserting(outputs.labels)
+        keeping, inserting = edits.keeping(outputs.labels), edits.inserting(outputs.labels)
         spans = np.column_stack([inputs.starts, inputs.ends, outputs.starts, outputs.ends])
         loop = fast(_edit_lattices, 4 * int(sizes.sum()))
         for pairs in parts(sizes, _STATES_AT_ONCE):
-            texts = spans[pairs], sites.kinds, groups, keeping, inserting
-            *fields, costs = loop(*texts, at_site, in_state, next, sizes[pairs].sum())
+            texts = spans[pairs], contexts.numbers, groups, keeping, inserting
+            *fields, costs = loop(*texts, in_context, in_state, next, sizes[pairs].sum())
             yield pairs, Lattice(*fields), costs
 
 
 def _edit_lattices(
     spans: Array,
-    sites: Array,
+    contexts: Array,
     groups: Array,
     keeping: Array,
     inserting: Array,
-    at_site: Array,
+    in_context: Array,
     in_state: Array,
     next: Array,
     states: int,
 ) -> tuple[Array, Array, Array, Array, Array]:
-    """A lattice and its weights. An arc's label is its position's group × moves + its move.
+    """A lattice and its weights. An arc's label is its position's group × edits + its edit.
 
     A state is how much of the output is written, how much of the input is read, and a kind state.
     """
@@ -110,17 +115,17 @@ def _edit_lattices(
                 can_read, can_write, cell = read < end_in, written < end_out, state
                 for kind in range(kinds):
                     bounds[state] = arcs
-                    for possible, move, goal in (
+                    for possible, edit, goal in (
                         (can_read, DELETE, cell + kinds),
                         (can_write, inserting[written], cell + row),
                         (can_read and can_write, keeping[written], cell + row + kinds),
                         (not (can_read or can_write), END, FINAL),
                     ):
                         if possible and reached[state]:
-                            weights[arcs] = at_site[sites[read], move] + in_state[kind, move]
+                            weights[arcs] = in_context[contexts[read], edit] + in_state[kind, edit]
                             if weights[arcs] < np.inf:
-                                targets[arcs] = FINAL if move == END else goal + next[kind, move]
-                                labels[arcs] = groups[read] * width + move
+                                targets[arcs] = FINAL if edit == END else goal + next[kind, edit]
+                                labels[arcs] = groups[read] * width + edit
                                 reached[targets[arcs]] = True
                                 arcs += 1
                     state += 1

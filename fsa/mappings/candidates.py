@@ -7,26 +7,26 @@ import numpy as np
 from fsa.arrays import Array
 from fsa.mappings import optima
 from fsa.mappings.alignments import Alignments
+from fsa.mappings.edits import DELETE
 from fsa.mappings.likeliest import Outputs
-from fsa.mappings.machine import Machine, Sites
-from fsa.mappings.moves import DELETE
+from fsa.mappings.machine import EditMachine, InputContexts
 from fsa.mappings.optima import Correspondence
-from fsa.mappings.sums import OutputSums, Steps, pieces
+from fsa.mappings.sums import OutputSums, Steps, input_parts
 from fsa.words.batch import Batch
 
 
-def log_totals(machine: Machine, sites: Sites, weights: Array) -> Array:
+def log_totals(machine: EditMachine, contexts: InputContexts, weights: Array) -> Array:
     """(inputs,) The log of the total mass of each input's outputs."""
-    steps, parts = Steps.of(machine, sites, weights), pieces(sites, machine.resting)
-    return np.concatenate([OutputSums.of(steps, sites.take(part)).log_z for part in parts])
+    steps, parts = Steps.of(machine, contexts, weights), input_parts(contexts, machine.noninserting)
+    return np.concatenate([OutputSums.of(steps, contexts.take(part)).log_z for part in parts])
 
 
 def log_probabilities(
-    machine: Machine, sites: Sites, weights: Array, owners: Array, outputs: Batch
+    machine: EditMachine, contexts: InputContexts, weights: Array, owners: Array, outputs: Batch
 ) -> Array:
     """(outputs,) log P(output | input), where `owners` has the number of each one's input."""
-    masses = Alignments(machine, sites.take(owners), outputs).log_masses(weights)
-    return np.minimum(masses - log_totals(machine, sites, weights)[owners], 0)
+    masses = Alignments(machine, contexts.take(owners), outputs).log_masses(weights)
+    return np.minimum(masses - log_totals(machine, contexts, weights)[owners], 0)
 
 
 def strata(ranks: Array) -> Array:
@@ -35,24 +35,26 @@ def strata(ranks: Array) -> Array:
 
 
 def surviving(
-    machine: Machine, sites: Sites, survivors: optima.Survivors
+    machine: EditMachine, contexts: InputContexts, survivors: optima.Survivors
 ) -> dict[tuple[int, ...], Correspondence]:
     """The outputs of one input's surviving correspondences, each with the first of them."""
-    found = list(optima.best_correspondences(machine, sites, survivors))
+    found = list(optima.best_correspondences(machine, contexts, survivors))
     if survivors is optima.unbounded and found:
         wins = optima.can_win(np.array([way.counts for way in found]))
         found = [way for way, can in zip(found, wins, strict=True) if can]
-    outputs = machine.moves.outputs
+    outputs = machine.edits.outputs
     return {
-        tuple(outputs[[m for m in way.moves if m > DELETE]].tolist()): way for way in found[::-1]
+        tuple(outputs[[m for m in way.edits if m > DELETE]].tolist()): way for way in found[::-1]
     }
 
 
-def ranked_outputs(machine: Machine, sites: Sites, ranks: Array, contenders: bool) -> Outputs:
+def ranked_outputs(
+    machine: EditMachine, contexts: InputContexts, ranks: Array, contenders: bool
+) -> Outputs:
     """Each input's winners, which share its probability, and perhaps its other contenders."""
     criteria, owners, words, logs = strata(ranks), [], [], []
-    for word in range(len(sites)):
-        one = sites.take(np.array([word]))
+    for word in range(len(contexts)):
+        one = contexts.take(np.array([word]))
         winners = surviving(machine, one, optima.least(criteria))
         listed = (surviving(machine, one, optima.unbounded) if contenders else {}) | winners
         for output in sorted(listed, key=lambda o: (*(listed[o].counts @ criteria), o)):
@@ -62,24 +64,25 @@ def ranked_outputs(machine: Machine, sites: Sites, ranks: Array, contenders: boo
     return Outputs(np.array(owners, np.intp), Batch.of(words), np.array(logs))
 
 
-def contending_outputs(machine: Machine, sites: Sites, weights: Array) -> Outputs:
+def contending_outputs(machine: EditMachine, contexts: InputContexts, weights: Array) -> Outputs:
     """The outputs of each input that some weights make best, with their probability under these."""
-    log_totals(machine, sites, weights)  # refuses weights whose sum diverges, before the search
+    log_totals(machine, contexts, weights)  # refuses weights whose sum diverges, before the search
     found = [
-        surviving(machine, sites.take(np.array([w])), optima.unbounded) for w in range(len(sites))
+        surviving(machine, contexts.take(np.array([w])), optima.unbounded)
+        for w in range(len(contexts))
     ]
-    owners = np.repeat(np.arange(len(sites)), list(map(len, found)))
+    owners = np.repeat(np.arange(len(contexts)), list(map(len, found)))
     words = Batch.of(output for outputs in found for output in sorted(outputs))
-    logs = log_probabilities(machine, sites, weights, owners, words)
+    logs = log_probabilities(machine, contexts, weights, owners, words)
     return Outputs.joined([Outputs(owners, words, logs)])
 
 
 def best_alignments(
-    machine: Machine, sites: Sites, criteria: Array, outputs: Outputs
+    machine: EditMachine, contexts: InputContexts, criteria: Array, outputs: Outputs
 ) -> list[Correspondence]:
     """Each output's best correspondence by (constraints, criteria); of equals, the least marked."""
     survivors = optima.least(np.column_stack([criteria, np.ones(len(criteria))]))
     return [
-        next(optima.best_correspondences(machine, sites.take(owner[None]), survivors, output))
+        next(optima.best_correspondences(machine, contexts.take(owner[None]), survivors, output))
         for owner, output in zip(outputs.owners, outputs.words.words(), strict=True)
     ]

@@ -19,8 +19,8 @@ from fsa.tables import Columns, frame
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from fsa.mappings.machine import Machine
-    from fsa.mappings.spelling import Spelling
+    from fsa.mappings.forms import Forms
+    from fsa.mappings.machine import EditMachine
 
 COLUMNS = "input", "output", "probability", "alignment", "penalty"
 
@@ -61,20 +61,20 @@ class CompiledGrammar(BaseModel):
 
     # These imports wait because `fsa.load` imports every kind of model, and `score` needs none.
     @cached_property
-    def spelling(self) -> Spelling:
+    def forms(self) -> Forms:
         """Reads and writes its inputs and outputs."""
-        from fsa.mappings.spelling import Spelling
+        from fsa.mappings.forms import Forms
 
-        return Spelling(self.reader)
+        return Forms(self.reader)
 
     @cached_property
-    def machine(self) -> Machine:
+    def machine(self) -> EditMachine:
         """Its constraints, compiled."""
-        from fsa.mappings.machine import Machine
+        from fsa.mappings.machine import EditMachine
 
-        moves = self.spelling.moves
-        silent = np.isin(["", *moves.symbols.segments], self.silent)
-        return Machine.compile(moves, self.constraints, self.never, silent)
+        edits = self.forms.edits
+        silent = np.isin(["", *edits.symbols.segments], self.silent)
+        return EditMachine.compile(edits, self.constraints, self.never, silent)
 
     def show(self) -> DataFrame:
         columns = shown(self.constraints, self.weights, "rank" if self.ranked else "weight")
@@ -83,12 +83,12 @@ class CompiledGrammar(BaseModel):
 
     def _classes(self, constraint: Constraint) -> str:
         """The segments in each class of markedness that is a plain sequence of classes."""
-        from fsa.mappings.contexts import visible
+        from fsa.mappings.environments import visible
         from fsa.mappings.faithfulness import family
 
         if constraint.acceptor is not None or family(constraint.text):
             return ""
-        moves = self.spelling.moves
-        seen = visible(constraint.text, constraint.tier, moves)
-        pattern = parse(constraint.text, moves.symbols, seen)
-        return listed_classes(pattern, moves.symbols.written) if pattern.is_ngram else ""
+        edits = self.forms.edits
+        seen = visible(constraint.text, constraint.tier, edits)
+        pattern = parse(constraint.text, edits.symbols, seen)
+        return listed_classes(pattern, edits.symbols.written) if pattern.is_ngram else ""

@@ -1,8 +1,9 @@
 """Each input's likeliest outputs, where an output's probability sums over its correspondences.
 
-The best correspondence need not belong to the best output, so a result is proved. An output with
-over half of the probability proves itself. Otherwise outputs are grown a symbol at a time, and the
-list stands if nothing that was set aside could have entered it.
+This is the most probable string problem (de la Higuera and Oncina 2013): the best correspondence
+need not belong to the best output, so a result is proved. An output with over half of the
+probability proves itself. Otherwise a beam search with an admissible bound grows outputs a symbol
+at a time, and the list stands if nothing that was pruned could have entered it.
 """
 
 from __future__ import annotations
@@ -16,10 +17,10 @@ from fsa.arrays import Array, places_in_runs
 from fsa.errors import notify
 from fsa.machines.table import BLOCKED
 from fsa.mappings.alignments import Alignments
-from fsa.mappings.machine import Machine, Sites
-from fsa.mappings.moves import INSERT, KEEP
+from fsa.mappings.edits import INSERT, KEEP
+from fsa.mappings.machine import EditMachine, InputContexts
 from fsa.mappings.prefixes import EditTable, grid, rescale
-from fsa.mappings.sums import OutputSums, Steps, pieces
+from fsa.mappings.sums import OutputSums, Steps, input_parts
 from fsa.mappings.walks import Walks
 from fsa.words.batch import Batch
 
@@ -50,27 +51,27 @@ class Outputs(NamedTuple):
 
 
 def likeliest(
-    machine: Machine, sites: Sites, weights: Array, count: int, prove: bool = True
+    machine: EditMachine, contexts: InputContexts, weights: Array, count: int, prove: bool = True
 ) -> Outputs:
     """The `count` likeliest outputs of each input. Without `prove`, one narrow search must do."""
-    steps, bounds, found = Steps.of(machine, sites, weights), None, []
-    for words in pieces(sites, 8 * machine.resting):
-        sums = OutputSums.of(steps, sites.take(words))
+    steps, bounds, found = Steps.of(machine, contexts, weights), None, []
+    for words in input_parts(contexts, 8 * machine.noninserting):
+        sums = OutputSums.of(steps, contexts.take(words))
         waiting, width = np.arange(len(words)), count + 1
         if count == 1:
             greedy = Walks.greedy(sums).outputs
-            logs = Alignments(machine, sums.sites, greedy).log_masses(weights) - sums.log_z
+            logs = Alignments(machine, sums.contexts, greedy).log_masses(weights) - sums.log_z
             certain = logs >= np.log(0.5)
             found.append(Outputs(words, greedy, logs).take(np.flatnonzero(certain)))
             waiting = waiting[~certain]
         while len(waiting):
-            bounds = bounds or Steps.of(machine, sites, weights, bound=True)
-            cells = width * len(sums.sites.inputs.places) * len(machine.moves) * len(waiting)
-            waiting = waiting[np.argsort(sums.sites.inputs.lengths[waiting], kind="stable")]
+            bounds = bounds or Steps.of(machine, contexts, weights, bound=True)
+            cells = width * len(sums.contexts.inputs.places) * len(machine.edits) * len(waiting)
+            waiting = waiting[np.argsort(sums.contexts.inputs.lengths[waiting], kind="stable")]
             last, doubtful = width >= max(_WIDEST, 4 * count) or not prove, []
             for some in np.array_split(waiting, min(len(waiting), 1 + cells // _CELLS_AT_ONCE)):
                 search = _BeamSearch(
-                    OutputSums.of(bounds, sums.sites.take(some)), weights, sums.log_z[some]
+                    OutputSums.of(bounds, sums.contexts.take(some)), weights, sums.log_z[some]
                 )
                 outputs, proved = search.run(count, width)
                 kept = outputs.take(np.flatnonzero(proved[outputs.owners] | last))
@@ -90,9 +91,9 @@ class _BeamSearch:
     """A beam search over outputs' beginnings, each rated by the most that an ending could get."""
 
     def __init__(self, bounds: OutputSums, weights: Array, log_z: Array) -> None:
-        machine, inputs = bounds.steps.machine, bounds.sites.inputs
+        machine, inputs = bounds.steps.machine, bounds.contexts.inputs
         self.machine, self.log_z = machine, log_z
-        self.rows = EditTable.of(machine, bounds.sites, weights, np.arange(len(inputs)))
+        self.rows = EditTable.of(machine, bounds.contexts, weights, np.arange(len(inputs)))
         next, counts = machine.output_arcs
         self.next, self.costs = next, np.where(next == BLOCKED, np.inf, counts @ weights)
         places, inside = grid(inputs, np.arange(len(inputs)))
@@ -132,7 +133,7 @@ class _BeamSearch:
             items, labels = items[inside], labels[inside] + 1
             if not len(items):
                 break
-            rows = replace(rows, kinds=rows.kinds[:, items])
+            rows = replace(rows, numbers=rows.numbers[:, items])
             row = rows.write(row[:, :, items], labels)
             logs = logs[items] - self.costs[states[items], labels] + np.log(rescale(row))
             owners, states = owners[items], self.next[states[items], labels]
@@ -143,7 +144,7 @@ class _BeamSearch:
 
     def _promise(self, rows: EditTable, row: Array, owners: Array, states: Array) -> Array:
         """(items, symbols) No output that goes on with a symbol has a higher log mass than this."""
-        moves, labels = self.machine.moves, np.arange(1, self.next.shape[1])
+        edits, labels = self.machine.edits, np.arange(1, self.next.shape[1])
         level = (np.log(row.sum(axis=1)) + self.log_scales[:, owners]).max(axis=0)
         row = row * np.exp(np.minimum(self.log_scales[:, owners] - level, 700))[:, None]
         # (items, symbols) Where each symbol leads, among all the items' output states.
@@ -152,19 +153,21 @@ class _BeamSearch:
             + len(self.next) * np.arange(len(owners))[:, None]
         )
         promise = np.zeros(targets.shape)
-        for kind in np.unique(moves.kinds[moves.kinds >= KEEP]):
-            reads = int(kind != INSERT)  # how far the move goes in the input
-            chosen = moves.keeping(labels) if reads else moves.inserting(labels)
-            at_site = rows.at_site[:, chosen] * (moves.kinds[chosen] == kind)  # (sites, symbols)
-            sites = rows.kinds[: len(row) - reads]  # (positions, items)
-            if not at_site.any(axis=1)[sites].any():  # as for boundaries, in words with none
+        for kind in np.unique(edits.kinds[edits.kinds >= KEEP]):
+            reads = int(kind != INSERT)  # how far the edit goes in the input
+            chosen = edits.keeping(labels) if reads else edits.inserting(labels)
+            in_context = rows.in_context[:, chosen] * (
+                edits.kinds[chosen] == kind
+            )  # (contexts, symbols)
+            contexts = rows.numbers[: len(row) - reads]  # (positions, items)
+            if not in_context.any(axis=1)[contexts].any():  # as for boundaries, in words with none
                 continue
-            reached = (rows.by_kind[kind].T @ row)[: len(sites)]
+            reached = (rows.by_kind[kind].T @ row)[: len(contexts)]
             worth = np.einsum("iqb,ibqs->ibs", reached, self.to_come[reads].take(owners, axis=1))
-            worth = worth.reshape(len(sites), -1).take(
+            worth = worth.reshape(len(contexts), -1).take(
                 targets, axis=1
             )  # (positions, items, symbols)
-            promise += np.einsum("ibl,ibl->bl", worth, at_site.take(sites, axis=0))
+            promise += np.einsum("ibl,ibl->bl", worth, in_context.take(contexts, axis=0))
         return np.log(promise) + level[:, None]
 
 

@@ -1,7 +1,8 @@
 """The best correspondences of one input: by a ranking, by weights, or by any weights at all.
 
-One search serves them all. It keeps, for each state, only the profiles of violations that could
-still be best, since whatever follows adds the same to each.
+One search serves them all, which is Riggle's (2004) Contenders algorithm: a shortest-path search
+over profiles of violations. It keeps, for each state, only the profiles that could still be best,
+since whatever follows adds the same to each.
 """
 
 from __future__ import annotations
@@ -16,20 +17,20 @@ from fsa import limits
 from fsa.arrays import Array, numbered, row_keys
 from fsa.inequalities import winning_weights
 from fsa.machines.table import BLOCKED
-from fsa.mappings.machine import Machine, Sites
-from fsa.mappings.moves import END, INSERT
+from fsa.mappings.edits import END, INSERT
+from fsa.mappings.machine import EditMachine, InputContexts
 
 Survivors = Callable[[Array, Array], Array]
 """From (paths,) the states of some paths and their (paths, constraints) profiles, those to keep."""
 
-_Key = tuple[int, bytes]  # an input position, and a row of `_Search`
+_Key = tuple[int, bytes]  # an input position, and a row of `_CorrespondenceSearch`
 _STATE, _WRITTEN = 0, 1
 
 
 class Correspondence(NamedTuple):
-    """A way from the input to an output: its moves, and its (constraints,) violations."""
+    """A way from the input to an output: its edits, and its (constraints,) violations."""
 
-    moves: tuple[int, ...]
+    edits: tuple[int, ...]
     counts: Array
 
 
@@ -58,64 +59,73 @@ def unbounded(states: Array, profiles: Array) -> Array:
 
 
 def best_correspondences(
-    machine: Machine, sites: Sites, survivors: Survivors, output: Sequence[int] | None = None
+    machine: EditMachine,
+    contexts: InputContexts,
+    survivors: Survivors,
+    output: Sequence[int] | None = None,
 ) -> Iterator[Correspondence]:
-    """The surviving correspondences of the one input in `sites`, to any output or to one."""
-    return _Search(machine, sites, survivors, output).run()
+    """The surviving correspondences of the one input in `contexts`, to any output or to one."""
+    return _CorrespondenceSearch(machine, contexts, survivors, output).run()
 
 
-class _Search:
+class _CorrespondenceSearch:
     """A row is a state, how much of a given output has been written, and then a profile."""
 
     def __init__(
-        self, machine: Machine, sites: Sites, survivors: Survivors, output: Sequence[int] | None
+        self,
+        machine: EditMachine,
+        contexts: InputContexts,
+        survivors: Survivors,
+        output: Sequence[int] | None,
     ) -> None:
-        self.machine, self.sites, self.survivors = machine, sites, survivors
+        self.machine, self.contexts, self.survivors = machine, contexts, survivors
         self.output = None if output is None else np.array([*output, 0])
         self.ways: dict[_Key, list[tuple[_Key, int]]] = defaultdict(list)  # into each row
 
     def run(self) -> Iterator[Correspondence]:
         rows = np.zeros((1, 2 + self.machine.size))
-        start, inserts = (0, rows[0].tobytes()), self.machine.moves.kinds == INSERT
-        for position in range(len(self.sites.kinds)):
+        start, inserts = (0, rows[0].tobytes()), self.machine.edits.kinds == INSERT
+        for position in range(len(self.contexts.numbers)):
             fresh = rows
             while len(fresh):
                 rows, fresh = self._extend(fresh, position, inserts, position, rows)
             rows, _ = self._extend(rows, position, ~inserts, position + 1, rows[:0])
-        trails: list[tuple[_Key, tuple[int, ...], Array]]
-        trails = [((len(self.sites.kinds), row.tobytes()), (), row[2:]) for row in rows[::-1]]
+        pending: list[tuple[_Key, tuple[int, ...], Array]]
+        pending = [((len(self.contexts.numbers), row.tobytes()), (), row[2:]) for row in rows[::-1]]
         for steps in range(100 * limits.CONTENDERS):
-            if not trails:
+            if not pending:
                 return
-            key, moves, counts = trails.pop()
+            key, edits, counts = pending.pop()
             if key == start:
-                yield Correspondence(moves, counts)
+                yield Correspondence(edits, counts)
             _check(
-                max(len(moves) * limits.CONTENDERS / (4 * limits.WORD_LENGTH), (steps + 2) / 100)
+                max(len(edits) * limits.CONTENDERS / (4 * limits.WORD_LENGTH), (steps + 2) / 100)
             )
-            trails += [(source, (move, *moves), counts) for source, move in self.ways[key][::-1]]
+            pending += [(source, (edit, *edits), counts) for source, edit in self.ways[key][::-1]]
 
     def _extend(
         self, rows: Array, position: int, chosen: Array, arrival: int, standing: Array
     ) -> tuple[Array, Array]:
-        """Make the `chosen` moves. Gives all the rows that stand at `arrival`, and the new ones."""
-        machine, site = self.machine, self.sites.kinds[position]
+        """Make the `chosen` edits. Gives all the rows that stand at `arrival`, and the new ones."""
+        machine, context = self.machine, self.contexts.numbers[position]
         states, written = rows[:, _STATE].astype(int), rows[:, _WRITTEN].astype(int)
-        possible = (machine.next[states] != BLOCKED) & self.sites.allowed[site] & chosen
-        writes = machine.moves.outputs > 0
+        possible = (machine.next[states] != BLOCKED) & self.contexts.allowed[context] & chosen
+        writes = machine.edits.outputs > 0
         if self.output is not None:
-            due = machine.moves.outputs == self.output[written, None]
-            possible &= due | (~writes & (machine.moves.kinds != END))
-        sources, moves = np.nonzero(possible)
+            due = machine.edits.outputs == self.output[written, None]
+            possible &= due | (~writes & (machine.edits.kinds != END))
+        sources, edits = np.nonzero(possible)
         reached = rows[sources]
-        reached[:, _STATE] = machine.next[states[sources], moves]
-        reached[:, _WRITTEN] += writes[moves] & (self.output is not None)
-        reached[:, 2:] += machine.counts[states[sources], moves] + self.sites.counts[site, moves]
+        reached[:, _STATE] = machine.next[states[sources], edits]
+        reached[:, _WRITTEN] += writes[edits] & (self.output is not None)
+        reached[:, 2:] += (
+            machine.counts[states[sources], edits] + self.contexts.counts[context, edits]
+        )
 
         pool = np.vstack([standing, reached])
         kept = self.survivors(pool[:, _STATE] + len(machine.next) * pool[:, _WRITTEN], pool[:, 2:])
         for arc in np.flatnonzero(kept[len(standing) :]).tolist():
-            way = (position, rows[sources[arc]].tobytes()), int(moves[arc])
+            way = (position, rows[sources[arc]].tobytes()), int(edits[arc])
             self.ways[arrival, reached[arc].tobytes()].append(way)
         distinct = np.flatnonzero(kept)[numbered(row_keys(pool[kept]))[1]]
         _check(len(distinct))

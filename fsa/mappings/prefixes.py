@@ -14,8 +14,8 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.machines.table import BLOCKED
-from fsa.mappings.machine import Machine, Sites
-from fsa.mappings.moves import DELETE, END, INSERT
+from fsa.mappings.edits import DELETE, END, INSERT
+from fsa.mappings.machine import EditMachine, InputContexts
 from fsa.words.batch import Batch
 
 
@@ -25,32 +25,39 @@ class EditTable:
 
     Attributes:
         machine: The constraints.
-        at_site: (sites + 1, moves) The masses of moves. The last site, past a word's end, has none.
-        by_kind: (kinds, kind states, kind states) The masses of the acceptor that watches kinds.
-        kinds: (input positions, pairs) The sites.
+        in_context: (contexts + 1, edits) The masses of edits, with none past a word's end.
+        by_kind: (kinds, kind states, kind states) The masses of the acceptor that reads kinds.
+        numbers: (input positions, pairs) The contexts.
     """
 
-    machine: Machine
-    at_site: Array
+    machine: EditMachine
+    in_context: Array
     by_kind: Array
-    kinds: Array
+    numbers: Array
 
     @classmethod
-    def of(cls, machine: Machine, sites: Sites, weights: Array, words: Array) -> EditTable:
+    def of(
+        cls, machine: EditMachine, contexts: InputContexts, weights: Array, words: Array
+    ) -> EditTable:
         """The rows of the chosen inputs."""
-        at_site = np.pad(sites.masses(weights), ((0, 1), (0, 0)))
+        in_context = np.pad(contexts.masses(weights), ((0, 1), (0, 0)))
         states, kinds = np.nonzero(machine.kind_next != BLOCKED)
         by_kind = np.zeros((machine.kind_next.shape[1], *(len(machine.kind_next),) * 2))
         masses = np.exp(-(machine.kind_counts[states, kinds] @ weights))
         by_kind[kinds, states, machine.kind_next[states, kinds]] = masses
-        places, inside = grid(sites.inputs, words)
+        places, inside = grid(contexts.inputs, words)
         return cls(
-            machine, at_site, by_kind, np.where(inside, sites.kinds[places], len(at_site) - 1)
+            machine,
+            in_context,
+            by_kind,
+            np.where(inside, contexts.numbers[places], len(in_context) - 1),
         )
 
-    def masses(self, moves: Array | int) -> Array:
-        """(input positions, 1, pairs) The mass of each pair's move at each of its sites."""
-        return self.at_site.ravel().take(self.kinds * self.at_site.shape[1] + moves)[:, None]
+    def masses(self, edits: Array | int) -> Array:
+        """(input positions, 1, pairs) The mass of each pair's edit at each of its contexts."""
+        return self.in_context.ravel().take(self.numbers * self.in_context.shape[1] + edits)[
+            :, None
+        ]
 
     @cached_property
     def deletions(self) -> Array:
@@ -71,17 +78,17 @@ class EditTable:
     def write(self, row: Array, labels: Array) -> Array:
         """The next row, after each pair's output has one more label."""
         keeping, inserting = (
-            self.machine.moves.keeping(labels),
-            self.machine.moves.inserting(labels),
+            self.machine.edits.keeping(labels),
+            self.machine.edits.inserting(labels),
         )
         following = self.by_kind[INSERT].T @ row
         following *= self.masses(inserting)
         following[1:] += (self.through(row, keeping) * self.masses(keeping))[:-1]
         return self._deleting(following)
 
-    def through(self, row: Array, moves: Array) -> Array:
-        """A row after the acceptor of kinds has read a move for each pair."""
-        kinds, matrices = self.machine.moves.kinds[moves], self.by_kind.transpose(0, 2, 1)
+    def through(self, row: Array, edits: Array) -> Array:
+        """A row after the acceptor of kinds has read an edit for each pair."""
+        kinds, matrices = self.machine.edits.kinds[edits], self.by_kind.transpose(0, 2, 1)
         usual, other = matrices[kinds.min()], matrices[kinds.max()]  # KEEP and COPY
         if np.array_equal(usual, other):
             return usual @ row

@@ -17,10 +17,10 @@ from fsa.machines.openfst import Fst
 from fsa.mappings import candidates, transducer
 from fsa.mappings.alignments import Alignments
 from fsa.mappings.compiled import CompiledGrammar
-from fsa.mappings.contexts import visible
+from fsa.mappings.environments import visible
+from fsa.mappings.forms import EMPTY, MORPHEME_MARKS
 from fsa.mappings.likeliest import Outputs, likeliest
-from fsa.mappings.machine import Sites
-from fsa.mappings.spelling import EMPTY, MORPHEME_MARKS
+from fsa.mappings.machine import InputContexts
 from fsa.segments.segment import Segment
 from fsa.segments.standins import StandIns
 from fsa.tables import Columns
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 BEST = 5
-_FOCUS = re.compile(r"(?<=[\s/])_(?!\S)")  # the _ of a context, which is no boundary
+_FOCUS = re.compile(r"(?<=[\s/])_(?!\S)")  # the _ of an environment, which is no boundary
 
 
 def derive(
@@ -52,22 +52,22 @@ def derive(
     for own, rows, labels in _readings(
         grammar, words.take(readable.tolist()) if problems else words
     ):
-        machine, weights, sites = own.machine, own.weights, own.machine.sites(labels)
+        machine, weights, contexts = own.machine, own.weights, own.machine.contexts(labels)
         if own.ranked:
-            outputs = candidates.ranked_outputs(machine, sites, weights, contenders)
+            outputs = candidates.ranked_outputs(machine, contexts, weights, contenders)
         elif contenders:
-            outputs = candidates.contending_outputs(machine, sites, weights)
+            outputs = candidates.contending_outputs(machine, contexts, weights)
         else:
-            outputs = likeliest(machine, sites, weights, best or BEST)
+            outputs = likeliest(machine, contexts, weights, best or BEST)
         if best is not None:
             outputs = outputs.take(np.flatnonzero(places_in_runs(outputs.owners) < best))
         owners.append(readable[rows[outputs.owners]])
         given = [(words.typed or ())[row] for row in owners[-1].tolist()]
         part = {
-            "output": own.spelling.spell(outputs.words, given),
+            "output": own.forms.spell(outputs.words, given),
             "probability": np.exp(np.minimum(outputs.logs, 0)),
         }
-        parts.append(part | (_marks(own, sites, outputs) if violations else {}))
+        parts.append(part | (_marks(own, contexts, outputs) if violations else {}))
     if problems:  # each keeps a row, whose cells are emptied
         owners.append(np.array(list(problems)))
         parts.append(
@@ -77,14 +77,14 @@ def derive(
     return results(words, _in_order(parts, owners), problems, owners=ordered, name="input")
 
 
-def _marks(grammar: CompiledGrammar, sites: Sites, outputs: Outputs) -> Columns:
+def _marks(grammar: CompiledGrammar, contexts: InputContexts, outputs: Outputs) -> Columns:
     """The best alignment of each output, with its penalty and its violations."""
     criteria = candidates.strata(grammar.weights) if grammar.ranked else grammar.weights[:, None]
-    ways = candidates.best_alignments(grammar.machine, sites, criteria, outputs)
-    inputs, counts = sites.inputs.words(), np.array([way.counts for way in ways])
+    ways = candidates.best_alignments(grammar.machine, contexts, criteria, outputs)
+    inputs, counts = contexts.inputs.words(), np.array([way.counts for way in ways])
     pairs = zip(outputs.owners.tolist(), ways, strict=True)
     columns: Columns = {
-        "alignment": [grammar.spelling.alignment(inputs[i], w.moves) for i, w in pairs]
+        "alignment": [grammar.forms.alignment(inputs[i], w.edits) for i, w in pairs]
     }
     if not grammar.ranked:
         columns["penalty"] = counts @ grammar.weights
@@ -98,8 +98,8 @@ def probability(grammar: CompiledGrammar, inputs: Iterable[str], outputs: Iterab
     if len(words) != len(said):
         raise InputError(f"there are {len(words):,} inputs and {len(said):,} outputs; pair them")
     own = _knowing(grammar, _unseen(grammar, words) | _unseen(grammar, said, len(words)))
-    sites, written = own.machine.sites(_read(own, words)), _read_outputs(own, said)
-    logs = _logs(own, sites, written, np.arange(len(words)))
+    contexts, written = own.machine.contexts(_read(own, words)), _read_outputs(own, said)
+    logs = _logs(own, contexts, written, np.arange(len(words)))
     return {
         "input": words.typed,
         "output": said.typed,
@@ -117,18 +117,20 @@ def underlying(
     _check_best(best)
     own = _knowing(grammar, _unseen(grammar, words) | _unseen(grammar, said, len(words)))
     machine, written = own.machine, _read_outputs(own, said)
-    sites, everyone, parts = machine.sites(_read(own, words)), np.arange(len(words)), []
-    _check_copied(own, sites.inputs, written)
+    contexts, everyone, parts = machine.contexts(_read(own, words)), np.arange(len(words)), []
+    _check_copied(own, contexts.inputs, written)
     if own.ranked:
-        winners = candidates.ranked_outputs(machine, sites, own.weights, contenders=False)
+        winners = candidates.ranked_outputs(machine, contexts, own.weights, contenders=False)
     else:
-        totals = candidates.log_totals(machine, sites, own.weights)
+        totals = candidates.log_totals(machine, contexts, own.weights)
     for row, text in enumerate(said):
         same = written.take(np.full(len(words), row))
         if own.ranked:
             logs = _among(winners, everyone, same)
         else:
-            logs = np.minimum(Alignments(machine, sites, same).log_masses(own.weights) - totals, 0)
+            logs = np.minimum(
+                Alignments(machine, contexts, same).log_masses(own.weights) - totals, 0
+            )
         chosen = np.argsort(-logs.round(11), kind="stable")[: best or BEST]
         chosen = chosen[logs[chosen] > -np.inf]
         if not len(chosen):
@@ -141,9 +143,9 @@ def underlying(
 
 def _check_copied(grammar: CompiledGrammar, inputs: Batch, outputs: Batch) -> None:
     """Say if some inputs cannot give any of the outputs, only for a boundary that those lack."""
-    moves = grammar.machine.moves
-    had, shown = (np.isin(np.arange(len(moves.marks)), side.labels) for side in (inputs, outputs))
-    if lacking := moves.symbols.members(moves.marks & had & ~shown):
+    edits = grammar.machine.edits
+    had, shown = (np.isin(np.arange(len(edits.marks)), side.labels) for side in (inputs, outputs))
+    if lacking := edits.symbols.members(edits.marks & had & ~shown):
         notify(
             f"the inputs with {' '.join(lacking)} are ruled out, as an output has the boundaries "
             "of its input; write them in the outputs too, or in neither"
@@ -155,19 +157,21 @@ def to_fst(grammar: CompiledGrammar, outputs: Sequence[str] | None) -> Fst:
     if grammar.ranked:
         raise InputError("a ranked grammar has no weighted transducer; give weights")
     machine, used = grammar.machine, _known_symbols(grammar)
-    symbols = machine.moves.symbols
+    symbols = machine.edits.symbols
     if outputs is None:
         outputs = symbols.members(used & ~machine.silent)[1:]
     graph = transducer.transducer(machine, grammar.weights)
     inputs = symbols.members(used)[1:]
-    return transducer.named(graph, symbols.segments, inputs, outputs, machine.moves.segments)
+    return transducer.named(graph, symbols.segments, inputs, outputs, machine.edits.segments)
 
 
-def _logs(grammar: CompiledGrammar, sites: Sites, outputs: Batch, owners: Array) -> Array:
+def _logs(
+    grammar: CompiledGrammar, contexts: InputContexts, outputs: Batch, owners: Array
+) -> Array:
     machine, weights = grammar.machine, grammar.weights
     if grammar.ranked:
-        return _among(candidates.ranked_outputs(machine, sites, weights, False), owners, outputs)
-    return candidates.log_probabilities(machine, sites, weights, owners, outputs)
+        return _among(candidates.ranked_outputs(machine, contexts, weights, False), owners, outputs)
+    return candidates.log_probabilities(machine, contexts, weights, owners, outputs)
 
 
 def _among(winners: Outputs, owners: Array, outputs: Batch) -> Array:
@@ -187,12 +191,12 @@ def _words(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
     blanks = {row: empty for row, word in enumerate(words) if not isinstance(word, str) or not word}
     texts = ["" if row in blanks else word for row, word in enumerate(words)]
     if words.written or words.profile or words.readings:
-        marks = re.escape("".join(grammar.spelling.marks) + EMPTY)
+        marks = re.escape("".join(grammar.forms.marks) + EMPTY)
         parts = re.split(f"( ?[\n{marks}] ?)", "\n".join(texts))
         stretches = Lexicon(
             parts[::2], written=words.written, profile=words.profile, readings=words.readings
         )
-        parts[::2] = retold(stretches, grammar.spelling.reader).words
+        parts[::2] = retold(stretches, grammar.forms.reader).words
         texts = "".join(parts).split("\n")
     return replace(words, words=texts, typed=words.words, problems={**blanks, **words.problems})
 
@@ -207,8 +211,8 @@ def _sound(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
 
 def _unreadable(grammar: CompiledGrammar, words: Lexicon) -> dict[int, str]:
     """Under the index of each word that has a fault which no stand-in would mend, that fault."""
-    stretches = grammar.spelling.cut(words.words)
-    faults = grammar.spelling.reader.attempt(stretches.texts).hopeless if stretches.texts else {}
+    stretches = grammar.forms.cut(words.words)
+    faults = grammar.forms.reader.attempt(stretches.texts).hopeless if stretches.texts else {}
     places = np.flatnonzero(np.isin(stretches.numbers, list(faults)))
     return {int(stretches.owners[i]): faults[int(stretches.numbers[i])] for i in places}
 
@@ -220,15 +224,15 @@ def _check_best(best: int | None) -> None:
 
 def _read(grammar: CompiledGrammar, words: Lexicon) -> Batch:
     with words.locating():
-        labels = grammar.spelling.read(words.words)
+        labels = grammar.forms.read(words.words)
     _check_boundaries(grammar, labels)
     return labels
 
 
 def _check_boundaries(grammar: CompiledGrammar, words: Batch) -> None:
     """Say if the words mark their morphemes with another sign than the grammar does."""
-    symbols, known = grammar.machine.moves.symbols, _known_symbols(grammar)
-    joints = grammar.machine.moves.marks & np.isin(["", *symbols.segments], MORPHEME_MARKS)
+    symbols, known = grammar.machine.edits.symbols, _known_symbols(grammar)
+    joints = grammar.machine.edits.marks & np.isin(["", *symbols.segments], MORPHEME_MARKS)
     others = joints & ~known & (np.bincount(words.labels, minlength=len(known)) > 0)
     if others.any() and (joints & known).any():
         own, other = (" ".join(symbols.members(marks)) for marks in (joints & known, others))
@@ -238,9 +242,9 @@ def _check_boundaries(grammar: CompiledGrammar, words: Batch) -> None:
 def _known_symbols(grammar: CompiledGrammar) -> Array:
     """(labels,) The segments, and the boundaries that a constraint names or outputs leave out."""
     machine = grammar.machine
-    known: Array = ~machine.moves.marks | machine.silent
+    known: Array = ~machine.edits.marks | machine.silent
     for constraint in (*grammar.constraints, *grammar.never):
-        known |= visible(_FOCUS.sub(" ", constraint.text), constraint.tier, machine.moves)
+        known |= visible(_FOCUS.sub(" ", constraint.text), constraint.tier, machine.edits)
     return known
 
 
@@ -271,10 +275,10 @@ def _readings(
 def _unseen(grammar: CompiledGrammar, words: Lexicon, first: int = 0) -> dict[int, set[Segment]]:
     """Under the numbers of words, from `first`, their segments that features can stand in for."""
     with words.locating():
-        stretches = grammar.spelling.cut(words.words)
+        stretches = grammar.forms.cut(words.words)
     found: dict[int, set[Segment]] = defaultdict(set)
     if stretches.texts:
-        for text, segments in grammar.spelling.reader.attempt(stretches.texts).unseen.items():
+        for text, segments in grammar.forms.reader.attempt(stretches.texts).unseen.items():
             for word in stretches.owners[stretches.numbers == text].tolist():
                 found[first + word] |= segments
     return dict(found)

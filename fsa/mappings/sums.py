@@ -1,7 +1,8 @@
-"""Exact sums over all the outputs of each input, of every length.
+"""Exact sums over all the outputs of each input, of every length, by forward-backward.
 
 A step reads one input symbol: any number of insertions, and then a change or a deletion. So its
-matrix is (I − Insert)⁻¹ (Change + Delete), and an input's total is a product of such matrices.
+transfer matrix is (I − Insert)⁻¹ (Change + Delete), where the inverse is the ε-closure of Mohri
+(2002), and an input's total is a product of such matrices. A mass is exp(-penalty).
 """
 
 from __future__ import annotations
@@ -16,8 +17,8 @@ import numpy as np
 from fsa.arrays import Array, numbered, offsets, row_keys
 from fsa.machines.sums import DivergenceError, path_sums
 from fsa.machines.table import BLOCKED
-from fsa.mappings.machine import Machine, Sites
-from fsa.mappings.moves import DELETE, INSERT
+from fsa.mappings.edits import DELETE, INSERT
+from fsa.mappings.machine import EditMachine, InputContexts
 
 TINY = 1e-250  # a mass this small may have lost its digits
 _FEW_STATES = 6
@@ -33,20 +34,21 @@ def out_of_range() -> DivergenceError:
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """The matrix of each site, under some weights.
+    """The matrix of each context, under some weights.
 
     Attributes:
         machine: The constraints.
-        at_site: (sites, moves) The part of a move's mass that depends on the site.
-        in_state: (states, moves) The part that depends on the state.
-        slots: (states, moves) The next state, counted from `machine.resting` for an insertion.
-        gaps: (sites,) Sites with the same number here have the same insertions.
+        in_context: (contexts, edits) The part of an edit's mass that depends on the context.
+        in_state: (states, edits) The part that depends on the state.
+        slots: (states, edits) The next state, plus `machine.noninserting` if the edit is an
+            insertion. So it is a column of `backward` and `to_come` side by side.
+        gaps: (contexts,) Those with the same number here have the same insertions.
         closures: (gaps, states, states) The mass of all the runs of insertions.
-        onward: (sites, states, resting) The mass of a whole step.
+        onward: (contexts, states, noninserting) The mass of a whole step.
     """
 
-    machine: Machine
-    at_site: Array
+    machine: EditMachine
+    in_context: Array
     in_state: Array
     slots: Array
     gaps: Array
@@ -54,39 +56,41 @@ class Steps:
     onward: Array
 
     @classmethod
-    def of(cls, machine: Machine, sites: Sites, weights: Array, bound: bool = False) -> Steps:
+    def of(
+        cls, machine: EditMachine, contexts: InputContexts, weights: Array, bound: bool = False
+    ) -> Steps:
         """The steps. With `bound`, what they add up to is no less than any one output's mass.
 
-        That is so because an output has just one symbol in each place. Of the moves that write
+        That is so because an output has just one symbol in each place. Of the edits that write
         something between two states, only the heaviest is then kept.
         """
-        states, resting = len(machine.next), machine.resting
-        inserts = machine.moves.kinds == INSERT
+        states, noninserting = len(machine.next), machine.noninserting
+        inserts = machine.edits.kinds == INSERT
         with np.errstate(over="ignore", invalid="ignore"):
-            at_site = sites.masses(weights)
+            in_context = contexts.masses(weights)
             in_state = np.where(machine.next == BLOCKED, 0, np.exp(-(machine.counts @ weights)))
-            masses = at_site[:, None, :] * in_state  # (sites, states, moves)
+            masses = in_context[:, None, :] * in_state  # (contexts, states, edits)
         if not np.isfinite(masses).all():
             raise out_of_range()
-        slots = np.maximum(machine.next, 0) + resting * inserts
-        arcs = np.zeros((len(at_site), states, resting + states))
-        rows = np.arange(len(at_site) * states).reshape(-1, states, 1)
+        slots = np.maximum(machine.next, 0) + noninserting * inserts
+        arcs = np.zeros((len(in_context), states, noninserting + states))
+        rows = np.arange(len(in_context) * states).reshape(-1, states, 1)
         deleting, masses[:, :, DELETE] = masses[:, :, DELETE].copy(), 0
         cells = rows * arcs.shape[2] + slots
         (np.maximum if bound else np.add).at(arcs.ravel(), cells.ravel(), masses.ravel())
         arcs[:, np.arange(states), slots[:, DELETE]] += deleting
 
-        gaps, examples = numbered(row_keys(at_site[:, inserts]))
-        closures = np.array([closure(arcs[site, :, resting:]) for site in examples])
-        onward = np.empty((len(at_site), states, resting))
+        gaps, examples = numbered(row_keys(in_context[:, inserts]))
+        closures = np.array([closure(arcs[context, :, noninserting:]) for context in examples])
+        onward = np.empty((len(in_context), states, noninserting))
         for gap, runs in enumerate(closures):
-            onward[gaps == gap] = runs @ arcs[gaps == gap, :, :resting]
-        return cls(machine, at_site, in_state, slots, gaps, closures, onward)
+            onward[gaps == gap] = runs @ arcs[gaps == gap, :, :noninserting]
+        return cls(machine, in_context, in_state, slots, gaps, closures, onward)
 
     @cached_property
-    def forward(self) -> Array:
-        """(sites, resting, resting) The steps from one input symbol to the next."""
-        return np.ascontiguousarray(self.onward[:, : self.machine.resting])
+    def transfer(self) -> Array:
+        """(contexts, noninserting, noninserting) The steps from one input symbol to the next."""
+        return np.ascontiguousarray(self.onward[:, : self.machine.noninserting])
 
 
 def closure(insertions: Array) -> Array:
@@ -100,93 +104,95 @@ def closure(insertions: Array) -> Array:
         ) from None
 
 
-def by_site(kinds: Array) -> Iterator[tuple[int, Array]]:
-    """Each site that occurs in `kinds`, with the places where it does."""
-    order = np.argsort(kinds.astype(np.int16 if kinds.max() < 1 << 15 else np.intp), kind="stable")
-    for site, (first, last) in enumerate(pairwise(offsets(np.bincount(kinds)).tolist())):
+def by_context(numbers: Array) -> Iterator[tuple[int, Array]]:
+    """Each context that occurs in `numbers`, with the places where it does."""
+    order = np.argsort(
+        numbers.astype(np.int16 if numbers.max() < 1 << 15 else np.intp), kind="stable"
+    )
+    for context, (first, last) in enumerate(pairwise(offsets(np.bincount(numbers)).tolist())):
         if first < last:
-            yield site, order[first:last]
+            yield context, order[first:last]
 
 
-def times(vectors: Array, matrices: Array, kinds: Array) -> Array:
-    """Each of (items, ..., n) vectors times the matrix of its site, in (sites, n, m)."""
+def times(vectors: Array, matrices: Array, numbers: Array) -> Array:
+    """Each of (items, ..., n) vectors times the matrix of its context, in (contexts, n, m)."""
     if matrices.shape[1] <= _FEW_STATES and vectors.ndim == 2:
-        return np.einsum("in,inm->im", vectors, matrices[kinds])
+        return np.einsum("in,inm->im", vectors, matrices[numbers])
     result = np.empty((*vectors.shape[:-1], matrices.shape[2]))
-    for site, places in by_site(kinds):
+    for context, places in by_context(numbers):
         chosen = vectors[places]
-        flat = chosen.reshape(-1, chosen.shape[-1]) @ matrices[site]
+        flat = chosen.reshape(-1, chosen.shape[-1]) @ matrices[context]
         result[places] = flat.reshape(*chosen.shape[:-1], -1)
     return result
 
 
-def pieces(sites: Sites, cells: int) -> list[Array]:
+def input_parts(contexts: InputContexts, cells: int) -> list[Array]:
     """The inputs in runs that are small enough to keep so many cells for each position."""
-    runs = sites.inputs.starts // max(_CELLS_AT_ONCE // cells, 2_000)
-    return np.split(np.arange(len(sites)), np.flatnonzero(np.diff(runs)) + 1)
+    runs = contexts.inputs.starts // max(_CELLS_AT_ONCE // cells, 2_000)
+    return np.split(np.arange(len(contexts)), np.flatnonzero(np.diff(runs)) + 1)
 
 
 @dataclass(frozen=True, eq=False)
 class OutputSums:
     """Forward and backward masses of some inputs.
 
-    They are scaled so that `before[p] @ steps.forward[kinds[p]] @ after[p]` is 1 at each position.
+    They are scaled so that `forward[p] @ transfer @ backward[p]` is 1 at each position p.
 
     Attributes:
         steps: The matrices.
-        sites: The inputs.
-        before: (positions, resting) The mass of reaching each state before a position.
+        contexts: The inputs.
+        forward: (positions, noninserting) The mass of reaching each state before a position.
         scales: (positions,) What each step multiplied that by.
     """
 
     steps: Steps
-    sites: Sites
-    before: Array
+    contexts: InputContexts
+    forward: Array
     scales: Array
 
     @classmethod
-    def of(cls, steps: Steps, sites: Sites) -> OutputSums:
+    def of(cls, steps: Steps, contexts: InputContexts) -> OutputSums:
         """Multiply out each input's steps."""
-        before = np.empty((len(sites.kinds), steps.machine.resting))
-        scales, reached = np.empty(len(before)), np.zeros((len(sites), before.shape[1]))
+        forward = np.empty((len(contexts.numbers), steps.machine.noninserting))
+        scales, reached = np.empty(len(forward)), np.zeros((len(contexts), forward.shape[1]))
         reached[:, 0] = 1
-        for places in sites.inputs.places:
-            before[places] = reached = reached[: len(places)]
-            reached = times(reached, steps.forward, sites.kinds[places])
+        for places in contexts.inputs.places:
+            forward[places] = reached = reached[: len(places)]
+            reached = times(reached, steps.transfer, contexts.numbers[places])
             scales[places] = totals = reached.sum(axis=1)
             if not TINY < totals.min() <= totals.max() < 1 / TINY:
                 raise out_of_range()
             reached /= totals[:, None]
-        return cls(steps, sites, before, scales)
+        return cls(steps, contexts, forward, scales)
 
     @cached_property
     def log_z(self) -> Array:
         """(inputs,) The log of the total mass of each input's outputs."""
-        return np.add.reduceat(np.log(self.scales), self.sites.inputs.starts)
+        return np.add.reduceat(np.log(self.scales), self.contexts.inputs.starts)
 
     @cached_property
-    def after(self) -> Array:
-        """(positions, resting) The mass of finishing from each state after a position."""
-        after, backward = np.empty_like(self.before), self.steps.forward.transpose(0, 2, 1)
-        to_come = np.zeros((len(self.sites), after.shape[1]))
+    def backward(self) -> Array:
+        """(positions, noninserting) The mass of finishing from each state after a position."""
+        backward, transposed = np.empty_like(self.forward), self.steps.transfer.transpose(0, 2, 1)
+        to_come = np.zeros((len(self.contexts), backward.shape[1]))
         to_come[:, 0] = 1  # a word's end leads to state 0
         with np.errstate(over="ignore", invalid="ignore"):
-            for places in reversed(self.sites.inputs.places):
-                after[places] = running = to_come[: len(places)] / self.scales[places, None]
-                to_come[: len(places)] = times(running, backward, self.sites.kinds[places])
-        if not np.isfinite(after).all():
+            for places in reversed(self.contexts.inputs.places):
+                backward[places] = running = to_come[: len(places)] / self.scales[places, None]
+                to_come[: len(places)] = times(running, transposed, self.contexts.numbers[places])
+        if not np.isfinite(backward).all():
             raise out_of_range()
-        return after
+        return backward
 
     @cached_property
     def to_come(self) -> Array:
         """(positions, states) The mass of finishing from each state just before a position."""
-        return times(self.after, self.steps.onward.transpose(0, 2, 1), self.sites.kinds)
+        return times(self.backward, self.steps.onward.transpose(0, 2, 1), self.contexts.numbers)
 
     def expected_steps(self, frequencies: Array) -> Array:
-        """(sites, resting, resting) How much the inputs use each cell of each site's matrix."""
-        before = self.before * frequencies[self.sites.inputs.owners, None]
-        expected_steps = np.zeros(self.steps.forward.shape)
-        for site, places in by_site(self.sites.kinds):
-            expected_steps[site] = before[places].T @ self.after[places]
+        """(contexts, noninserting, noninserting) How much the inputs use each `transfer` cell."""
+        forward = self.forward * frequencies[self.contexts.inputs.owners, None]
+        expected_steps = np.zeros(self.steps.transfer.shape)
+        for context, places in by_context(self.contexts.numbers):
+            expected_steps[context] = forward[places].T @ self.backward[places]
         return expected_steps

@@ -1,7 +1,7 @@
 """A mapping grammar as one weighted transducer.
 
-A state is the machine's, together with the state of the left contexts and a guess at that of the
-right contexts. Only the right guess reaches the word's end, so each correspondence has one path.
+A state is the machine's, together with the state of the left environments and a guess at that of
+the right ones. Only the true guess reaches the word's end, so each correspondence has one path.
 """
 
 from __future__ import annotations
@@ -15,41 +15,49 @@ from fsa.arrays import Array
 from fsa.machines import openfst
 from fsa.machines.counted import CountedAcceptor, product
 from fsa.machines.table import BLOCKED, Table
-from fsa.mappings.contexts import matched
-from fsa.mappings.machine import SMALLER, Machine
-from fsa.mappings.moves import END, INSERT
+from fsa.mappings.edits import END, INSERT
+from fsa.mappings.environments import matched
+from fsa.mappings.machine import SMALLER, EditMachine
 
 
-def transducer(machine: Machine, weights: Array) -> openfst.Graph:
+def transducer(machine: EditMachine, weights: Array) -> openfst.Graph:
     """The graph over labels in which a path weighs its correspondence's penalty."""
     (left, left_fits), (right, right_fits) = _sides(machine, "left"), _sides(machine, "right")
-    states, contexts = len(machine.next), len(left) * len(right)
-    size = contexts * left.shape[1] * len(machine.moves) * max(states, machine.size)
+    states, environments = len(machine.next), len(left) * len(right)
+    size = environments * left.shape[1] * len(machine.edits) * max(states, machine.size)
     limits.check(size / 2, limits.ARCS, "arcs in the transducer", SMALLER)
 
-    # A site is a label between two context states. Label 0 serves for insertions and the end.
+    # A context is a label between two environment states. Label 0 is for insertions and ends.
     before, after, labels = (a.ravel() for a in np.indices((len(left), *right.shape)))
     sources = before * len(right) + np.where(labels > 0, right[after, labels], after)
     targets = np.where(labels > 0, left[before, labels], before) * len(right) + after
-    counts, allowed = machine.at_sites(labels, (left_fits[before] & right_fits[after]).T)
-    allowed[:, machine.moves.kinds == INSERT] &= (labels == 0)[:, None]
+    counts, allowed = machine.in_contexts(labels, (left_fits[before] & right_fits[after]).T)
+    allowed[:, machine.edits.kinds == INSERT] &= (labels == 0)[:, None]
     allowed[:, END] &= after == 0
     allowed[machine.silent[labels]] = False
 
-    site, state, move = np.nonzero(allowed[:, None] & (machine.next != BLOCKED))
-    costs = (counts @ weights)[site, move] + (machine.counts @ weights)[state, move]
-    finals, ends = np.full(contexts * states + 1, np.inf), move == END
-    finals[(sources[site] * states + state)[ends]] = costs[ends]
-    edits = (
-        *(sources[site] * states + state, labels[site], machine.moves.outputs[move], costs),
-        targets[site] * states + machine.next[state, move],
+    context, state, edit = np.nonzero(allowed[:, None] & (machine.next != BLOCKED))
+    costs = (counts @ weights)[context, edit] + (machine.counts @ weights)[state, edit]
+    finals, ends = np.full(environments * states + 1, np.inf), edit == END
+    finals[(sources[context] * states + state)[ends]] = costs[ends]
+    made = (
+        *(sources[context] * states + state, labels[context], machine.edits.outputs[edit], costs),
+        targets[context] * states + machine.next[state, edit],
     )
-    # A boundary that outputs do not show changes only the contexts. Insertions come after it.
-    site, state = np.nonzero(np.outer(machine.silent[labels], np.arange(states) < machine.resting))
-    silent = sources[site] * states + state, labels[site], 0, 0.0, targets[site] * states + state
+    # A boundary that outputs do not show changes only the environments. Insertions come after it.
+    context, state = np.nonzero(
+        np.outer(machine.silent[labels], np.arange(states) < machine.noninserting)
+    )
+    silent = (
+        sources[context] * states + state,
+        labels[context],
+        0,
+        0.0,
+        targets[context] * states + state,
+    )
     guesses = len(finals) - 1, 0, 0, 0.0, np.arange(len(right)) * states
     arcs = [
-        [field[~ends] for field in edits],
+        [field[~ends] for field in made],
         *(np.broadcast_arrays(*a) for a in (silent, guesses)),
     ]
     fields = [np.concatenate(field) for field in zip(*arcs, strict=True)]
@@ -59,14 +67,14 @@ def transducer(machine: Machine, weights: Array) -> openfst.Graph:
     return openfst.Graph(origins, inputs, outputs, costs, goals, finals, start)
 
 
-def _sides(machine: Machine, side: str) -> tuple[Array, Array]:
-    """The product of one side of all contexts: (states, labels) next, and (states, edits) fits."""
+def _sides(machine: EditMachine, side: str) -> tuple[Array, Array]:
+    """One side of all environments: (states, labels) next, and (states, constraints) fits."""
     columns = np.minimum(np.arange(len(machine.silent)), 1)
     acceptors = [CountedAcceptor.of(Table(columns, np.zeros((1, 2), np.intp)))]
-    for place, edit in enumerate(machine.edits):
-        acceptors += [getattr(edit.context, side).shifted(place)] if edit.context else []
-    both, size = product(acceptors), len(machine.edits)
-    everywhere = np.array([edit.context is None for edit in machine.edits], bool)
+    for place, faith in enumerate(machine.edit_constraints):
+        acceptors += [getattr(faith.environment, side).shifted(place)] if faith.environment else []
+    both, size = product(acceptors), len(machine.edit_constraints)
+    everywhere = np.array([faith.environment is None for faith in machine.edit_constraints], bool)
     return both.dense(size)[0], matched(both, size) | everywhere
 
 

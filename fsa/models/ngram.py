@@ -75,8 +75,8 @@ class Ngram(ConditionalModel):
         width, count = self._width, len(self.shorter)
         limits.check(count * width, limits.NGRAM_ARCS, "arcs in the machine", "lower the order")
         next = self._transitions()
-        twins = self._initial_onset_states(next)
-        probabilities = np.empty((count + len(twins), width))
+        copied = self._initial_onset_states(next)
+        probabilities = np.empty((count + len(copied), width))
         for first, last in pairwise(self.levels):
             rows = probabilities[first:last]
             rows[:] = (
@@ -90,13 +90,13 @@ class Ngram(ConditionalModel):
 
         # A run of onsets that began the word may end it, and one after a vowel may not, so the
         # contexts that it passes through are doubled.
-        probabilities[count:], next = probabilities[twins], np.vstack([next, next[twins]])
+        probabilities[count:], next = probabilities[copied], np.vstack([next, next[copied]])
         legal = words_acceptor(self.encoding).table
-        states = np.concatenate([self._legal_states(legal), np.zeros_like(twins)])
-        if twins.size:
+        states = np.concatenate([self._legal_states(legal), np.zeros_like(copied)])
+        if copied.size:
             onsets = self._onsets
             doubled = np.ix_(np.append(1, np.arange(count, len(next))), onsets)
-            next[doubled] = count + np.searchsorted(twins, next[doubled])
+            next[doubled] = count + np.searchsorted(copied, next[doubled])
             states[count:] = legal.next[0, legal.columns[onsets[0]]]
         next[(legal.next == BLOCKED)[:, legal.columns][states]] = BLOCKED
         # Nothing leads to the empty context or to `#`, so `#` can take the start's number.

@@ -1,4 +1,8 @@
-"""Exact samples from a model, under the conditions that an experiment needs."""
+"""Exact samples from a model, under the conditions that an experiment needs.
+
+A pattern or a length is met by intersection and ancestral sampling. A band of penalties is met by
+exponential tilting, and then rejection sampling undoes the tilt.
+"""
 
 from __future__ import annotations
 

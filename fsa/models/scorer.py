@@ -152,8 +152,8 @@ def nearest_symbols(old: Encoding, new: Encoding, stand_ins: StandIns) -> Array:
     nearest = stand_ins.nearest[new.segment_labels]  # so far, an old segment
     names = zip(new.symbols.segments, new.symbols.written, strict=True)
     for label, (name, written) in enumerate(names, 1):
-        twin = name.replace(written, old.inventory.segments[nearest[label] - 1], 1)
-        nearest[label] = old.symbols.labels.get(twin, nearest[label])
+        variant = name.replace(written, old.inventory.segments[nearest[label] - 1], 1)
+        nearest[label] = old.symbols.labels.get(variant, nearest[label])
     return nearest
 
 

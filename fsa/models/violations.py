@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from fsa.arrays import Array
 from fsa.errors import InputError
 from fsa.models.grammar import Grammar
 from fsa.models.wordlikeness import Wordlikeness
-from fsa.notation.parser import Pattern
+from fsa.notation.compiler import matcher, regular_language
 from fsa.tables import frame
 from fsa.words.batch import Batch
 from fsa.words.rows import prepared, report
@@ -86,43 +87,37 @@ def _of_grammar(grammar: Grammar, batch: Batch) -> Iterator[list[_Violation]]:
     symbols = grammar.encoding.symbols
 
     @cache
-    def parsed(index: int) -> tuple[Pattern, Array]:
-        constraint = grammar.constraints[index]
-        return constraint.pattern(symbols), constraint.tier.members(symbols)
+    def compiled(index: int) -> tuple[list[list[int]], Array, Array]:
+        constraint, labels = grammar.constraints[index], np.arange(len(symbols) + 1)
+        language = regular_language(constraint.pattern(symbols).relabelled(labels + 1))
+        next, matched = matcher(language, len(labels))
+        return next.tolist(), matched, constraint.tier.members(symbols)
 
     for word, counts in zip(batch.words(), grammar.count(batch), strict=True):
         found = []
         for index in np.flatnonzero(counts).tolist():
             label, weight = grammar.labels[index], float(grammar.weights[index])
             if grammar.constraints[index].acceptor is None:
-                found += [_Violation(label, at, weight) for at in _matches(*parsed(index), word)]
+                found += [_Violation(label, at, weight) for at in _matches(*compiled(index), word)]
             else:
                 found.append(_Violation(label, (), weight * counts[index]))
         yield found
 
 
-def _matches(pattern: Pattern, on_tier: Array, word: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    """The positions in `# word #` of the shortest match that ends at each place."""
+def _matches(
+    next: list[list[int]], matched: Array, on_tier: Array, word: Sequence[int]
+) -> Iterator[tuple[int, ...]]:
+    """The positions in `# word #` of the shortest match that ends at each place, by a `matcher`."""
     padded = (0, *word, 0)
     visible = [position for position, label in enumerate(padded) if on_tier[label]]
-    labels = [padded[position] for position in visible]
-    for end in range(1, len(labels) + 1):
-        if starts := _starts(pattern, labels, {end}):
-            yield tuple(visible[max(starts) : end])
 
+    def step(state: int, position: int) -> int:
+        return next[state][padded[position]]
 
-def _starts(pattern: Pattern, labels: Sequence[int], ends: set[int]) -> set[int]:
-    """Every `start` for which `labels[start:end]` matches the pattern, for one of the `ends`."""
-    if pattern.kind == "class":
-        return {end - 1 for end in ends if end and labels[end - 1] in pattern.labels}
-    if pattern.kind == "choice":
-        return set().union(*(_starts(part, labels, ends) for part in pattern.parts))
-    if pattern.kind == "sequence":
-        for part in reversed(pattern.parts):
-            ends = _starts(part, labels, ends)
-        return ends
-    found = newest = _starts(pattern.parts[0], labels, ends)
-    while newest and pattern.kind != "?":
-        newest = _starts(pattern.parts[0], labels, newest) - found
-        found = found | newest
-    return found if pattern.kind == "+" else found | ends
+    for end, state in enumerate(accumulate(visible, step, initial=0)):
+        if end and matched[state]:
+            endings = (visible[start:end] for start in range(end, -1, -1))  # the shortest first
+            for ending in endings:
+                if matched[reduce(step, ending, 0)]:
+                    yield tuple(ending)
+                    break

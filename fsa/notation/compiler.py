@@ -47,8 +47,26 @@ def _language(pattern: Pattern) -> openfst.Fst:
     return first if rest else {"*": first.star, "+": first.plus, "?": first.ques}[pattern.kind]
 
 
+def matcher(
+    language: openfst.Fst, width: int, most: int = limits.CONSTRAINT_STATES
+) -> tuple[Array, Array]:
+    """The automaton for Σ* `language`, which finds where matches end (Crochemore and Hancart 1997).
+
+    Args:
+        language: An acceptor over `width` labels, each plus one so that `#` is not ε.
+        width: The number of labels.
+        most: The most states to allow.
+
+    Returns:
+        The next states, (states, labels); and (states,) whether what has been read ends in a match.
+    """
+    ending = one_of(range(1, width + 1)).star + language
+    next, _ = openfst.to_table(openfst.unpack(openfst.determinize(ending, most)), width + 1)
+    return next[:, 1:], next[:, 0] != BLOCKED
+
+
 class _Links(NamedTuple):
-    """The size of a pattern's acceptor without ε, which has a state after each class.
+    """The size of a pattern's acceptor without ε: its Glushkov automaton.
 
     It is worked out beforehand because OpenFst cannot be stopped once it has begun.
     """
@@ -112,14 +130,10 @@ def _counting_table(pattern: Pattern, visible: tuple[bool, ...]) -> tuple[Array,
     of shape (states, columns).
     """
     width = len(visible)
-    # The strings that end in a match. An arc into one of its final states is a violation.
-    ending = one_of(range(1, width + 1)).star + regular_language(pattern)
     # Making one deterministic state may take a look at every arc, so many arcs allow few states.
     most = min(limits.CONSTRAINT_STATES, _MOST_WORK // _Links.of(pattern).arcs)
-    next, _ = openfst.to_table(openfst.unpack(openfst.determinize(ending, most)), width + 1)
-    matched = (next[:, 0] != BLOCKED).astype(float)  # (states,)
-    next = next[:, 1:]
-    counts = matched[next]
+    next, matched = matcher(regular_language(pattern), width, most)
+    counts = matched[next].astype(float)  # an arc into a state that ends a match is a violation
     hidden = ~np.array(visible)
     next[:, hidden], counts[:, hidden] = np.arange(len(next))[:, None], 0
     # Words carry no boundary symbols: the machine starts where the opening `#` leads, and a

@@ -206,7 +206,9 @@ class Encoding:
         alike = [
             np.flatnonzero(stand_ins.nearest == i).tolist() for i in range(len(self.inventory) + 1)
         ]
-        onsets = (twin for onset in self.onsets for twin in product(*(alike[i] for i in onset)))
+        onsets = (
+            variant for onset in self.onsets for variant in product(*(alike[i] for i in onset))
+        )
         return replace(self, reader=reader, onsets=tuple(onsets))
 
     @property

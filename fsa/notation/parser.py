@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, NoReturn
@@ -85,6 +85,26 @@ def _parser() -> Any:
     from lark import Lark
 
     return Lark(_GRAMMAR, start="choice", parser="lalr")
+
+
+def tokens(text: str) -> Iterator[tuple[str, str, int]]:
+    """Each token's kind in `_GRAMMAR`, its text and its start. `parse` names any that is faulty."""
+    from lark import UnexpectedCharacters
+
+    done = 0
+    while done < len(text):
+        try:
+            for token in _parser().lex(text[done:]):
+                yield token.type, token.value, done + token.start_pos
+            return
+        except UnexpectedCharacters as error:
+            done += (error.pos_in_stream or 0) + 1
+
+
+def named_segments(text: str) -> list[str]:
+    """What a pattern names by itself, in quotes or in braces, and not by features."""
+    named = (token for kind, token, _ in tokens(text) if kind in ("SEGMENT", "QUOTED", "SET"))
+    return [name for token in named for name in re.findall(r'[^\s,{}^"]+', token)]
 
 
 def parse(text: str, inventory: Inventory, tier: Array | None = None) -> Pattern:

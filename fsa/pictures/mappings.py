@@ -33,7 +33,7 @@ def draw_mapping(grammar: MappingGrammar) -> Any:
     limits.check(len(machine.next), limits.DRAWN_STATES, "states to draw", _SMALLER)
     fst = grammar.to_fst()
     limits.check(fst.num_states(), limits.DRAWN_STATES, "states to draw", _SMALLER)
-    graph, symbols = openfst.unpack(fst), machine.moves.symbols
+    graph, symbols = openfst.unpack(fst), machine.edits.symbols
     inputs, outputs = (
         np.array([symbols.labels.get(name, 0) for _, name in table])[labels]
         for table, labels in (
@@ -46,8 +46,8 @@ def draw_mapping(grammar: MappingGrammar) -> Any:
     def describe(labels: Array) -> str:
         chosen = np.isin(np.arange(len(symbols) + 1), labels) & ~symbols.boundary
         parts = [
-            of_segments(chosen[~machine.moves.marks]),
-            *symbols.members(chosen & machine.moves.marks),
+            of_segments(chosen[~machine.edits.marks]),
+            *symbols.members(chosen & machine.edits.marks),
         ]
         return " ".join(" ".join(parts).split()) or "ε"
 

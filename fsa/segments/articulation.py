@@ -34,7 +34,7 @@ _SHARED = ("long", "half_long", "nasal", "rhotacized", "semivowel", "tied")
 
 
 @dataclass
-class _Part:
+class _MarkedLetter:
     """A letter and the marks that follow it."""
 
     letter: str
@@ -75,13 +75,13 @@ def is_vowel_letter(character: str) -> bool:
     return len(parts) == 1 and (parts[0].has("+vowel") or character in "ɿʅʮʯ")
 
 
-def _parse(segment: str) -> tuple[list[str], list[_Part]]:
+def _parse(segment: str) -> tuple[list[str], list[_MarkedLetter]]:
     """The marks before the first letter, and the letters: none, if any of them is not IPA."""
     leading: list[str] = []
-    parts: list[_Part] = []
+    parts: list[_MarkedLetter] = []
     for character in _respell(segment):
         if character in _letters():
-            parts.append(_Part(character))
+            parts.append(_MarkedLetter(character))
         elif unicodedata.category(character) in ("Lu", "Ll", "Lt", "Lo"):
             return [], []
         else:
@@ -99,10 +99,10 @@ def _respell(segment: str) -> str:
     return re.sub("(?<=[b-df-hj-np-tv-xzɡ])y$", "j", text)
 
 
-def _head(parts: list[_Part]) -> _Part:
+def _head(parts: list[_MarkedLetter]) -> _MarkedLetter:
     """The part that the others modify: the peak of a diphthong, or a cluster's main consonant."""
 
-    def rank(part: _Part) -> tuple[float, ...]:
+    def rank(part: _MarkedLetter) -> tuple[float, ...]:
         values = part.values()
         if values["syllabic"] > 0 and part.has("+vowel"):
             weak = "extra_short" in values or (part.letter in "əɐ" and part is not parts[0])
@@ -115,12 +115,14 @@ def _head(parts: list[_Part]) -> _Part:
     return max(parts, key=rank)
 
 
-def _vowel(head: _Part, before: list[_Part], after: list[_Part], leading: list[str]) -> Bundle:
+def _vowel(
+    head: _MarkedLetter, before: list[_MarkedLetter], after: list[_MarkedLetter], leading: list[str]
+) -> Bundle:
     """A vowel or diphthong: the values of its peak, and the quality of the nearest glides."""
     values, glides = head.values(), 0
     sides = ("before", "onglide", before[::-1], leading), ("after", "offglide", after, head.marks)
     for side, name, parts, marks in sides:
-        for part in [_Part(_GLIDES[mark]) for mark in marks if mark in _GLIDES] + parts:
+        for part in [_MarkedLetter(_GLIDES[mark]) for mark in marks if mark in _GLIDES] + parts:
             own = part.values()
             if part.letter == head.letter and own["syllabic"] > 0:
                 values |= {"long": 1, "doubled": 1}
@@ -138,7 +140,9 @@ def _vowel(head: _Part, before: list[_Part], after: list[_Part], leading: list[s
     return values
 
 
-def _consonant(head: _Part, before: list[_Part], after: list[_Part]) -> Bundle:
+def _consonant(
+    head: _MarkedLetter, before: list[_MarkedLetter], after: list[_MarkedLetter]
+) -> Bundle:
     """A consonant, affricate or cluster. A mark on any of its letters holds for the whole."""
     values = dict(_letters()[head.letter])
     for side, parts in ("before", before), ("after", after):
@@ -157,7 +161,7 @@ def _consonant(head: _Part, before: list[_Part], after: list[_Part]) -> Bundle:
     return values
 
 
-def _affricates(stop: _Part, release: _Part) -> bool:
+def _affricates(stop: _MarkedLetter, release: _MarkedLetter) -> bool:
     """Whether two letters are a stop and a fricative, which may be a raised approximant (t͡ɹ̝)."""
     fricative = _matches(release.values(), _bundle("+consonantal +delayed_release"))
     return fricative and stop.has("-delayed_release")

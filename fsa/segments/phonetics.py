@@ -57,7 +57,7 @@ def ipa_features(segments: Sequence[str]) -> Inventory:
     """
     limits.check(len(segments), limits.SEGMENTS, "segments", "check that spaces separate them")
     present = {name for text in segments for name, sign in _bundle(text).items() if sign > 0}
-    table = _Table(segments)
+    table = _LetterTable(segments)
     for name in HAYES_FEATURES + tuple(name for name in MAJOR_FEATURES if name in present):
         table.add(name)
     table.add_needed(("offglide", "onglide", *GLIDE_FEATURES, *MINOR_FEATURES))
@@ -99,7 +99,7 @@ def is_nucleus(segment: str) -> bool:
     return _bundle(segment)["syllabic"] > 0
 
 
-class _Table:
+class _LetterTable:
     """A growing table, and the pairs of segments that no feature of it opposes yet."""
 
     def __init__(self, segments: Sequence[str]) -> None:

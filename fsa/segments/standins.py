@@ -66,9 +66,11 @@ class StandIns:
         plain = list(dict.fromkeys(s.plain() for s in asked if s.base not in old.by_base))
         mirrored: dict[Segment, int] = {}
         for segment, label in zip(plain, _nearest(old, _values(old, plain), False), strict=True):
-            for twin in old.by_base[old.parsed[label - 1].base]:
-                variant = replace(old.parsed[twin - 1], base=segment.base, letters=segment.letters)
-                mirrored[variant] = twin
+            for closest in old.by_base[old.parsed[label - 1].base]:
+                variant = replace(
+                    old.parsed[closest - 1], base=segment.base, letters=segment.letters
+                )
+                mirrored[variant] = closest
         others = [segment for segment in asked if segment not in mirrored]
         values = _values(old, [*mirrored, *others])
         names = old.segments + tuple(segment.name for segment in (*mirrored, *others))
@@ -83,11 +85,11 @@ class StandIns:
         """Each new segment with the nearest old one, and each new base with the nearest base."""
         parsed = self.inventory.parsed
         pairs = {
-            parsed[label - 1]: parsed[twin - 1]
-            for label, twin in enumerate(self.nearest.tolist())
-            if twin != label
+            parsed[label - 1]: parsed[closest - 1]
+            for label, closest in enumerate(self.nearest.tolist())
+            if closest != label
         }
-        old = {parsed[twin - 1].base for twin in self.nearest[1:].tolist()}
+        old = {parsed[closest - 1].base for closest in self.nearest[1:].tolist()}
         return {s.plain(): t.plain() for s, t in pairs.items() if s.base not in old} | pairs
 
 

@@ -30,7 +30,7 @@ _NARROW = dict.fromkeys(map(ord, "\u031f\u0320\u031d\u031e\u033d\u032a\u033a\u03
 SLIPS = 0.075
 """A sequence this much rarer than its single form is a slip. Polish has one t ʂ for ten t͡ʂ."""
 LEAST = 0.001
-"""A form in a smaller share of the words than this is no habit of the list."""
+"""A form in a smaller share of the words than this is no convention of the list."""
 UNMARKED = 0.01
 """A sound that lacks its narrow mark no more often than this was meant to have it."""
 

@@ -15,7 +15,7 @@ from fsa.sheets.cells import has_ipa_letter
 from fsa.words.profile import Profile
 
 RARE = 0.02
-"""A sign that is in no more than this share of the words is a slip or a loan, and no habit."""
+"""A sign that is in no more than this share of the words is a slip or a loan, and no convention."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class ProposedReading(NamedTuple):
 def propose(
     lexicon: Lexicon, lines: str, listed: Mapping[str, bool], needed: bool
 ) -> ProposedReading:
-    """The user's rows hold. Unless those are a whole profile, the list's own habits add to them.
+    """The user's rows hold. Unless those are a whole profile, the list's conventions add to them.
 
     Args:
         lexicon: What the user has said of the list.

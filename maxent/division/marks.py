@@ -20,7 +20,7 @@ from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 from fsa.words.profile import SPACE
 
-_SLIPS = 0.1  # past this share of the marked words, unsound marks are a habit and no slip
+_SLIPS = 0.1  # past this share of the marked words, unsound marks are a convention and no slip
 _ALL_MARKED = 0.9
 _OTHER_MARKS = "-·‧•$σ|="
 _PARTED = re.compile(rf"[^\s.][\s{re.escape(JOINERS)}]+[^\s.]")

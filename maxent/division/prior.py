@@ -1,4 +1,8 @@
-"""How much each kind of evidence counts, which is learned once from other languages."""
+"""How much each kind of evidence counts, which is learned once from other languages.
+
+One conditional logit is fitted to them all. Its weights are the mean of a new language's prior, as
+in Chelba and Acero's (2004) adaptation of a MaxEnt model.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The words whose syllable marks would teach a divider most."""
+"""Active learning by uncertainty sampling: the words whose marks would teach a divider most."""
 
 from __future__ import annotations
 

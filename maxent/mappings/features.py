@@ -55,10 +55,10 @@ def covering(table: Inventory, words: Lexicon) -> Inventory:
         [ipa.startswith(own.lower()[:3]) for ipa in automatic.features] for own in table.features
     ]
     agreement *= ((theirs > 0).T @ (ours > 0)) | np.array(alike)
-    twins = (agreement + 0.05 * np.array(alike)).argmax(axis=1)  # (the table's features,)
+    counterparts = (agreement + 0.05 * np.array(alike)).argmax(axis=1)  # (the table's features,)
     nearest = abs(fresh[:, None] - ours).sum(axis=2).argmin(axis=1)
-    differs = (fresh != ours[nearest])[:, twins] & (agreement.max(axis=1) >= _AGREEMENT)
-    rows = np.where(differs, fresh[:, twins], theirs[nearest]).astype(np.int8)
+    differs = (fresh != ours[nearest])[:, counterparts] & (agreement.max(axis=1) >= _AGREEMENT)
+    rows = np.where(differs, fresh[:, counterparts], theirs[nearest]).astype(np.int8)
     sources = listing(
         (f"{name} (from {old[i][0]})" for name, i in zip(new, nearest, strict=True)), 20
     )

@@ -115,7 +115,7 @@ def _possible(
     if not grammar.never and all(c.acceptor is None for c in grammar.constraints):
         return data, []
     pairs = Alignments(
-        grammar.machine, grammar.machine.sites(data.inputs).take(data.owners), data.outputs
+        grammar.machine, grammar.machine.contexts(data.inputs).take(data.owners), data.outputs
     )
     possible = pairs.log_masses(np.zeros(grammar.parameters)) > -np.inf
     (inputs, outputs), rows = (
@@ -166,8 +166,8 @@ class MappingFit(TableauFit[PairRows]):
         rows: list[int] = []
         preferred, chances = [], []
         if len(doubtful):
-            sites = machine.sites(data.inputs).take(data.owners[doubtful])
-            best = likeliest(machine, sites, self.fit.weights, 2, prove=False)
+            contexts = machine.contexts(data.inputs).take(data.owners[doubtful])
+            best = likeliest(machine, contexts, self.fit.weights, 2, prove=False)
             observed = dict(
                 zip(
                     zip(data.owners, data.outputs.words(), strict=True),
@@ -185,7 +185,7 @@ class MappingFit(TableauFit[PairRows]):
                     chances.append(chance)
         inputs, outputs = (side.take(rows).words for side in data.texts)
         columns = {"input": inputs, "output": outputs, "frequency": data.frequencies[rows]}
-        spelled = data.spelling.spell(Batch.of(preferred), outputs)
+        spelled = data.forms.spell(Batch.of(preferred), outputs)
         return frame(
             columns
             | {

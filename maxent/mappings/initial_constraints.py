@@ -9,8 +9,8 @@ import numpy as np
 from fsa.arrays import Array
 from fsa.errors import InputError
 from fsa.mappings.alignments import Alignments
-from fsa.mappings.machine import Machine
-from fsa.mappings.moves import KEEP, Moves
+from fsa.mappings.edits import KEEP, Edits
+from fsa.mappings.machine import EditMachine
 from fsa.notation.constraints import Constraint, Tier
 from fsa.segments.classes import natural_classes
 from fsa.segments.inventory import Inventory
@@ -23,20 +23,22 @@ _MOST_TIERS = 5
 
 
 def attested_edits(data: Observations, silent: Array) -> Array:
-    """(labels, moves) How often the pairs make each move at each symbol, if plainly aligned."""
-    moves = data.spelling.moves
-    texts = "Max", "Dep", "Ident", f"Ident[{','.join(moves.symbols.features)}]"
-    machine = Machine.compile(moves, list(map(Constraint, texts)), (), silent)
-    sites = machine.sites(data.inputs).take(data.owners)
-    pairs = Alignments(machine, sites, data.outputs)
-    _, tally, _ = pairs.expected(np.array([30, 30, 12, 2.0]), data.frequencies, sites.inputs.labels)
+    """(labels, edits) How often the pairs make each edit at each symbol, if plainly aligned."""
+    edits = data.forms.edits
+    texts = "Max", "Dep", "Ident", f"Ident[{','.join(edits.symbols.features)}]"
+    machine = EditMachine.compile(edits, list(map(Constraint, texts)), (), silent)
+    contexts = machine.contexts(data.inputs).take(data.owners)
+    pairs = Alignments(machine, contexts, data.outputs)
+    _, tally, _ = pairs.expected(
+        np.array([30, 30, 12, 2.0]), data.frequencies, contexts.inputs.labels
+    )
     return np.pad(tally, ((0, len(silent) - len(tally)), (0, 0)))
 
 
-def changed_pairs(edits: Array, moves: Moves) -> Array:
+def changed_pairs(tally: Array, edits: Edits) -> Array:
     """(labels, labels) How often each segment becomes each other one."""
-    changes = np.zeros((len(edits),) * 2)
-    changes[:, moves.outputs[moves.kinds == KEEP]] = edits[:, moves.kinds == KEEP]
+    changes = np.zeros((len(tally),) * 2)
+    changes[:, edits.outputs[edits.kinds == KEEP]] = tally[:, edits.kinds == KEEP]
     np.fill_diagonal(changes, 0)
     return np.where(changes > 0.05, changes, 0)
 
@@ -71,11 +73,11 @@ def general_faithfulness(changes: Array, symbols: Inventory) -> tuple[list[str],
     return idents, [others, "Max", "Dep"]
 
 
-def tiers(changes: Array, moves: Moves) -> list[Tier]:
+def tiers(changes: Array, edits: Edits) -> list[Tier]:
     """The vowels, and the smallest simple classes that hold the segments that alternate."""
-    symbols = moves.symbols
+    symbols = edits.symbols
     vowels, involved = vowel_tier(symbols), changes.sum(axis=0) + changes.sum(axis=1)
-    classes = natural_classes(symbols, ~moves.marks, most=2_000)
+    classes = natural_classes(symbols, ~edits.marks, most=2_000)
     names = [vowels.name] if vowels else []
     is_vowel = vowels.members(symbols) if vowels else np.zeros(len(involved), bool)
     for group in involved * ~is_vowel, involved * is_vowel:
@@ -104,7 +106,7 @@ def vowel_tier(symbols: Inventory) -> Tier | None:
 
 
 def places(tiers: list[Tier], marks: list[str]) -> list[Constraint]:
-    """The contexts of positional faithfulness that no pair of neighbours can state."""
+    """The environments of positional faithfulness that no pair of neighbours can state."""
     found = [Constraint(edge, tier) for tier in tiers for edge in ("# _", "_ #")]
     if joints := ",".join(mark for mark in marks if mark != SYLLABLE_MARK):
         inside, joint = f"{{^{joints}}}*", f"{{{joints}}}"

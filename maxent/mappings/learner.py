@@ -16,7 +16,7 @@ from fsa.errors import LimitError
 from fsa.mappings.candidates import log_probabilities
 from fsa.mappings.faithfulness import family
 from fsa.mappings.likeliest import likeliest
-from fsa.mappings.machine import Machine
+from fsa.mappings.machine import EditMachine
 from fsa.notation.constraints import Constraint, Tier
 from fsa.threads import one_thread
 from maxent.fitting.optimizer import optimize
@@ -40,7 +40,7 @@ _FEW = 8  # in a grammar with no more induced constraints than this, each is tri
 
 
 @dataclass(frozen=True, eq=False)
-class _Grammar:
+class _Hypothesis:
     """Constraints with their best weights. `cost` leaves out their prices."""
 
     parts: tuple[Proposal, ...]
@@ -81,7 +81,7 @@ def induce(
             break
         # The rest of the data may hold what the sample lacked, so its errors join the sample.
         machine = grammar.likelihood.machine
-        best = likeliest(machine, machine.sites(data.inputs), grammar.weights, 1, prove=False)
+        best = likeliest(machine, machine.contexts(data.inputs), grammar.weights, 1, prove=False)
         right = np.bincount(data.owners, same(best.words.take(data.owners), data.outputs)) > 0
         if (right | chosen).all():
             break
@@ -120,12 +120,12 @@ class _Learner:
         progress: Callable[[int, Constraint], None] | None,
     ) -> None:
         self.all, self.data, self.never, self.most = data, data, never, most
-        self.random, self.progress, self.moves = random, progress, data.spelling.moves
+        self.random, self.progress, self.edits = random, progress, data.forms.edits
         self.search = ConstraintSearch(data, tiers)
         # With many variable pairs the rivals are common, so the estimate from them is good.
         self.trusting = len(data) > len(data.inputs) > SAMPLE
 
-    def learn(self, chosen: Array, start: _Grammar | None) -> _Grammar:
+    def learn(self, chosen: Array, start: _Hypothesis | None) -> _Hypothesis:
         """The best grammar to be found for the chosen inputs."""
         self.data = self.all.take(np.flatnonzero(chosen[self.all.owners]))
         # As in the Bayesian information criterion, more data asks more of a constraint.
@@ -146,7 +146,7 @@ class _Learner:
             return self.surface_true(grammar)
         return self.completed(grammar) or grammar
 
-    def completed(self, grammar: _Grammar) -> _Grammar | None:
+    def completed(self, grammar: _Hypothesis) -> _Hypothesis | None:
         """The grammar with a few more constraints at a low price, if they leave no pair wrong."""
         self.unit, size = _BOLD_UNIT, len(self.induced(grammar))
         for most in range(size + 1, min(self.most, size + _BOLDER) + 1):
@@ -157,13 +157,13 @@ class _Learner:
                 return next(filter(self.is_right, (self.prune(grammar), grammar)))
         return None
 
-    def is_right(self, grammar: _Grammar) -> bool:
+    def is_right(self, grammar: _Hypothesis) -> bool:
         """Whether every pair's output has over half of the probability."""
         data, likelihood = self.data, grammar.likelihood
-        sums = likelihood.machine, likelihood.sites, grammar.weights
+        sums = likelihood.machine, likelihood.contexts, grammar.weights
         return bool(log_probabilities(*sums, data.owners, data.outputs).min() > np.log(0.5))
 
-    def improve(self, grammar: _Grammar, most: int) -> _Grammar:
+    def improve(self, grammar: _Hypothesis, most: int) -> _Hypothesis:
         """Add, drop and replace constraints in turn."""
         if (grown := self.grow(grammar, most)) is grammar:
             return grammar
@@ -174,16 +174,16 @@ class _Learner:
     def price(self, part: Proposal) -> float:
         return self.unit * (1 + part.complexity / 2)
 
-    def total(self, grammar: _Grammar | None) -> float:
+    def total(self, grammar: _Hypothesis | None) -> float:
         return np.inf if grammar is None else grammar.cost + sum(map(self.price, grammar.parts))
 
-    def fit(self, parts: Sequence[Proposal], start: Array | None) -> _Grammar | None:
+    def fit(self, parts: Sequence[Proposal], start: Array | None) -> _Hypothesis | None:
         """The constraints with their best weights, unless their machine is too large."""
         try:
-            machine = Machine.compile(
-                self.moves, [p.constraint for p in parts], self.never, self.search.silent
+            machine = EditMachine.compile(
+                self.edits, [p.constraint for p in parts], self.never, self.search.silent
             )
-            if machine.resting > _MOST_STATES:
+            if machine.noninserting > _MOST_STATES:
                 return None
             likelihood = PairLikelihood(machine, self.data)
         except LimitError:
@@ -194,9 +194,9 @@ class _Learner:
         if start is None or likelihood.moments(start) is None:
             start = finite_start(likelihood)
         fit = optimize(held, _PRIOR, start, tolerance=0.03, iterations=40, warn=False)
-        return _Grammar(tuple(parts), fit.weights, fit.objective, likelihood)
+        return _Hypothesis(tuple(parts), fit.weights, fit.objective, likelihood)
 
-    def grow(self, grammar: _Grammar, most: int) -> _Grammar:
+    def grow(self, grammar: _Hypothesis, most: int) -> _Hypothesis:
         """Add constraints for as long as one pays."""
         for _ in range(2 * most):
             if len(self.induced(grammar)) >= most or (better := self.add(grammar)) is None:
@@ -205,13 +205,13 @@ class _Learner:
                 self.progress(
                     sum(part.complexity > 0 for part in better.parts), better.parts[-1].constraint
                 )
-            idle = [place for place in self.induced(better) if better.weights[place] < 0.01]
-            grammar = (self.without(better, idle) if idle else None) or better
+            redundant = [place for place in self.induced(better) if better.weights[place] < 0.01]
+            grammar = (self.without(better, redundant) if redundant else None) or better
         return grammar
 
     def add(
-        self, grammar: _Grammar, barred: Sequence[Proposal] = (), obeyed: bool = False
-    ) -> _Grammar | None:
+        self, grammar: _Hypothesis, barred: Sequence[Proposal] = (), obeyed: bool = False
+    ) -> _Hypothesis | None:
         """The grammar with the best new constraint, if that lowers its total."""
         if grammar.cost < self.unit:
             return None
@@ -239,13 +239,13 @@ class _Learner:
                 best = min(best, self.fit([*grammar.parts, part], start) or best, key=self.total)
         return None if best is grammar else best
 
-    def rivals(self, grammar: _Grammar) -> tuple[Rivals, Array]:
+    def rivals(self, grammar: _Hypothesis) -> tuple[Rivals, Array]:
         """A sample of the grammar's errors, and their (rivals, constraints) excess violations."""
         inputs = self.data.inputs.take(self.data.owners)
         rivals = Rivals(grammar.likelihood, inputs, grammar.weights, self.random)
         return rivals, np.column_stack([rivals.excess(part.constraint) for part in grammar.parts])
 
-    def induced(self, grammar: _Grammar) -> list[int]:
+    def induced(self, grammar: _Hypothesis) -> list[int]:
         """The places of the constraints that may be dropped."""
         return [
             i
@@ -253,11 +253,11 @@ class _Learner:
             if part.constraint.text not in self.search.fixed
         ]
 
-    def without(self, grammar: _Grammar, places: list[int]) -> _Grammar | None:
+    def without(self, grammar: _Hypothesis, places: list[int]) -> _Hypothesis | None:
         parts = [part for place, part in enumerate(grammar.parts) if place not in places]
         return self.fit(parts, np.delete(grammar.weights, places))
 
-    def prune(self, grammar: _Grammar) -> _Grammar:
+    def prune(self, grammar: _Hypothesis) -> _Hypothesis:
         """Drop the constraints that later ones have made needless, the most complex first."""
         rivals, own = self.rivals(grammar)
         baseline, parts = rivals.refit(own, grammar.weights)[0], []
@@ -274,7 +274,7 @@ class _Learner:
                 grammar = smaller
         return grammar
 
-    def revise(self, grammar: _Grammar) -> _Grammar:
+    def revise(self, grammar: _Hypothesis) -> _Hypothesis:
         """Put a better constraint in the place of any that was chosen too early."""
         parts = [part for part in grammar.parts if part.complexity > 0]
         if self.trusting or not 1 < len(parts) <= _FEW:
@@ -288,7 +288,7 @@ class _Learner:
                     grammar = min(grammar, self.prune(other), key=lambda g: round(self.total(g), 1))
         return grammar
 
-    def surface_true(self, grammar: _Grammar) -> _Grammar:
+    def surface_true(self, grammar: _Hypothesis) -> _Hypothesis:
         """Put one or two constraints that the outputs obey in the place of any that they violate.
 
         Added singly, *m k and *ŋ p each lose to one that covers both by an accident of the data.

@@ -7,8 +7,8 @@ import numpy as np
 from fsa.arrays import Array
 from fsa.machines.sums import DivergenceError
 from fsa.mappings.alignments import Alignments
-from fsa.mappings.machine import Machine
-from fsa.mappings.sums import Steps, pieces
+from fsa.mappings.machine import EditMachine
+from fsa.mappings.sums import Steps, input_parts
 from maxent.mappings.moments import Moments
 from maxent.mappings.training import Observations
 
@@ -29,18 +29,22 @@ class PairLikelihood:
     exact = False
 
     def __init__(
-        self, machine: Machine, data: Observations, frequencies: Array | None = None
+        self, machine: EditMachine, data: Observations, frequencies: Array | None = None
     ) -> None:
         frequencies = data.frequencies if frequencies is None else frequencies
-        self.machine, self.size, self.sites = machine, machine.size, machine.sites(data.inputs)
+        self.machine, self.size, self.contexts = (
+            machine,
+            machine.size,
+            machine.contexts(data.inputs),
+        )
         seen, totals = np.flatnonzero(frequencies), np.bincount(data.owners, frequencies)
         self.frequencies, self.rounding = frequencies[seen], _ROUNDING * float(totals.sum())
         self.pairs = Alignments(
-            machine, self.sites.take(data.owners[seen]), data.outputs.take(seen)
+            machine, self.contexts.take(data.owners[seen]), data.outputs.take(seen)
         )
         self._markedness = machine.markedness.total(self.pairs.outputs, self.frequencies, self.size)
-        runs = pieces(self.sites, machine.resting * self.size)
-        self._parts = [(self.sites.take(run), totals[run]) for run in runs]
+        runs = input_parts(self.contexts, machine.noninserting * self.size)
+        self._parts = [(self.contexts.take(run), totals[run]) for run in runs]
 
     def evaluate(self, weights: Array) -> tuple[float, Array]:
         """The value, and its gradient: observed less expected violations."""
@@ -53,7 +57,7 @@ class PairLikelihood:
     def moments(self, weights: Array) -> Moments | None:
         """The sums over all outputs, unless they diverge."""
         try:
-            self._moments = Moments(Steps.of(self.machine, self.sites, weights), self._parts)
+            self._moments = Moments(Steps.of(self.machine, self.contexts, weights), self._parts)
         except DivergenceError:
             return None
         return self._moments
@@ -77,9 +81,9 @@ class PairLikelihood:
         spread = -np.expm1(pairs.log_masses(2 * weights) - 2 * pairs.log_masses(weights))
         unsure = np.flatnonzero(spread * self.frequencies > _SETTLED)
         if len(unsure):
-            some = Alignments(self.machine, pairs.sites.take(unsure), pairs.outputs.take(unsure))
-            watched = self.machine.kind_counts.any(axis=(0, 1))
-            for place in {*self.machine.faithfulness, *np.flatnonzero(watched).tolist()}:
+            some = Alignments(self.machine, pairs.contexts.take(unsure), pairs.outputs.take(unsure))
+            by_kinds = self.machine.kind_counts.any(axis=(0, 1))
+            for place in {*self.machine.faithfulness, *np.flatnonzero(by_kinds).tolist()}:
                 step = _STEP * (np.arange(self.size) == place)
                 lower, higher = (
                     _aligned(some, weights + s, self.frequencies[unsure])[1] for s in (-step, step)
@@ -124,5 +128,5 @@ class AlignedLikelihood:
 
 def _aligned(pairs: Alignments, weights: Array, frequencies: Array) -> tuple[Array, Array]:
     """The pairs' log masses, and their summed violations of faithfulness."""
-    logs, tally, watched = pairs.expected(weights, frequencies, pairs.sites.kinds)
-    return logs, np.tensordot(tally, pairs.sites.counts[: len(tally)]) + watched
+    logs, tally, by_kinds = pairs.expected(weights, frequencies, pairs.contexts.numbers)
+    return logs, np.tensordot(tally, pairs.contexts.counts[: len(tally)]) + by_kinds

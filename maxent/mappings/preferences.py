@@ -89,7 +89,7 @@ def oddities(classes: NaturalClasses, symbols: Inventory) -> Array:
 
 
 @dataclass(frozen=True)
-class IdiomaticGain(Gain):
+class PreferenceGain(Gain):
     """The gain, less a little for each feature and each oddity."""
 
     symbols: Inventory = field(kw_only=True)

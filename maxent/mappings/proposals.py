@@ -12,10 +12,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsa.mappings.contexts import Context
+from fsa.mappings.edits import KEEP
+from fsa.mappings.environments import Environment
 from fsa.mappings.faithfulness import Faithfulness
 from fsa.mappings.machine import output_acceptor
-from fsa.mappings.moves import KEEP
 from fsa.notation.constraints import Constraint, Tier
 from maxent.induction.ngrams import observed_ngrams
 from maxent.mappings.preferences import oddity
@@ -86,7 +86,7 @@ def _on_surface(
     rivals: Rivals, constraint: Constraint, complexity: float, merit: float
 ) -> Proposal:
     """A proposal of markedness, at a higher price if the observed outputs violate it."""
-    acceptor = output_acceptor(constraint, rivals.machine.moves, rivals.machine.silent)
+    acceptor = output_acceptor(constraint, rivals.machine.edits, rivals.machine.silent)
     violated = acceptor.total(rivals.observed, rivals.frequencies, 1)[0]
     extra = min(np.log1p(violated), _VIOLATED)
     return Proposal(constraint, complexity + extra, merit, violated > 0)
@@ -94,12 +94,12 @@ def _on_surface(
 
 def changes(rivals: Rivals, view: TierView) -> Iterator[Proposal]:
     """*Map for classes of changes that only rivals make."""
-    moves, labels = rivals.machine.moves, rivals.sites.inputs.labels
-    chosen = (moves.kinds == KEEP) & (moves.outputs != labels[:, None])
+    edits, labels = rivals.machine.edits, rivals.contexts.inputs.labels
+    chosen = (edits.kinds == KEEP) & (edits.outputs != labels[:, None])
     counts = []
-    for edits in rivals.edits:
-        positions, made = np.nonzero(edits * chosen > 1e-9)
-        counts.append(([labels[positions], moves.outputs[made]], edits[positions, made]))
+    for tally in rivals.differences:
+        positions, made = np.nonzero(tally * chosen > 1e-9)
+        counts.append(([labels[positions], edits.outputs[made]], tally[positions, made]))
     for classes, merit in view.best(view.tabulated(counts), _BEST_OF_EACH, 2):
         text = "*Map({},{})".format(*map(view.name, classes))
         text = "Ident" if all(map(view.is_everything, classes)) else text
@@ -118,14 +118,14 @@ def narrower(
         places: Contexts to try as they stand, each with its tier.
     """
     machine, inputs = rivals.machine, rivals.inputs
-    moves, labels = machine.moves, rivals.sites.inputs.labels
-    counted, inserts = Faithfulness.of(Constraint(name), moves).counts[labels], name == "Dep"
+    edits, labels = machine.edits, rivals.contexts.inputs.labels
+    counted, inserts = Faithfulness.of(Constraint(name), edits).counts[labels], name == "Dep"
     shown = np.flatnonzero(~machine.silent[inputs.labels])
     entries = []  # for the lost and the gained edits: input positions, segments and amounts
-    for edits in rivals.edits:
-        positions, made = np.nonzero(edits * counted > 1e-9)
-        segments = moves.outputs[made] if inserts else labels[positions]
-        entries.append((shown[positions], segments, edits[positions, made]))
+    for tally in rivals.differences:
+        positions, made = np.nonzero(tally * counted > 1e-9)
+        segments = edits.outputs[made] if inserts else labels[positions]
+        entries.append((shown[positions], segments, tally[positions, made]))
     if entries[1][2].sum() < 0.3:
         return
 
@@ -140,7 +140,7 @@ def narrower(
     for place in (None, *places):
         holds, suffix = np.ones(len(inputs.labels), bool), ""
         if place is not None:
-            holds = Context.of(place.text, place.tier, moves, inserts).holds(inputs)
+            holds = Environment.of(place.text, place.tier, edits, inserts).holds(inputs)
             suffix = f" / {place.text}"
         counts = [
             ([segments], amounts * holds[positions]) for positions, segments, amounts in entries
@@ -164,12 +164,12 @@ def narrower(
 
 def features(rivals: Rivals, view: TierView) -> Iterator[Proposal]:
     """Ident for each feature that only rivals change."""
-    moves, labels = rivals.machine.moves, rivals.sites.inputs.labels
-    totals = np.zeros((2, len(moves.marks), len(moves)))
-    for total, edits in zip(totals, rivals.edits, strict=True):
-        np.add.at(total, labels, edits)
-    for feature in moves.symbols.features:
+    edits, labels = rivals.machine.edits, rivals.contexts.inputs.labels
+    totals = np.zeros((2, len(edits.marks), len(edits)))
+    for total, tally in zip(totals, rivals.differences, strict=True):
+        np.add.at(total, labels, tally)
+    for feature in edits.symbols.features:
         constraint = Constraint(f"Ident[{feature}]")
-        lost, gained = (totals * Faithfulness.of(constraint, moves).counts).sum(axis=(1, 2))
+        lost, gained = (totals * Faithfulness.of(constraint, edits).counts).sum(axis=(1, 2))
         merit = view.search.criterion.merit(lost[None], gained[None], 1)[0]
         yield Proposal(constraint, 1 + oddity(feature), float(merit))

@@ -28,7 +28,7 @@ from maxent.mappings.training import same
 
 WALKS = 12_000
 _ERRORS = 1.0  # in each walk, on average
-_LEEWAY = 10.0  # the σ by which other weights may move in an estimate
+_LEEWAY = 10.0  # the σ by which other weights may shift in an estimate
 
 
 class Rivals:
@@ -44,27 +44,27 @@ class Rivals:
         pairs: (rivals,) The pair of each rival.
         outputs: The rivals.
         shares: (rivals,) How often the grammar expects each among the observations.
-        right: (positions, moves) The moves that lead to the observed outputs.
+        right: (positions, edits) The edits that lead to the observed outputs.
     """
 
     def __init__(
         self, likelihood: PairLikelihood, inputs: Batch, weights: Array, random: np.random.Generator
     ) -> None:
         self.machine, self.weights, self.inputs = likelihood.machine, weights, inputs
-        self.sites, self.observed = likelihood.pairs.sites, likelihood.pairs.outputs
+        self.contexts, self.observed = likelihood.pairs.contexts, likelihood.pairs.outputs
         self.frequencies, count = likelihood.frequencies, len(likelihood.frequencies)
-        sums = OutputSums.of(Steps.of(self.machine, self.sites, weights), self.sites)
+        sums = OutputSums.of(Steps.of(self.machine, self.contexts, weights), self.contexts)
         logs, self.right, _ = likelihood.pairs.expected(
-            weights, np.ones(count), np.arange(len(self.sites.kinds))
+            weights, np.ones(count), np.arange(len(self.contexts.numbers))
         )
         self._log_right = logs - sums.log_z
 
         each = min(max(WALKS // count, 4), 200)
         pairs = np.repeat(np.arange(count), each)
-        rates = np.minimum(_ERRORS / (self.sites.inputs.lengths[pairs] + 1), 0.3)
+        rates = np.minimum(_ERRORS / (self.contexts.inputs.lengths[pairs] + 1), 0.3)
         walks = Walks.drawn(sums, pairs, rates, random)
-        # Walks of one pair with the same moves count as one. `END` closes each, as in a batch.
-        numbers, firsts = numbered(word_numbers(Batch(walks.moves)) * count + pairs)
+        # Walks of one pair with the same edits count as one. `END` closes each, as in a batch.
+        numbers, firsts = numbered(word_numbers(Batch(walks.edits)) * count + pairs)
         wrong = ~same(walks.outputs.take(firsts), self.observed.take(pairs[firsts]))
         kept = firsts[wrong]
         self.pairs, self.outputs = pairs[kept], walks.outputs.take(kept)
@@ -72,7 +72,7 @@ class Rivals:
         self.shares = self._chances * self.frequencies[self.pairs]
         made = np.isin(walks.owners, kept)
         self._owners = np.searchsorted(kept, walks.owners[made])
-        self._positions, self._moves = walks.positions[made], walks.moves[made]
+        self._positions, self._edits = walks.positions[made], walks.edits[made]
 
     def ngrams(self, groups: Array, length: int) -> tuple[Array, Array]:
         """The n-grams that rivals lose and those that they gain, by the rivals' shares."""
@@ -90,11 +90,13 @@ class Rivals:
         return lost.reshape((size,) * length), gained.reshape((size,) * length)
 
     @cached_property
-    def edits(self) -> tuple[Array, Array]:
-        """(positions, moves) The right moves that rivals leave out, and their wrong ones."""
+    def differences(self) -> tuple[Array, Array]:
+        """(positions, edits) The right edits that rivals leave out, and their wrong ones."""
         made = np.zeros(self.right.shape)
-        np.add.at(made, (self._positions, self._moves), self.shares[self._owners])
-        totals = np.bincount(self.pairs, self.shares, len(self.sites))[self.sites.inputs.owners]
+        np.add.at(made, (self._positions, self._edits), self.shares[self._owners])
+        totals = np.bincount(self.pairs, self.shares, len(self.contexts))[
+            self.contexts.inputs.owners
+        ]
         return self.right * np.maximum(totals[:, None] - made, 0), made * np.maximum(
             1 - self.right, 0
         )
@@ -103,18 +105,18 @@ class Rivals:
         """(rivals,) How many more violations each rival has than the observed output."""
         machine = self.machine
         if family(constraint.text) is None:
-            counts = output_acceptor(constraint, machine.moves, machine.silent).weighted(np.ones(1))
+            counts = output_acceptor(constraint, machine.edits, machine.silent).weighted(np.ones(1))
             return counts.score(self.outputs) - counts.score(self.observed)[self.pairs]
-        edit, labels = Faithfulness.of(constraint, machine.moves), self.sites.inputs.labels
+        faith, labels = Faithfulness.of(constraint, machine.edits), self.contexts.inputs.labels
         holds = np.ones(len(labels), bool)
-        if edit.context is not None:
-            holds = edit.context.holds(self.inputs)[~machine.silent[self.inputs.labels]]
-        made = edit.counts[labels[self._positions], self._moves] * holds[self._positions]
-        positions, moves = self._right_moves
+        if faith.environment is not None:
+            holds = faith.environment.holds(self.inputs)[~machine.silent[self.inputs.labels]]
+        made = faith.counts[labels[self._positions], self._edits] * holds[self._positions]
+        positions, edits = self._right_edits
         right = (
-            self.right[positions, moves] * edit.counts[labels[positions], moves] * holds[positions]
+            self.right[positions, edits] * faith.counts[labels[positions], edits] * holds[positions]
         )
-        observed = np.bincount(self.sites.inputs.owners[positions], right, len(self.sites))
+        observed = np.bincount(self.contexts.inputs.owners[positions], right, len(self.contexts))
         return np.bincount(self._owners, made, len(self.pairs)) - observed[self.pairs]
 
     def refit(
@@ -125,7 +127,7 @@ class Rivals:
         The first columns are those of the grammar's own constraints, of which the one that it is
         to do `without` has no say.
         """
-        count, own = len(self.sites), len(self.weights)
+        count, own = len(self.contexts), len(self.weights)
         rows = np.argsort(np.append(np.arange(count), self.pairs), kind="stable")
         logs = (
             np.log(self._chances) - self._log_right[self.pairs] + excesses[:, :own] @ self.weights
@@ -145,5 +147,5 @@ class Rivals:
         return self.observed.take(self.pairs)
 
     @cached_property
-    def _right_moves(self) -> tuple[Array, ...]:
+    def _right_edits(self) -> tuple[Array, ...]:
         return np.nonzero(self.right > 1e-6)

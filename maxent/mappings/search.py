@@ -36,15 +36,15 @@ class ConstraintSearch:
     """
 
     def __init__(self, data: Observations, tiers: Sequence[Tier]) -> None:
-        self.moves, self.inputs, self.outputs = data.spelling.moves, data.inputs, data.outputs
-        symbols = self.moves.symbols
+        self.edits, self.inputs, self.outputs = data.forms.edits, data.inputs, data.outputs
+        symbols = self.edits.symbols
         self.silent = np.isin(["", *symbols.segments], data.silent)
-        edits = initial_constraints.attested_edits(data, self.silent)
-        changes = initial_constraints.changed_pairs(edits, self.moves)
+        tally = initial_constraints.attested_edits(data, self.silent)
+        changes = initial_constraints.changed_pairs(tally, self.edits)
         self.changing = initial_constraints.changing_features(changes, symbols)
         self.idents, self.fixed = initial_constraints.general_faithfulness(changes, symbols)
-        self.tiers = list(dict.fromkeys([*tiers, *initial_constraints.tiers(changes, self.moves)]))
-        self.marks = self.moves.marks & (np.bincount(data.inputs.labels, minlength=len(edits)) > 0)
+        self.tiers = list(dict.fromkeys([*tiers, *initial_constraints.tiers(changes, self.edits)]))
+        self.marks = self.edits.marks & (np.bincount(data.inputs.labels, minlength=len(tally)) > 0)
         self.places = initial_constraints.places(self.tiers, symbols.members(self.marks))
 
     def shortlist(
@@ -84,7 +84,7 @@ class ConstraintSearch:
     @cached_property
     def neighbourhoods(self) -> list[TierView]:
         """All the segments: alone, with syllable boundaries, and with morpheme boundaries."""
-        syllables = np.isin(["", *self.moves.symbols.segments], [SYLLABLE_MARK])
+        syllables = np.isin(["", *self.edits.symbols.segments], [SYLLABLE_MARK])
         kinds = [
             marks for marks in (self.marks & syllables, self.marks & ~syllables) if marks.any()
         ]
@@ -94,22 +94,22 @@ class ConstraintSearch:
     def projections(self) -> list[TierView]:
         """The tiers. On that of the vowels, a pattern may pass over two neutral ones."""
         vowels, joints = (
-            initial_constraints.vowel_tier(self.moves.symbols),
+            initial_constraints.vowel_tier(self.edits.symbols),
             self.neighbourhoods[-1].marks,
         )
         views = [self._view(tier, joints & False, 3 + (tier == vowels)) for tier in self.tiers]
-        if vowels and joints.any() and SYLLABLE_MARK not in self.moves.symbols.members(joints):
+        if vowels and joints.any() and SYLLABLE_MARK not in self.edits.symbols.members(joints):
             views.append(self._view(vowels, joints, 4))
         return views
 
     @cached_property
     def comparisons(self) -> list[tuple[TierView, list[Comparison]]]:
         """The textbook constraints, with the view that counts their pairs of segments."""
-        symbols, plain = self.moves.symbols, self.neighbourhoods[0]
+        symbols, plain = self.edits.symbols, self.neighbourhoods[0]
         views = [plain, *(view for view in self.projections if not view.marks.any())]
         found = [(view, list(agreements(symbols, self.changing, view.tier))) for view in views]
-        segments = self.inputs.select(~self.moves.marks).labels
+        segments = self.inputs.select(~self.edits.marks).labels
         return [*found, (plain, list(doubles(symbols, segments)))]
 
     def _view(self, tier: Tier, marks: Array, longest: int) -> TierView:
-        return TierView(self.moves, self.outputs, tier, marks, longest)
+        return TierView(self.edits, self.outputs, tier, marks, longest)

@@ -111,8 +111,8 @@ class PairModel:
 
     def predict(self, weights: Array, tableaux: PairRows, temperature: float) -> DataFrame:
         machine, data = tableaux.grammar.machine, tableaux.data
-        sites, scaled = machine.sites(data.inputs), weights / temperature
-        predicted = np.exp(log_probabilities(machine, sites, scaled, data.owners, data.outputs))
+        contexts, scaled = machine.contexts(data.inputs), weights / temperature
+        predicted = np.exp(log_probabilities(machine, contexts, scaled, data.owners, data.outputs))
         totals = np.where(tableaux.totals > 0, tableaux.totals, np.nan)
         observed = tableaux.frequencies / totals[data.owners]
         columns = {

@@ -12,7 +12,7 @@ from fsa.errors import InputError, notify, quote
 from fsa.files import PathLike
 from fsa.formats.features import read_features
 from fsa.formats.inventories import with_encoding
-from fsa.mappings.spelling import Spelling, Stretches, marks_beside
+from fsa.mappings.forms import Forms, Stretches, marks_beside
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
@@ -59,8 +59,8 @@ class Observations:
         encoding, labels = _read(both, table)
         rows = np.arange(len(inputs))
         read, written = labels.take(rows), labels.take(rows + len(rows))
-        moves = Spelling(encoding.reader).moves
-        silent = _silent(read, written, moves.marks, moves.symbols, inputs)
+        edits = Forms(encoding.reader).edits
+        silent = _silent(read, written, edits.marks, edits.symbols, inputs)
         written = written.select(~silent)
 
         owners, first_inputs = _numbered(read)
@@ -68,7 +68,7 @@ class Observations:
         order = np.argsort(owners[firsts], kind="stable")
         kept, counts = firsts[order], np.bincount(numbers, outputs.weights("token"))[order]
         texts = Pairs(inputs.take(kept.tolist()), outputs.take(kept.tolist()))
-        names = tuple(moves.symbols.members(silent))
+        names = tuple(edits.symbols.members(silent))
         return cls(
             encoding,
             names,
@@ -83,9 +83,9 @@ class Observations:
         return len(self.owners)
 
     @cached_property
-    def spelling(self) -> Spelling:
+    def forms(self) -> Forms:
         """Reads and writes the words."""
-        return Spelling(self.encoding.reader)
+        return Forms(self.encoding.reader)
 
     @cached_property
     def starts(self) -> Array:
@@ -132,15 +132,15 @@ def _read(
         row = next(row for row, word in enumerate(words) if name in word)
         cure = f'remove it, or say what it stands for, as in `read="{name}=ʔ"`'
         raise words.error(row, f"{quote(name)} in {quote(words.words[row])} is no segment; {cure}")
-    spelling = Spelling(encoding.reader)
-    if len(respelled) != len(texts) or spelling.marks != marks:
+    forms = Forms(encoding.reader)
+    if len(respelled) != len(texts) or forms.marks != marks:
         raise InputError(
             "some input has variants, or a word has signs with no segment among them; write one "
             "input on each row, in segments and the boundaries . + - = _",
             words.source,
         )
     with respelled.locating():
-        read = spelling.reader.read(respelled.words)
+        read = forms.reader.read(respelled.words)
     if table is None:
         of_inputs = read.take(np.flatnonzero(stretches.first_words < len(words) // 2))
         underlying = np.bincount(of_inputs.labels, minlength=len(encoding.inventory) + 1) > 0
@@ -152,7 +152,7 @@ def _read(
 def _silent(
     inputs: Batch, outputs: Batch, marks: Array, symbols: Inventory, rows: Lexicon
 ) -> Array:
-    """(labels,) The boundaries that GEN cannot simply copy: some output lacks one, or moves one."""
+    """(labels,) The boundaries that GEN cannot simply copy: some output lacks one, or edits one."""
     silent = np.zeros(len(marks), bool)
     for label in np.flatnonzero(marks).tolist():
         before, after = (words.count(words.labels == label) for words in (inputs, outputs))

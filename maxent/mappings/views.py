@@ -9,15 +9,15 @@ from dataclasses import replace
 import numpy as np
 
 from fsa.arrays import Array
-from fsa.mappings.contexts import visible
-from fsa.mappings.moves import Moves
+from fsa.mappings.edits import Edits
+from fsa.mappings.environments import visible
 from fsa.notation.constraints import Tier
 from fsa.notation.encoding import Encoding
 from fsa.notation.parser import segment_set
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 from maxent.induction.search import TierSearch
-from maxent.mappings.preferences import IdiomaticGain, by_presence, familiarity, oddities, quoted
+from maxent.mappings.preferences import PreferenceGain, by_presence, familiarity, oddities, quoted
 from maxent.phonotactics.training import Training
 
 ANY = 0  # the class that heads every list
@@ -30,17 +30,17 @@ class TierView:
     """What a constraint can see, and the search among the classes of that.
 
     Args:
-        moves: The symbols.
+        edits: The symbols.
         words: Typical words.
         tier: The segments that are seen.
         marks: (labels,) The boundaries that are seen.
         longest: The most classes in a sequence.
     """
 
-    def __init__(self, moves: Moves, words: Batch, tier: Tier, marks: Array, longest: int) -> None:
-        self.moves, self.tier, self.marks = moves, tier, marks
-        symbols = moves.symbols
-        self.seen = np.where(moves.marks, marks, tier.members(symbols))
+    def __init__(self, edits: Edits, words: Batch, tier: Tier, marks: Array, longest: int) -> None:
+        self.edits, self.tier, self.marks = edits, tier, marks
+        symbols = edits.symbols
+        self.seen = np.where(edits.marks, marks, tier.members(symbols))
         if marks.any():
             symbols = symbols.with_feature(_MARKS, marks).with_feature(
                 _EDGES, marks | symbols.boundary
@@ -51,7 +51,7 @@ class TierView:
             criteria=segment_set(symbols.members(self.seen)),
             features=tuple(sorted(tier.features or symbols.features, key=familiarity)),
         )
-        criterion = IdiomaticGain(1e9, symbols=symbols)
+        criterion = PreferenceGain(1e9, symbols=symbols)
         self.search = TierSearch(training, listed, longest, not marks.any(), criterion)
         self._sizes = self.search.classes.sizes + oddities(self.search.classes, symbols)
 
@@ -90,11 +90,11 @@ class TierView:
     def name(self, index: int) -> str:
         """A class in the notation: by its features, or by its members where that is plainer."""
         name, members = self.search.classes.names[index], self.search.classes.members[index]
-        others = self.seen & ~members & ~self.moves.symbols.boundary
+        others = self.seen & ~members & ~self.edits.symbols.boundary
         by_features = _MARKS not in name and _EDGES not in name
         if by_features and (self.search.classes.sizes[index] < 2 or not self._is_lone(index)):
-            return by_presence(name, members, self.seen, self.moves.symbols)
-        names = self.moves.symbols.members
+            return by_presence(name, members, self.seen, self.edits.symbols)
+        names = self.edits.symbols.members
         if others.sum() < members.sum() and not members[0]:
             return "{^" + segment_set(names(others), ",")[1:]
         if members.sum() > 1:
@@ -111,17 +111,17 @@ class TierView:
 
     def is_everything(self, index: int) -> bool:
         """Whether a class holds every segment."""
-        return bool(self.search.classes.members[index, 1 : self.moves.segments + 1].all())
+        return bool(self.search.classes.members[index, 1 : self.edits.segments + 1].all())
 
     def is_needed(self, text: str) -> bool:
         """Whether a pattern names the boundaries that are seen here, and so sees them too."""
         return not self.marks.any() or bool(
-            (visible(text, self.tier, self.moves) & self.marks).any()
+            (visible(text, self.tier, self.edits) & self.marks).any()
         )
 
     def _is_lone(self, index: int) -> bool:
         """Whether a class is one segment that its name picks out, or all but one."""
-        members, symbols = self.search.classes.members[index], self.moves.symbols
+        members, symbols = self.search.classes.members[index], self.edits.symbols
         for chosen in members, self.seen & ~members & ~symbols.boundary:
             if chosen.sum() == 1 and not chosen[0]:
                 name = symbols.members(chosen)[0]

@@ -6,8 +6,8 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.machines.sums import DivergenceError
-from fsa.mappings.machine import Machine
-from fsa.mappings.moves import DELETE, INSERT, KEEP
+from fsa.mappings.edits import DELETE, INSERT, KEEP
+from fsa.mappings.machine import EditMachine
 from maxent.fitting.optimizer import TOLERANCE, Fit, optimize
 from maxent.fitting.prior import Prior
 from maxent.mappings.likelihood import PairLikelihood
@@ -15,23 +15,23 @@ from maxent.mappings.likelihood import PairLikelihood
 _GAP, _CHANGE = 20.0, 2.0
 
 
-def aligning_weights(machine: Machine) -> Array:
+def aligning_weights(machine: EditMachine) -> Array:
     """Weights that align a pair as a linguist would: by few gaps, and then by few changes."""
-    weights, kinds = np.zeros(machine.size), machine.moves.kinds
-    for place, edit in machine.faithfulness.items():
-        gaps = edit.counts[:, (kinds == DELETE) | (kinds == INSERT)].any()
+    weights, kinds = np.zeros(machine.size), machine.edits.kinds
+    for place, faith in machine.faithfulness.items():
+        gaps = faith.counts[:, (kinds == DELETE) | (kinds == INSERT)].any()
         weights[place] = _GAP if gaps else _CHANGE
     # A narrow constraint must not decide beforehand what is deleted or inserted.
     for kind in DELETE, INSERT:
         sizes = {
-            p: e.counts[:, kinds == kind].sum() * (e.context is None)
+            p: e.counts[:, kinds == kind].sum() * (e.environment is None)
             for p, e in machine.faithfulness.items()
         }
         whole = [
-            p for p, size in sizes.items() if size == machine.moves.possible[:, kinds == kind].sum()
+            p for p, size in sizes.items() if size == machine.edits.possible[:, kinds == kind].sum()
         ]
-        for place, edit in machine.faithfulness.items():
-            if whole and place != whole[0] and edit.counts[:, kinds == kind].any():
+        for place, faith in machine.faithfulness.items():
+            if whole and place != whole[0] and faith.counts[:, kinds == kind].any():
                 weights[place] = 0
     return weights
 
@@ -39,10 +39,10 @@ def aligning_weights(machine: Machine) -> Array:
 def finite_start(likelihood: PairLikelihood) -> Array:
     """Low weights at which insertion is dear enough for the sum over outputs to be finite."""
     machine = likelihood.machine
-    enough, kinds = np.log(machine.moves.segments) + 2, machine.moves.kinds
+    enough, kinds = np.log(machine.edits.segments) + 2, machine.edits.kinds
     faithful = np.zeros(machine.size)
-    for place, edit in machine.faithfulness.items():
-        faithful[place] = enough / max(1, edit.counts[:, kinds == KEEP].any() * 2)
+    for place, faith in machine.faithfulness.items():
+        faithful[place] = enough / max(1, faith.counts[:, kinds == KEEP].any() * 2)
     for start in faithful, np.full(machine.size, enough), np.full(machine.size, 4 * enough):
         if likelihood.moments(start) is not None:
             return start

@@ -1,4 +1,7 @@
-"""Draws candidates of each template's shape until enough of them are close to it in score."""
+"""Draws candidates of each template's shape until enough of them are close to it in score.
+
+This is rejection sampling from the model, tempered for each template so that few draws are lost.
+"""
 
 from __future__ import annotations
 

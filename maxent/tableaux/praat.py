@@ -17,7 +17,7 @@ from fsa.arrays import numbered, offsets
 from fsa.errors import InputError, notify, quote
 from fsa.files import PathLike, explaining, write_text
 from fsa.formats.tables import quoted
-from fsa.mappings.spelling import EMPTY
+from fsa.mappings.forms import EMPTY
 from fsa.sheets.columns import RowBlock
 from fsa.sheets.sheet import Sheet, TextSheet
 from maxent.fitting.choices import dense
@@ -98,7 +98,7 @@ class PraatFile(ABC):
             raise self.error(f"this is a Praat {self.kind}; give an OTGrammar or PairDistribution")
 
 
-class _TextFile(PraatFile):
+class _PraatText(PraatFile):
     """Either of the text formats."""
 
     def __init__(self, text: str, source: str) -> None:
@@ -220,7 +220,7 @@ def open_praat(sheet: Sheet) -> PraatFile | None:
     """The file's contents, if it is a text file of Praat's."""
     if not isinstance(sheet, TextSheet) or not _START.match(next(iter(sheet.text), "")):
         return None
-    return _TextFile("\n".join(sheet.text), sheet.source)
+    return _PraatText("\n".join(sheet.text), sheet.source)
 
 
 def pair_rows(file: PraatFile) -> RowBlock:

@@ -39,7 +39,7 @@ def test_the_alignments_of_every_short_pair_are_gens(scale):
     pairs, machine = list(product(STRINGS, repeat=2)), weighted_gen(scale)
     inputs, outputs = (Batch.of(side) for side in zip(*pairs, strict=True))
     weights = scale * np.array([*WEIGHTS.values()])
-    found = Alignments(MACHINE, MACHINE.sites(inputs), outputs).log_masses(weights)
+    found = Alignments(MACHINE, MACHINE.contexts(inputs), outputs).log_masses(weights)
     expected = [-openfst.total_weight(acceptor(i) @ machine @ acceptor(o)) for i, o in pairs]
     assert found == pytest.approx(expected, abs=1e-9)
 
@@ -54,5 +54,5 @@ def test_the_total_over_all_outputs_is_gens():
     expected = [
         -float(pynini.shortestdistance(f, 1e-12, reverse=True)[f.start()]) for f in lattices
     ]
-    found = log_totals(MACHINE, MACHINE.sites(Batch.of(STRINGS)), weights)
+    found = log_totals(MACHINE, MACHINE.contexts(Batch.of(STRINGS)), weights)
     assert found == pytest.approx(expected, abs=1e-6)

@@ -130,7 +130,7 @@ def test_a_process_is_induced(process):
 )
 def test_files_as_people_save_them(write, text):
     data = Observations.of(maxent.read_pairs(write(text)), None)
-    assert data.spelling.spell(data.outputs, ["unspaced"]) == ["hunt", "hunda"]
+    assert data.forms.spell(data.outputs, ["unspaced"]) == ["hunt", "hunda"]
     assert data.frequencies.tolist() == [2, 1]
 
 

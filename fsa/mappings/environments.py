@@ -1,4 +1,4 @@
-"""The contexts of faithfulness constraints, `left _ right`, which are read on the input."""
+"""The environments of faithfulness constraints, `left _ right`, which are read on the input."""
 
 from __future__ import annotations
 
@@ -13,28 +13,21 @@ from fsa.arrays import Array
 from fsa.errors import InputError, quote
 from fsa.machines import openfst
 from fsa.machines.counted import CountedAcceptor
-from fsa.machines.table import BLOCKED
-from fsa.mappings.moves import Moves
-from fsa.notation.compiler import one_of, regular_language
+from fsa.mappings.edits import Edits
+from fsa.notation.compiler import matcher, regular_language
 from fsa.notation.constraints import Tier
-from fsa.notation.parser import parse
+from fsa.notation.parser import named_segments, parse, tokens
 from fsa.words.batch import Batch
 
-_MATRIX = re.compile(r"\[[^\[\]]*\]")
-_SET_OR_QUOTED = re.compile(r'\{[^{}]*\}|"[^"\s]+"')
 
-
-def visible(text: str, tier: Tier, moves: Moves) -> Array:
+def visible(text: str, tier: Tier, edits: Edits) -> Array:
     """(labels,) What a pattern sees: the segments of its tier, and the boundaries that it names."""
-    text = _MATRIX.sub(" ", text)
-    enclosed = re.split(r'[\s,{}^"]+', " ".join(_SET_OR_QUOTED.findall(text)))
-    bare = re.split(r"[\s()|*+?#]+", _SET_OR_QUOTED.sub(" ", text))
-    named = np.isin(["", *moves.symbols.segments], enclosed + bare)
-    return np.where(moves.marks, named, tier.members(moves.symbols))
+    named = np.isin(["", *edits.symbols.segments], named_segments(text))
+    return np.where(edits.marks, named, tier.members(edits.symbols))
 
 
 @dataclass(frozen=True, eq=False)
-class Context:
+class Environment:
     """Two acceptors that read an input from its two ends, and mark the states where a side fits.
 
     Attributes:
@@ -49,18 +42,21 @@ class Context:
 
     @classmethod
     @lru_cache(maxsize=256)  # the learner asks for the same few again and again
-    def of(cls, text: str, tier: Tier, moves: Moves, between: bool) -> Context:
+    def of(cls, text: str, tier: Tier, edits: Edits, between: bool) -> Environment:
         """Compile `left _ right`. Either side may be empty."""
-        hidden = _SET_OR_QUOTED.sub(_blank, _MATRIX.sub(_blank, text))
-        blanks = list(re.finditer("_+", hidden))
+        blanks = [
+            (start + found.start(), start + found.end())
+            for kind, token, start in tokens(text)
+            for found in re.finditer("_+", token if kind == "SEGMENT" else "")
+        ]
         if len(blanks) != 1:
             raise InputError(
                 f"the context {quote(text.strip())} needs one _ for the place of the edit, as in "
                 '/ [+syllabic] _ #; write "_" for a boundary of that name'
             )
-        left, right = text[: blanks[0].start()], text[blanks[0].end() :]
-        seen = visible(f"{left} {right}", tier, moves)
-        return cls(_side(left, seen, moves, False), _side(right, seen, moves, True), between)
+        left, right = text[: blanks[0][0]], text[blanks[0][1] :]
+        seen = visible(f"{left} {right}", tier, edits)
+        return cls(_side(left, seen, edits, False), _side(right, seen, edits, True), between)
 
     def holds(self, inputs: Batch) -> Array:
         """(positions,) Whether it holds of each segment, or of the gap before it if `between`."""
@@ -83,20 +79,13 @@ def _fits(side: CountedAcceptor, words: Batch) -> Array:
     return matched(side)[side.table.paths(words) // side.table.width, 0]
 
 
-def _blank(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
-def _side(text: str, seen: Array, moves: Moves, backwards: bool) -> CountedAcceptor:
+def _side(text: str, seen: Array, edits: Edits, backwards: bool) -> CountedAcceptor:
     labels = np.arange(len(seen))
-    # As in `counting_acceptor`, labels are one higher here, so that `#` is not ε.
-    language = one_of(labels + 1).star
+    side = pynini.accep("")
     if text.strip():
-        side = regular_language(parse(text, moves.symbols, seen).relabelled(labels + 1))
-        language += pynini.reverse(side) if backwards else side
-    next, _ = openfst.to_table(openfst.unpack(openfst.determinize(language)), len(seen) + 1)
-    fits, next = next[:, 0] != BLOCKED, next[:, 1:]
+        side = regular_language(parse(text, edits.symbols, seen).relabelled(labels + 1))
+    next, fits = matcher(pynini.reverse(side) if backwards else side, len(seen))
     next[:, ~seen] = np.arange(len(next))[:, None]
     weights = np.outer(fits, labels == 0).astype(float)
     after_edge = openfst.from_table(next, weights).set_start(int(next[0, 0]))
-    return CountedAcceptor.from_fst(after_edge, moves.symbols.segments)
+    return CountedAcceptor.from_fst(after_edge, edits.symbols.segments)

@@ -1,7 +1,8 @@
-"""GEN: the moves that turn an input into an output, and the acceptors that watch their kinds.
+"""GEN's edit operations as arrays, and the constraints that see only what kind each edit is.
 
 A correspondence is a string of input:output pairs. The input is always given, so a pair is named
-by its move: delete this segment, keep it as some segment, or insert some segment before it.
+by its edit: delete this segment, keep it as some segment, or insert some segment before it.
+Contiguity and the anchors are those of correspondence theory (McCarthy and Prince 1995).
 """
 
 from __future__ import annotations
@@ -19,11 +20,11 @@ from fsa.machines.table import BLOCKED, Table
 from fsa.mappings.gen import gen
 from fsa.segments.inventory import Inventory
 
-# The kinds of move. To copy is to keep a syllable or morpheme boundary.
+# The kinds of edit. To copy is to keep a syllable or morpheme boundary.
 END, DELETE, KEEP, COPY, INSERT = range(5)
 
 # Each state's (next state, violations) for END, DELETE, KEEP, COPY and INSERT.
-_WATCHERS = {
+_ACCEPTORS = {
     # States: no segment kept yet; the last was kept; something has come between.
     "contiguity": [
         [(0, 0), (0, 0), (1, 0), (0, 0), (0, 0)],
@@ -41,12 +42,12 @@ _WATCHERS = {
         [(0, 1), (1, 0), (0, 0), (1, 0), (1, 0)],
     ],
 }
-WATCHED = tuple(_WATCHERS)
+ON_CORRESPONDENCE = tuple(_ACCEPTORS)
 
 
 @dataclass(frozen=True, eq=False)
-class Moves:
-    """Move 0 ends the word, 1 deletes, and then come a move to keep and to insert each symbol.
+class Edits:
+    """Edit 0 ends the word, 1 deletes, and then come an edit to keep and to insert each symbol.
 
     Attributes:
         symbols: The segments, followed by the boundaries.
@@ -60,11 +61,11 @@ class Moves:
         return 2 + 2 * len(self.symbols)
 
     def keeping(self, labels: Array) -> Array:
-        """The moves that keep an input symbol as each of the labels."""
+        """The edits that keep an input symbol as each of the labels."""
         return labels + 1
 
     def inserting(self, labels: Array) -> Array:
-        """The moves that insert each of the labels."""
+        """The edits that insert each of the labels."""
         return labels + 1 + len(self.symbols)
 
     @cached_property
@@ -74,19 +75,19 @@ class Moves:
 
     @cached_property
     def outputs(self) -> Array:
-        """(moves,) The label that each writes, or 0."""
+        """(edits,) The label that each writes, or 0."""
         labels = np.arange(1, len(self.symbols) + 1)
         return np.concatenate([[0, 0], labels, labels])
 
     @cached_property
     def kinds(self) -> Array:
-        """(moves,) The kind of each."""
+        """(edits,) The kind of each."""
         kept = np.where(self.marks[1:], COPY, KEEP)
         return np.concatenate([[END, DELETE], kept, np.full(len(kept), INSERT)])
 
     @cached_property
     def possible(self) -> Array:
-        """(labels, moves) What GEN may do at each input symbol. Label 0 is the word's end."""
+        """(labels, edits) What GEN may do at each input symbol. Label 0 is the word's end."""
         segments, boundaries = np.split(np.arange(1, len(self.marks)), [self.segments])
         arcs = openfst.unpack(gen(segments.tolist(), boundaries.tolist()))
         reads, writes = arcs.inputs > 0, arcs.outputs > 0
@@ -98,14 +99,14 @@ class Moves:
         return possible
 
 
-def watcher(name: str) -> CountedAcceptor:
-    """The acceptor over kinds of move that counts one of the `WATCHED` constraints."""
-    next, counts = np.array(_WATCHERS[name]).transpose(2, 0, 1)
+def correspondence_acceptor(name: str) -> CountedAcceptor:
+    """The acceptor over kinds of edit that counts one of the `ON_CORRESPONDENCE` constraints."""
+    next, counts = np.array(_ACCEPTORS[name]).transpose(2, 0, 1)
     return CountedAcceptor.of(Table(np.arange(5), next), counts)
 
 
-def ordered(watchers: Sequence[CountedAcceptor], size: int) -> tuple[Array, Array]:
-    """The watchers' product with `gen`'s one rule: no deletion directly follows an insertion.
+def ordered(on_kinds: Sequence[CountedAcceptor], size: int) -> tuple[Array, Array]:
+    """Acceptors over kinds of edit, with `gen`'s rule that no deletion follows an insertion.
 
     The second half of the states are those just after an insertion.
 
@@ -113,7 +114,7 @@ def ordered(watchers: Sequence[CountedAcceptor], size: int) -> tuple[Array, Arra
         The next states, (states, kinds), and the counts, (states, kinds, `size`).
     """
     anything = CountedAcceptor.of(Table(np.arange(5), np.zeros((1, 5), np.intp)))
-    next, counts = product([anything, *watchers]).dense(size)
+    next, counts = product([anything, *on_kinds]).dense(size)
     next = np.tile(next, (2, 1))
     half = len(next) // 2
     next[:, INSERT] += half

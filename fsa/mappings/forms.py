@@ -12,7 +12,7 @@ import numpy as np
 from fsa import limits
 from fsa.arrays import Array
 from fsa.errors import WordError
-from fsa.mappings.moves import Moves
+from fsa.mappings.edits import Edits
 from fsa.segments.ipa import SYLLABLE_MARK
 from fsa.words.batch import Batch
 from fsa.words.profile import SPACE, Profile
@@ -87,7 +87,7 @@ class Stretches:
 
 
 @dataclass(frozen=True, eq=False)
-class Spelling:
+class Forms:
     """Reads and writes words in the segments of a word reader, and in the boundaries."""
 
     words: WordReader
@@ -104,11 +104,11 @@ class Spelling:
         return marks_beside(self.words.inventory.segments, self.words.profile)
 
     @cached_property
-    def moves(self) -> Moves:
-        """GEN's moves over the segments and boundaries. A boundary is 0 for every feature."""
+    def edits(self) -> Edits:
+        """GEN's edits over the segments and boundaries. A boundary is 0 for every feature."""
         table = self.words.inventory
         values = np.pad(table.values, ((0, len(self.marks)), (0, 0)))
-        return Moves(
+        return Edits(
             replace(table, segments=table.segments + self.marks, values=values), len(table)
         )
 
@@ -123,7 +123,7 @@ class Spelling:
             read = self.reader.read(stretches.texts) if stretches.texts else Batch.of([])
         except WordError as error:
             raise WordError(error.message, int(stretches.first_words[error.index])) from None
-        return stretches.joined(read, self.moves.segments)
+        return stretches.joined(read, self.edits.segments)
 
     def spell(self, words: Batch, like: Sequence[str]) -> list[str]:
         """The words as text, each spaced if the word that it is to be `like` is.
@@ -132,24 +132,24 @@ class Spelling:
         `like` has a word for each, or one for all.
         """
         like = [*like] * len(words) if len(like) == 1 else like
-        spelled = words.spell(self.moves.symbols.segments)
+        spelled = words.spell(self.edits.symbols.segments)
         singles = self.words.inventory.labels if self.words.spaced else ()
         rows = [i for i, word in enumerate(like) if " " not in word.strip() and word not in singles]
         if rows and not self.words.from_ipa:
             unspaced = [spelled[row].replace(" ", "") for row in rows]
             stretches = self.cut(unspaced)
             read = self.reader.attempt(stretches.texts).batch if stretches.texts else Batch.of([])
-            back = stretches.joined(read, self.moves.segments).spell(self.moves.symbols.segments)
+            back = stretches.joined(read, self.edits.segments).spell(self.edits.symbols.segments)
             for row, text, again in zip(rows, unspaced, back, strict=True):
                 if again == spelled[row]:
                     spelled[row] = text
         return [word or EMPTY for word in spelled]
 
-    def alignment(self, input: Sequence[int], moves: Sequence[int]) -> str:
+    def alignment(self, input: Sequence[int], edits: Sequence[int]) -> str:
         """A correspondence as text, such as `h u n d:t` or `∅:ʔ a t:∅`."""
-        names, labels, pairs = (EMPTY, *self.moves.symbols.segments), iter(input), []
-        for move in moves[:-1]:
-            inserted = move >= self.moves.inserting(np.array(1))
-            before, after = names[0 if inserted else next(labels)], names[self.moves.outputs[move]]
+        names, labels, pairs = (EMPTY, *self.edits.symbols.segments), iter(input), []
+        for edit in edits[:-1]:
+            inserted = edit >= self.edits.inserting(np.array(1))
+            before, after = names[0 if inserted else next(labels)], names[self.edits.outputs[edit]]
             pairs.append(before if before == after else f"{before}:{after}")
         return " ".join(pairs)
