@@ -1,4 +1,4 @@
-"""The `phonofsa` command. Each subcommand is a thin call to a public library function."""
+"""The `phonofsa` command, which is made from the declarations in `maxent.commands`."""
 
 from __future__ import annotations
 

@@ -1,17 +1,19 @@
-"""The command that opens the local page."""
-
-from typing import Annotated
-
-from typer import Option
+"""The command that opens the local page. It is no job, so the page has no use for it."""
 
 import maxent
+from maxent.commands.arguments import Arguments
+from maxent.commands.declaration import CommandList, Option
+from maxent.commands.outcome import Outcome
+
+COMMANDS = CommandList()
 
 
-def serve(
-    port: Annotated[
-        int | None, Option(metavar="P", help="Listen here (else on 8642, or any free port).")
-    ] = None,
-    no_browser: Annotated[bool, Option("--no-browser", help="Only print its address.")] = False,
-) -> None:
+@COMMANDS.add(
+    "serve",
+    Option("port", "integer", "Listen here (else on 8642, or any free port).", metavar="P"),
+    Option("no_browser", "switch", "Only print its address."),
+)
+def serve(args: Arguments) -> Outcome:
     """Open a page for scoring, learning and fitting, served to this machine alone."""
-    maxent.serve(port, browser=not no_browser)
+    maxent.serve(args.port, browser=not args.no_browser)
+    return Outcome()

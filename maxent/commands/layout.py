@@ -1,0 +1,55 @@
+"""Tables and models as text for people."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+TERMINAL_ROWS = 40
+"""Longer tables that only accompany a result are cut short or left out."""
+
+_NARROWEST = 12
+
+
+def aligned(columns: dict[str, Any], width: int | None = None) -> Iterator[str]:
+    """A table's lines with its numbers rounded and its empty columns left out.
+
+    With a `width`, text is cut short, and the last columns are left out, to fit it.
+    """
+    from rich.cells import cell_len, set_cell_size
+
+    from fsa.formats.tables import rounded
+
+    padded: list[list[str]] = []
+    room = width
+    for name, values in columns.items():
+        cells = ["".join(c if c.isprintable() else " " for c in rounded(value)) for value in values]
+        if not any(cells):
+            continue
+        cells, is_text = [name, *cells], all(isinstance(value, str) for value in values)
+        size = max(map(cell_len, cells))
+        if width is not None and room is not None:
+            # A few long cells must not crowd out the columns that follow.
+            most = room if name == list(columns)[-1] else min(room, width // (3 if padded else 2))
+            if size > most and (not is_text or most < _NARROWEST):
+                break
+            size = min(size, most)
+            cells = [c if cell_len(c) <= size else set_cell_size(c, size - 1) + "…" for c in cells]
+        gaps = [" " * (size - cell_len(cell)) for cell in cells]
+        padded.append([c + g if is_text else g + c for c, g in zip(cells, gaps, strict=True)])
+        room = None if room is None else room - size - 2
+    return ("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+
+
+def describe(model: Any) -> str:
+    """A model in one line, with how its fit ended."""
+    info, line = model.info, repr(model)[1:-1]
+    if "words" in info:
+        line += f", from {info['words']:,} words"
+    if "log_likelihood" in info:
+        line += f"; log-likelihood {info['log_likelihood']:.3f}"
+    if info.get("interrupted"):
+        line += "; INTERRUPTED"
+    elif "converged" in info:
+        line += "; converged" if info["converged"] else "; NOT CONVERGED"
+    return line

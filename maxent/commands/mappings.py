@@ -1,0 +1,239 @@
+"""The commands for grammars from input to output: derive and fit mappings."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import fsa
+import maxent
+from fsa.errors import InputError, listing
+from maxent.commands import options as o
+from maxent.commands.arguments import Arguments, OptionError
+from maxent.commands.declaration import CommandList, Option
+from maxent.commands.files import (
+    check_otsoft,
+    save_table,
+    suffix,
+    write_typeset,
+)
+from maxent.commands.inputs import (
+    as_told,
+    given_prior,
+    sigmas_to_compare,
+    stripped,
+    typed_words,
+)
+from maxent.commands.layout import TERMINAL_ROWS
+from maxent.commands.outcome import Outcome, save_model
+from maxent.commands.tableaux import fit_lines
+
+if TYPE_CHECKING:
+    from fsa.mappings.grammar import MappingGrammar
+
+COMMANDS = CommandList()
+_NEVER = Option(
+    "never",
+    "text",
+    "GEN does not make this edit, as in Dep.",
+    label="Edits that GEN never makes",
+    hint="One on each line, as in Dep",
+    repeated=True,
+    metavar="EDIT",
+)
+
+
+@COMMANDS.add(
+    "derive",
+    o.WORDS.but(
+        help='As in "h u n d".',
+        label="Inputs",
+        hint="One on each line.",
+        rows=2,
+        metavar="[INPUT]...",
+    ),
+    o.WORD_FILE.but(help="A list of inputs; - is standard input."),
+    o.COLUMN,
+    Option(
+        "model",
+        "model",
+        "A model from fit mappings.",
+        hint="A fitted one, in place of the grammar and its features.",
+        flags=("--model", "-m"),
+        metavar="FILE",
+    ),
+    o.GRAMMAR.but(
+        help="A text grammar, in place of a model.",
+        label="Grammar",
+        hint="A constraint and its weight on each line.",
+        rows=6,
+    ),
+    o.FEATURES.but(
+        hint="The segments that outputs are made of. Learn makes such a table from a word list.",
+        rows=4,
+    ),
+    o.PROJECTIONS,
+    Option(
+        "ranked",
+        "switch",
+        "The grammar has ranks, or is in order of rank.",
+        label="The numbers are ranks, with 1 the highest",
+        flags=("--ranked", "--ranks"),
+    ),
+    _NEVER,
+    Option(
+        "best",
+        "integer",
+        "List N outputs of each (else 5).",
+        label="Outputs of each input",
+        hint="",
+    ),
+    Option("violations", "switch", "Add alignments and marks."),
+    Option(
+        "contenders",
+        "switch",
+        "List the outputs that some weighting makes win.",
+        label="List the outputs that could win",
+    ),
+    Option("reverse", "lexicon", "Take the words as outputs, and find their inputs in this list."),
+    o.TYPESET,
+    o.OTSOFT.but(help="Write them for the tableau commands.", hint="It can be given to Tableaux."),
+    *o.TABLE_OUTPUT,
+    *o.READING,
+)
+def derive(args: Arguments) -> Outcome:
+    """Give each input's likeliest outputs, out of all possible ones."""
+    check_otsoft(args.otsoft)
+    if not args.words and args.file is None:
+        raise InputError('there are no inputs; give some, as in "h u n d", or `file`')
+    if args.words and args.file is not None:
+        raise InputError("give the inputs on the command line or with `file`, and not both")
+    grammar = _chosen_grammar(args)
+    if args.reverse is not None:
+        if args.violations or args.contenders or args.typeset or args.otsoft:
+            raise InputError("`reverse` lists inputs and makes no tableaux; leave one of them out")
+        outputs, inputs = _forms(args, "output"), as_told(args, maxent.read_forms(args.reverse))
+        return Outcome([grammar.underlying(outputs, inputs, args.best)], model=grammar)
+    inputs = _forms(args, "input")
+    table = grammar.derive(inputs, args.best, **args.given("violations", "contenders"))
+    derived = partial(maxent.derived_tableaux, grammar, inputs, **args.given("best", "contenders"))
+    if args.typeset or args.otsoft:
+        tableaux = derived()
+        if args.otsoft:
+            maxent.write_otsoft(tableaux, args.otsoft)
+        if args.typeset:
+            write_typeset(args.typeset, tableaux)
+    return Outcome([table], model=grammar, details=derived)  # a function that makes the tableaux
+
+
+def _forms(args: Arguments, side: str) -> fsa.Lexicon:
+    words = typed_words(args) if args.words else maxent.read_forms(args.file, args.column, side)
+    return as_told(args, words)
+
+
+def _chosen_grammar(args: Arguments) -> MappingGrammar:
+    """The grammar that the options name."""
+    if args.grammar is not None and args.model is None:
+        if suffix(args.grammar) == "fsa":
+            raise InputError("this is a fitted model; give it with `model`", args.grammar)
+        if args.features is None:
+            raise OptionError(
+                "`grammar` needs `features`, as outputs are made of the table's segments; "
+                "`phonofsa features WORDS -o features.csv` makes one from a list of IPA words",
+                "features",
+            )
+        return fsa.read_mapping_grammar(
+            args.grammar, args.features, args.projections, ranked=args.ranked, never=args.never
+        )
+    others = args.grammar, args.features, args.projections, args.ranked, args.never
+    if args.model is None or any(others):
+        raise InputError("give `model` alone, or else `grammar` with `features`")
+    if not isinstance(model := fsa.load(args.model), fsa.MappingGrammar):
+        cause = "this model does not map inputs to outputs; use `fit_mappings`"
+        raise InputError(cause, args.model)
+    return model
+
+
+@COMMANDS.add(
+    "fit mappings",
+    Option(
+        "pairs",
+        "file",
+        "Columns input, output and frequency.",
+        required=True,
+        rows=9,
+        positional=True,
+        metavar="PAIRS",
+    ),
+    o.MODEL_OUTPUT,
+    Option("constraints", "file", "Without it, they are induced.", rows=2),
+    o.FEATURES,
+    o.PROJECTIONS,
+    _NEVER,
+    o.COLUMN.but(name="input_column"),
+    o.COLUMN.but(name="output_column"),
+    o.NO_STRESS,
+    o.NO_TONE,
+    Option(
+        "weighting",
+        "choice",
+        "Count a pair by its frequency, or each input once.",
+        hint="",
+        default="token",
+        choices={"token": "Count a pair by its frequency", "type": "Count each input once"},
+    ),
+    Option(
+        "max_constraints", "integer", "The most to induce.", label="Most constraints", default=20
+    ),
+    *o.PRIOR,
+    *o.TESTS,
+    Option(
+        "unit",
+        "choice",
+        "What is resampled.",
+        default="auto",
+        choices={"auto": "As suits the data", "response": "Responses", "tableau": "Tableaux"},
+    ),
+    o.SEED,
+    o.PREDICTIONS,
+    o.SUMMARY_FORMAT,
+    *o.READING,
+)
+def fit_mappings(args: Arguments) -> Outcome:
+    """Fit a grammar to pairs of input and output, or induce one."""
+    from maxent.tableaux.report import TableauReport, tests_of
+
+    sigmas = sigmas_to_compare(args)
+    pairs = maxent.read_pairs(args.pairs, args.input_column, args.output_column)
+    pairs = stripped(args, as_told(args, pairs))
+    with args.monitor.rounds(None) as show_round:
+        fit = maxent.fit_mappings(
+            pairs,
+            args.constraints,
+            args.features,
+            given_prior(args),
+            tiers=args.projections or (),
+            spread=args.bias_spread,
+            progress=show_round,
+            **args.given("never", "bias", "weighting", "max_constraints", "seed"),
+        )
+    tests = tests_of(
+        fit, args.drop, args.test_each, args.bootstrap, sigmas, args.folds, args.unit, args.seed
+    )
+    summary = TableauReport(fit, tests, None, 1.0).summary(predictions=False)
+    outcome = save_model(fit.grammar, args.output)
+    if args.predictions:
+        save_table([fit.predict()], args.predictions)
+    tables, notes = dict(tests), list(fit.cautions)
+    if rows := summary["wrong"]:
+        tables["wrong"] = {name: cells[:TERMINAL_ROWS] for name, cells in fit.wrong.items()}
+        named = listing(f"{r['input']} → {r['output']} (it prefers {r['preferred']})" for r in rows)
+        notes += [f"the grammar gets {len(rows):,} of {summary['inputs']:,} inputs wrong: {named}"]
+    return replace(
+        outcome,
+        parts=[fit.show()],
+        text=lambda: fit_lines(fit, tables),
+        summary=lambda: summary,
+        notes=notes,
+    )

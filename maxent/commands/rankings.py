@@ -1,0 +1,135 @@
+"""The commands that rank constraints and list a typology."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import fsa
+import maxent
+from fsa.errors import notify
+from maxent.commands import options as o
+from maxent.commands.arguments import Arguments
+from maxent.commands.declaration import CommandList, Option
+from maxent.commands.files import (
+    save_table,
+    write_typeset,
+)
+from maxent.commands.layout import TERMINAL_ROWS, aligned
+from maxent.commands.outcome import Outcome
+
+if TYPE_CHECKING:
+    from maxent.tableaux.ranking.analysis import Ranking
+
+COMMANDS = CommandList()
+_FIXED = Option(
+    "fixed",
+    "text",
+    "A ranking that must hold; repeatable.",
+    label="Rankings that must hold",
+    hint="One on each line, as in A >> B",
+    repeated=True,
+    metavar='"A >> B"',
+)
+
+
+@COMMANDS.add(
+    "rank",
+    o.TABLEAUX,
+    o.FREQUENCIES,
+    _FIXED,
+    *o.CONSTRAINT_COLUMNS,
+    Option(
+        "hasse",
+        "output",
+        "Draw the Hasse diagram, or write .dot.",
+        label="Hasse diagram",
+        hint="",
+        choices=o.DIAGRAM_FILES | {"gv": "Graphviz source, as .gv"},
+    ),
+    o.TYPESET,
+    o.PRAAT,
+    o.OUTPUT,
+    o.SUMMARY_FORMAT.but(help="tsv and csv give the strata alone."),
+)
+def rank(args: Arguments) -> Outcome:
+    """Rank constraints by demotion, with the arguments for the ranking."""
+    tableaux = maxent.read_tableaux(
+        args.tableaux, **args.given("keep_columns", "ignore_columns", "frequencies")
+    )
+    ranking = maxent.rank(tableaux, args.fixed)
+    if args.hasse and ranking.consistent:
+        fsa.save_picture(maxent.draw_ranking(ranking), args.hasse)
+    if args.praat and ranking.consistent:
+        maxent.write_praat(tableaux, args.praat, ranking.values)
+    if (args.hasse or args.praat) and not ranking.consistent:
+        notify(f"no ranking gives all the winners, so {args.hasse or args.praat} was not written")
+    if args.typeset:
+        write_typeset(args.typeset, tableaux.select(list(map(tableaux.place, ranking.values))))
+    return Outcome([ranking.show()], text=lambda: _readable(ranking), summary=ranking.summary)
+
+
+def _readable(ranking: Ranking) -> Iterator[str]:
+    if ranking.consistent:
+        for number, stratum in enumerate(ranking.strata, 1):
+            yield f"Stratum {number}: {', '.join(stratum)}\n"
+    else:
+        yield "No ranking gives all the winners.\n"
+        weights = ", ".join(f"{name} = {w}" for name, w in (ranking.weights or {}).items())
+        yield f"Weights do: {weights}\n" if weights else "Nor do any weights.\n"
+    yield from _section("Ranking arguments", ranking.arguments, " or ")
+    yield from _section("Conflict", ranking.conflict)
+    yield from _section("Ties", ranking.ties)
+    yield from _section("Harmonically bounded", ranking.bounded)
+
+
+def _section(title: str, rows: list[dict[str, Any]], between: str = ", ") -> Iterator[str]:
+    def text(value: Any) -> Any:
+        if isinstance(value, bool) or value is None:
+            return "yes" if value else ""
+        return between.join(value) if isinstance(value, list) else value
+
+    if rows:
+        yield f"\n{title}\n"
+        yield from aligned(
+            {name: [text(r[name]) for r in rows[:TERMINAL_ROWS]] for name in rows[0]}
+        )
+    if len(rows) > TERMINAL_ROWS:
+        yield f"and {len(rows) - TERMINAL_ROWS:,} more, which --format json lists\n"
+
+
+@COMMANDS.add(
+    "typology",
+    o.TABLEAUX,
+    Option(
+        "framework",
+        "choice",
+        "Rank the constraints, or weight them.",
+        default="ot",
+        choices={"ot": "Optimality Theory", "hg": "Harmonic Grammar"},
+    ),
+    _FIXED,
+    Option(
+        "last",
+        "text",
+        "One of these is ranked lowest; repeatable.",
+        hint="One of these constraints is ranked lowest.",
+        repeated=True,
+        metavar="NAME",
+    ),
+    *o.CONSTRAINT_COLUMNS,
+    o.table_file("implications", "Write the implications between mappings."),
+    *o.TABLE_OUTPUT,
+)
+def typology(args: Arguments) -> Outcome:
+    """List every language that the constraints of some tableaux predict."""
+    tableaux = maxent.read_tableaux(
+        args.tableaux, observed=False, **args.given("keep_columns", "ignore_columns")
+    )
+    found = maxent.typology(tableaux, args.framework, args.fixed, args.last)
+    if args.implications:
+        save_table([found.implications], args.implications)
+    return Outcome(
+        [found.languages],
+        sheets=lambda: {"languages": found.languages, "implications": found.implications},
+    )

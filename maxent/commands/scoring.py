@@ -1,0 +1,107 @@
+"""The commands that apply a model to words: score, explain and divide."""
+
+from __future__ import annotations
+
+import maxent
+from fsa.errors import InputError
+from fsa.tables import Columns
+from maxent.commands import options as o
+from maxent.commands.arguments import Arguments
+from maxent.commands.declaration import CommandList, Option
+from maxent.commands.inputs import (
+    chosen_model,
+    in_pieces,
+    word_parts,
+)
+from maxent.commands.outcome import Outcome
+
+COMMANDS = CommandList()
+
+
+@COMMANDS.add(
+    "score",
+    o.WORDS,
+    o.WORD_FILE,
+    o.MODEL,
+    Option("violations", "switch", "Explain each score.", label="Add a column for each constraint"),
+    Option(
+        "engine",
+        "choice",
+        "Walk the tables, or compose each word.",
+        hint="Both give the same scores.",
+        default="table",
+        choices={"table": "Walk the tables", "pynini": "Compose each word in pynini"},
+    ),
+    *o.TEXT_GRAMMAR,
+    o.MAX_LENGTH,
+    o.COLUMN,
+    o.WHERE,
+    o.KEEP_COLUMNS,
+    o.VARIANTS,
+    *o.TABLE_OUTPUT,
+    *o.READING,
+)
+def score(args: Arguments) -> Outcome:
+    """Score words; a lower penalty is better. The default model is English."""
+    model = chosen_model(args, args.model)
+    parts = word_parts(args, model)
+    if args.violations:
+        parts = in_pieces(parts, 3000)
+    # maxent/english/queries.py looks up spellings, then calls `score` in fsa/models/model.py.
+    tables = (maxent.score(part, model, **args.given("violations", "engine")) for part in parts)
+    return Outcome(tables, for_reading=model.explanation if args.violations else None, model=model)
+
+
+@COMMANDS.add(
+    "explain", o.WORDS, o.WORD_FILE, o.MODEL, o.COLUMN, o.WHERE, *o.TABLE_OUTPUT, *o.READING
+)
+def explain(args: Arguments) -> Outcome:
+    """Say what makes up each word's penalty, in a wordlikeness model or a grammar."""
+    from maxent.english.spellings import transcribed
+
+    model = chosen_model(args, args.model)
+    if not hasattr(model, "explain"):
+        raise InputError("this model has no parts to explain; `show` lists its weights", args.model)
+    pieces = in_pieces(word_parts(args, model), 3000)
+    return Outcome((model.explain(transcribed(p, model.reader)) for p in pieces), model=model)
+
+
+@COMMANDS.add(
+    "divide",
+    o.WORDS,
+    o.WORD_FILE,
+    o.MODEL.but(choices={"divisions": "English", "edges": "English word edges"}),
+    Option(
+        "best",
+        "integer",
+        "Only each word's N likeliest.",
+        label="Divisions of each word",
+        hint="Leave empty for all.",
+    ),
+    Option("violations", "switch", "Explain each division."),
+    o.COLUMN,
+    o.WHERE,
+    o.KEEP_COLUMNS,
+    o.VARIANTS,
+    *o.TABLE_OUTPUT,
+    *o.READING,
+)
+def divide(args: Arguments) -> Outcome:
+    """Divide transcriptions or English spellings into syllables."""
+    model = chosen_model(args, args.model or "divisions", scores=False)
+    parts = word_parts(args, model)
+    if args.violations:
+        parts = in_pieces(parts, 300)
+    tables = (maxent.divide(part, model, args.best, violations=args.violations) for part in parts)
+    return Outcome(tables, for_reading=_said_once if args.violations else None, model=model)
+
+
+def _said_once(table: Columns) -> Columns:
+    """An explanation in which only the first row of each division names it."""
+    heads = list(zip(table["word"], table["division"], strict=True))
+    again = [False, *map(tuple.__eq__, heads, heads[1:])]
+    blanks = {"word": "", "division": "", "probability": float("nan")}
+    return table | {
+        name: [blank if repeat else cell for cell, repeat in zip(table[name], again, strict=False)]
+        for name, blank in blanks.items()
+    }
