@@ -1,9 +1,11 @@
-"""The local page. Each form calls the library in a worker process, and shows what comes back.
+"""The local page. Each form runs a command of `maxent.commands` in a worker process.
 
-screens.py   what each screen asks for, and its buttons
-forms.py     what the user entered, as the library's arguments and as a command
-tasks.py     each button's call to the library
-results.py   what a task hands back
+screens.py   each screen's commands, and the options in its first view
+fields.py    an option as a field, and what was entered there as the option's value
+forms.py     a screen's fields, and what was sent: as arguments, and as a command line
+tasks.py     runs a form's command
+drawings.py  how each command's outcome is drawn
+results.py   what a drawing is made of
 messages.py  errors and notices, reworded
 uploads.py   the files that a request carries
 jobs.py      the worker processes

@@ -25,7 +25,7 @@ from maxent.web.messages import complaint, reworded
 from maxent.web.results import Result
 
 _KEPT_JOBS = 100
-_PRELOADED = [tasks.__name__, "maxent.induction.learner", "maxent.tableaux.report"]
+_PRELOADED = [__name__, "maxent.induction.learner", "maxent.tableaux.report"]
 
 
 class Job:
@@ -78,7 +78,7 @@ class Job:
     @property
     def stoppable(self) -> bool:
         """Whether it has something to hand back already."""
-        return self.form.action.stoppable and bool(self.progress) and not self.stopping
+        return self.form.action.command.stoppable and bool(self.progress) and not self.stopping
 
     def wait(self, seconds: float) -> None:
         """Wait for it to end, but no longer than this."""
@@ -136,11 +136,10 @@ def _work(form: Form, folder: Path, events: Connection) -> None:
     os.chdir(folder)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` would have it ignored
     threading.Thread(target=await_stop, daemon=True).start()
-    tasks.progress.set(lambda text: send("progress", text))
     try:
         worded = partial(reworded, form=form)
         with plain_tables(worded), notices(lambda notice: send("notice", worded(str(notice)))):
-            send("result", form.action.task(form))
+            send("result", tasks.perform(form, partial(send, "progress")))
     except InputError as error:
         send("complaint", complaint(error, form))
     except MemoryError:

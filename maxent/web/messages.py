@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 
 from fsa.errors import InputError
+from maxent.commands.arguments import OptionError
+from maxent.commands.declaration import NAMED_ARGUMENT
+from maxent.web.fields import Field
 from maxent.web.forms import Form
 from maxent.web.screens import SCREENS
 
@@ -17,10 +20,10 @@ def reworded(message: str, form: Form) -> str:
     """A message with the user's names for files, and labels for `arguments` and `functions`."""
 
     def labelled(match: re.Match[str]) -> str:
-        name, value = match[1], (match[2] or "").strip('"')
-        if field := form.fields.get(name):
-            choice = dict(field.choices).get(value, value)
-            return f"“{field.label}”" if value in ("", "True") else f"“{field.label}: {choice}”"
+        name, value = match[1], match[2] or ""
+        if (option := form.action.command.option_called(name)) and option.on_page:
+            label, choice = Field(option).label, option.choices.get(value, value)
+            return f"“{label}”" if value in ("", "True") else f"“{label}: {choice}”"
         if name in _BUTTONS:
             screen, action = _BUTTONS[name]
             return f"“{action.label}”" + f" under {screen.title}" * (screen != form.screen)
@@ -28,7 +31,7 @@ def reworded(message: str, form: Form) -> str:
 
     for entry in form.files.values():
         message = message.replace(str(entry.file), entry.file_name)
-    return re.sub(r"`(\w+)(?:=([^`]+))?`", labelled, message)
+    return NAMED_ARGUMENT.sub(labelled, message)
 
 
 def complaint(error: InputError, form: Form) -> tuple[str, str]:
@@ -38,9 +41,13 @@ def complaint(error: InputError, form: Form) -> tuple[str, str]:
     """
     sources = {str(entry.file): name for name, entry in form.files.items()}
     source = sources.get(error.source or "", error.source)
+    if isinstance(error, OptionError):
+        source = error.option
     if source in form.fields:
         return source, reworded(str(InputError(error.message, None, error.line)), form)
-    echoed = error.message.split("\n  ")[1:2]  # a mistake in a pattern shows the pattern
-    named = [name for name in form.fields if form.entries[name].text.strip() in echoed]
-    named += [name for name in re.findall(r"`(\w+)", error.message) if name in form.fields]
+    echoed = set(error.message.split("\n  ")[1:2])  # a mistake in a pattern shows the pattern
+    named = [name for name in form.fields if echoed & {*form.entries[name].lines.values()}]
+    for name, _ in NAMED_ARGUMENT.findall(error.message):
+        if (option := form.action.command.option_called(name)) and option.name in form.fields:
+            named.append(option.name)
     return next(iter(named), ""), reworded(str(error), form)

@@ -1,4 +1,4 @@
-"""What a task hands back to be shown."""
+"""What a drawing is made of."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ def _texts(cells: Sequence[Any]) -> list[str]:
 
 @dataclass(frozen=True)
 class Result:
-    """All that a task has to show.
+    """All that a job has to show.
 
     Attributes:
         tables: The first is the one that the equivalent command prints.

@@ -8,16 +8,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from werkzeug.datastructures import FileStorage
+from werkzeug.datastructures import FileStorage, MultiDict
 
 from fsa.errors import InputError
-from maxent.web.forms import Entry, Field
+from maxent.web.fields import Entry, Field
 from maxent.web.jobs import Jobs
 
 
 def entry_for(
     field: Field,
-    values: Mapping[str, str],
+    values: MultiDict[str, str],
     files: Mapping[str, FileStorage],
     jobs: Jobs,
     folder: Path,
@@ -32,7 +32,7 @@ def entry_for(
         jobs: The jobs so far, which hold the earlier uploads and the models that were made.
         folder: Where to put the file.
     """
-    typed = Entry(values.get(field.name, field.example).replace("\r\n", "\n"))
+    typed = Entry("\n".join(values.getlist(field.name) or [field.example]).replace("\r\n", "\n"))
     if not field.takes_file:
         return typed
 
@@ -48,17 +48,24 @@ def entry_for(
     elif (kept := _kept(field, values, jobs)) and kept.file:
         entry, path = held(kept.file_name, uploaded=True)
         shutil.copyfile(kept.file, path)
-    elif field.kind == "model":
+    elif field.option.kind == "model":
         if (maker := jobs.get(typed.text)) is None or maker.model is None:
             return typed
         entry, path = held(maker.model.name, uploaded=False)
         shutil.copyfile(maker.model, path)
-    elif not typed.lines or (field.kind == "words" and typed.is_few_words):
+    elif not _needs_file(field, typed):
         return typed
     else:
         entry, path = held(f"{field.name}.txt", uploaded=False)
         path.write_text(typed.text, encoding="utf-8")
     return entry
+
+
+def _needs_file(field: Field, typed: Entry) -> bool:
+    """Whether the text is a file's contents, and not a few words or the name of shipped data."""
+    if field.option.kind == "words":
+        return bool(typed.lines) and not typed.is_few_words
+    return bool(typed.lines) and typed.text not in field.option.choices
 
 
 def _kept(field: Field, values: Mapping[str, str], jobs: Jobs) -> Entry | None:

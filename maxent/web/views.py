@@ -19,7 +19,7 @@ from flask import (
     url_for,
 )
 from flask.typing import ResponseReturnValue as Reply
-from werkzeug.datastructures import FileStorage
+from werkzeug.datastructures import FileStorage, MultiDict
 
 from fsa.formats.tables import Format, table_text, write_workbook
 from maxent.web.forms import Action, Form, Screen
@@ -39,7 +39,7 @@ def example(name: str = "score") -> Reply:
     screen, examples = SCREENS[name], current_app.extensions["examples"]
     job = _jobs().get(examples.get(name, ""))
     if job is None or job.cancelled:
-        job = _start(screen, screen.actions[0], {}, {})
+        job = _start(screen, screen.actions[0], MultiDict(), {})
         examples[name] = job.id
     return _shown(job)
 
@@ -133,7 +133,7 @@ def _job(id: str) -> Job:
 
 
 def _start(
-    screen: Screen, action: Action, values: Mapping[str, str], files: Mapping[str, FileStorage]
+    screen: Screen, action: Action, values: MultiDict[str, str], files: Mapping[str, FileStorage]
 ) -> Job:
     def fill(folder: Path) -> Form:
         entries = {f.name: entry_for(f, values, files, _jobs(), folder) for f in screen.fields}

@@ -101,13 +101,24 @@ OPTIONS = {
     ),
     "a column": (
         "learn",
-        {"lexicon": STRESSED, "column": "ipa", "without_stress": "on", "without_tone": "on"},
+        {"lexicon": STRESSED, "column": "ipa", "no_stress": "on", "no_tone": "on"},
     ),
     "a prior": ("tableaux", {"mu": "-1", "sigma": "0.5", "negative": "on", "test_each": "on"}),
     "columns": (
         "tableaux",
         {"tableaux": SPEAKERS, "by": "Who", "ignore_columns": "A, B", "framework": "noisy-hg"},
     ),
+    "a text grammar": (
+        "score",
+        {"words": "p a p", "grammar": (b"*p\t2.5", "g.txt"), "features": FEATURES},
+    ),
+    "many parts": ("score", {"words": "k æ t\n" * 3100 + "y ɛ s", "violations": "on"}),
+    "scales": (
+        "tableaux",
+        {"tableaux": SPEAKERS, "by": "Who", "ignore_columns": "A, B", "scale": "NoCoda:Who"}
+        | {"predict": (SPEAKERS.encode(), "new.csv"), "typeset": "html"},
+    ),
+    "inputs": ("derive", {"words": "bat", "reverse": (b"bad\nbat", "roots.txt")}),
     "counting": ("tableaux", {"constraints": "*[-sonorant] #", "bootstrap": "5"}),
     "a ranking": (
         "derive",
@@ -144,7 +155,7 @@ def test_a_workbook_is_kept_for_the_next_sending(visitor):
     first = visitor.send("learn", lexicon=(data.getvalue(), "sözlük.xlsx"))
     second = visitor.send("learn", lexicon_kept=first.id)
     assert second.result.summary == first.result.summary == "16 words, with 5 segments"
-    assert "sözlük.xlsx" in second.form.command
+    assert "sözlük.xlsx" in second.form.command_line
 
 
 @pytest.mark.parametrize("format", ["xlsx", "csv", "tsv"])
@@ -215,12 +226,19 @@ def test_marks_stay_with_their_words_past_one_that_cannot_be_read(visitor, tmp_p
         ("tableaux", {"constraints": "*[-voise]"}, "constraints", "unknown feature 'voise'"),
         ("derive", {"words": "bad\nbax"}, "words", "line 2: unknown segment 'x'"),
         ("derive", {"grammar": "Max 2\nDep"}, "grammar", "ranking with “The numbers are ranks"),
-        ("derive", {"features": ""}, "features", "this is empty"),
+        ("derive", {"features": ""}, "features", "“Grammar” needs “Features”"),
         ("match", {"words": "\nB Q IH1"}, "words", "line 2: unknown segment 'Q'"),
         ("match", {"forbid": "[+nasel]"}, "forbid", "unknown feature 'nasel'"),
         ("divide", {"words": "\nqqzx"}, "words", "line 2: the CMU dictionary has no word"),
         ("divide", {"best": "0"}, "best", "must be at least 1"),
-        ("match", {"keep": "all"}, "keep", "not on offer"),
+        ("match", {"keep": "all"}, "keep", "“Keep of each template”"),
+        ("match", {"neighbours": "few"}, "neighbours", "not a range"),
+        ("match", {"require": "# S\n[+nasel]"}, "require", "unknown feature 'nasel'"),
+        ("score", {"written": "runes"}, "written", "not on offer"),
+        ("score", {"keep_columns": "on"}, "keep_columns", "goes with “Upload a file…” alone"),
+        ("tableaux", {"mu": "inf"}, "mu", "μ must be finite"),
+        ("tableaux", {"seed": "-1"}, "seed", "at least 0"),
+        ("tableaux", {"framework": ["maxent", "ot"]}, "framework", "not on offer"),
     ],
 )
 def test_a_mistake_is_named_beside_its_field(screen, values, field, message, visitor):
@@ -298,4 +316,4 @@ def test_the_form_says_how_words_are_written(visitor):
     job = visitor.send("score", words="cat\nhouse\nk{t", model="english")
     assert re.findall(r"1\.031", visitor.get(job).text) == ["1.031"]
     job = visitor.send("score", words='"kQt', model="english", written="xsampa", read="Q=æ, x=k")
-    assert "1.031" in visitor.get(job).text and "--read x=k" in job.form.command
+    assert "1.031" in visitor.get(job).text and "--read x=k" in job.form.command_line
