@@ -13,7 +13,8 @@ import numpy as np
 import fsa
 import maxent
 from benchmarks.common import table
-from maxent.evaluation.neighbours import neighbourhood_density, old20
+from maxent.evaluation.neighbours import neighbourhood_density
+from maxent.evaluation.old20 import old20
 from maxent.stimuli.setting import Setting
 
 OURS, SHARED, COUNT = 1_000, 50, 10

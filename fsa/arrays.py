@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_SPARSEST = 100  # cells for each key, past which sorting is quicker than a table
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, which spreads keys evenly
 
 
@@ -28,8 +29,16 @@ def run_lengths(starts: Array, total: int) -> Array:
 
 def spans(starts: Array, lengths: Array) -> Array:
     """The indices of some runs, end to end: starts [7, 0] and lengths [2, 1] give [7, 8, 0]."""
+    shifts = starts - offsets(lengths)[:-1]
+    indices = shifts.take(owners_of(lengths))
+    indices += np.arange(len(indices))
+    return indices
+
+
+def owners_of(lengths: Array) -> Array:
+    """The run that each item is in: [2, 0, 1] gives [0, 0, 2]. `np.repeat` would be slower."""
     bounds = offsets(lengths)
-    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)
+    return np.cumsum(np.bincount(bounds[1:])[:-1]) if len(lengths) else bounds[:0]
 
 
 def places_in_runs(owners: Array) -> Array:
@@ -100,12 +109,14 @@ def leaders(keys: Array) -> Array:
     bits = len(keys).bit_length() + 1
     slots = (keys.astype(np.uint64) * _GOLDEN >> np.uint64(64 - bits)).view(np.int64)
     holders = np.empty(1 << bits, np.intp)  # (slots,)
-    waiting, found = np.arange(len(keys)), np.empty(len(keys), np.intp)
-    while len(waiting):  # one key wins each slot, and the others try again
-        holders[slots] = waiting
-        found[waiting] = winners = holders.take(slots)
-        lost = np.flatnonzero(keys.take(winners) != keys.take(waiting))
-        waiting, slots = waiting.take(lost), slots.take(lost)
+    holders[slots] = np.arange(len(keys))  # one key wins each slot, and the others try again
+    found = holders.take(slots)
+    waiting = np.flatnonzero(keys.take(found) != keys)
+    while len(waiting):
+        own = slots.take(waiting)
+        holders[own] = waiting
+        found[waiting] = winners = holders.take(own)
+        waiting = waiting.compress(keys.take(winners) != keys.take(waiting))
     return found
 
 
@@ -116,6 +127,18 @@ def distinct(keys: Array) -> tuple[Array, Array]:
     numbers = np.empty(len(keys), np.intp)
     numbers[examples] = np.arange(len(examples))
     return numbers.take(found), examples
+
+
+def ranked(keys: Array) -> tuple[Array, Array]:
+    """The distinct keys in order, and each key's place among them, as `np.unique` gives them."""
+    if not len(keys) or (span := keys.max() - (least := keys.min()) + 1) > _SPARSEST * len(keys):
+        return np.unique(keys, return_inverse=True)
+    cells = np.subtract(keys, least, dtype=np.intp)
+    present, places = np.zeros(span, bool), np.empty(span, np.intp)
+    present[cells] = True
+    found = np.flatnonzero(present)
+    places[found] = np.arange(len(found))
+    return least + found, places.take(cells)
 
 
 def row_keys(matrix: Array) -> Array:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
+from types import FunctionType
 from typing import Any, TypeVar
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
@@ -16,8 +17,8 @@ _spent = 0
 def fast(loop: Loop, steps: int) -> Loop:
     """The loop itself while this process's jobs are small, and from then on its compiled form.
 
-    A loop takes arrays and numbers, and calls no other function of ours. Compiled, it does not
-    check its indices.
+    A loop takes arrays and numbers, and of our functions it calls only those in its own
+    file. Compiled, it does not check its indices.
 
     Args:
         loop: The function.
@@ -32,7 +33,18 @@ def fast(loop: Loop, steps: int) -> Loop:
 def _compiled(loop: Callable[..., Any]) -> Any:
     import numba
 
+    for helper in list(loop.__globals__.values()):
+        if isinstance(helper, FunctionType) and helper.__module__ == loop.__module__:
+            _register(helper)
     try:
         return numba.njit(loop, cache=True, nogil=True, error_model="numpy")
     except RuntimeError:  # no folder can be written, so each process compiles for itself
         return numba.njit(loop, nogil=True, error_model="numpy")
+
+
+@cache
+def _register(helper: Callable[..., Any]) -> None:
+    """Lets a compiled loop call a function, which stays as it is for Python."""
+    from numba.extending import register_jitable
+
+    register_jitable(error_model="numpy")(helper)

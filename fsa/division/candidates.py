@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from fsa.arrays import Array, offsets, spans
+from fsa.arrays import Array, offsets, owners_of, spans
 from fsa.machines.trie import Trie
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
-from fsa.words.batch import Batch
+from fsa.words.batch import Batch, joined_lines
 from fsa.words.substrings import Substrings
 
 
@@ -53,11 +53,11 @@ class Divisions:
             joining: The class of the vowels that may share a nucleus, if any may.
         """
         labels = batch.labels
-        nuclei = vowels[labels] if nuclei is None else nuclei
+        nuclei = vowels.take(labels) if nuclei is None else nuclei
         stops = np.flatnonzero(nuclei | (labels == 0))
-        sounded = labels[stops] != 0
+        sounded = labels.take(stops) != 0
         inside = np.flatnonzero(sounded[:-1] & sounded[1:])
-        lefts, rights = stops[inside], stops[inside + 1]
+        lefts, rights = stops.take(inside), stops.take(inside + 1)
         joining = np.zeros_like(vowels) if joining is None else joining
         joinable = (rights == lefts + 1) & joining[labels[lefts]] & joining[labels[rights]]
         return cls(batch, vowels, nuclei, joining, lefts, rights, joinable)
@@ -83,7 +83,7 @@ class Divisions:
     @cached_property
     def junctions(self) -> Array:
         """Each candidate's junction, of shape (candidates,), as are the arrays below."""
-        return np.repeat(np.arange(len(self.lefts)), self.sizes)
+        return owners_of(self.sizes)
 
     @cached_property
     def joined(self) -> Array:
@@ -130,11 +130,11 @@ class Divisions:
 
     def likeliest(self, scores: Array) -> Array:
         """Each junction's candidate with the highest score, or the first of several."""
-        if not len(self):
-            return self.starts
-        peaks = np.maximum.reduceat(scores, self.starts)
-        rows = np.flatnonzero(scores == peaks[self.junctions])
-        return rows[np.diff(self.junctions[rows], prepend=-1) > 0]
+        peaks, firsts = np.full(len(self.starts), -np.inf), np.full(len(self.starts), len(self))
+        np.maximum.at(peaks, self.junctions, scores)
+        rows = np.flatnonzero(scores == peaks.take(self.junctions))
+        np.minimum.at(firsts, self.junctions.take(rows), rows)
+        return firsts
 
     def spell(self, inventory: Inventory, rows: Array | slice = slice(None)) -> list[str]:
         """The chosen candidates as text, each with its one break, as in `L EH1 . M AH0 N`."""
@@ -161,11 +161,5 @@ def marked(words: Batch, breaks: Array, names: tuple[str, ...]) -> list[str]:
     """Words as text, with a syllable mark before each of the positions `breaks`."""
     kinds = np.ones(len(words.labels), np.intp)  # (positions,): what comes before each segment
     kinds[words.starts], kinds[breaks] = 0, 2
-    pieces = [
-        f"{before}{name}".encode() if name else b"\n"
-        for name in ("", *names)
-        for before in ("", " ", " . ")
-    ]
-    # Fixed-width bytes are gathered far faster than strings are joined; then the padding goes.
-    padded = np.array(pieces).take(3 * words.labels + kinds).tobytes()
-    return padded.translate(None, b"\0").decode().split("\n")[:-1]
+    pieces = ["\n"] * 3 + [before + name for name in names for before in ("", " ", " . ")]
+    return joined_lines(pieces, 3 * words.labels + kinds)

@@ -102,7 +102,7 @@ class Cues:
 
     def candidates(self, words: Batch) -> Divisions:
         """The candidates of words given as segments. Vowels may join if some cue is about that."""
-        nuclei = self.inventory.vowels[words.labels]
+        nuclei = self.inventory.vowels.take(words.labels)
         if self.syllabic:
             nuclei |= self.sounds.trapped(words) & np.isin(words.labels, self.syllabic)
         joining = self.sounds.vocoids & bool(self.concerning("join"))

@@ -213,9 +213,12 @@ class Divider(BaseModel):
         size = _SEGMENTS_AT_ONCE // (1 if is_light else _FEWER)
         stops = np.flatnonzero(np.diff(words.segments.starts // size)) + 1
         for chosen in np.split(np.arange(len(lexicon)), stops):
-            divisions = self.candidates(words.segments.take(chosen))
+            segments, written = words.segments, words.written
+            if len(stops):
+                segments, written = segments.take(chosen), written.take(chosen)
+            divisions = self.candidates(segments)
             logs = self.log_probabilities(divisions)
-            for index in chosen[divisions.owners[np.isnan(logs)]].tolist():
+            for index in chosen[segments.owners[divisions.places[np.isnan(logs)]]].tolist():
                 cause = f"the model allows no division of {quote(names[index])}; smooth it"
                 words.problems[index] = cause
             logs[np.isnan(logs)] = 0
@@ -225,9 +228,7 @@ class Divider(BaseModel):
                     notify(
                         f"{quote(names[index])}: only its {MOST_DIVISIONS:,} likeliest are listed"
                     )
-            texts = np.array(
-                found.spell(divisions, words.written.take(chosen), words.names), object
-            )
+            texts = np.fromiter(found.spell(divisions, written, words.names), object)
             columns = {
                 "word": chosen[found.words],
                 "division": texts,

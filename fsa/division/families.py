@@ -63,10 +63,6 @@ def _one(labels: Array) -> Substrings:
     return Substrings(labels, np.arange(len(labels)), np.ones(len(labels), np.intp))
 
 
-def _cut(stretches: Substrings, most: int) -> Substrings:
-    return stretches._replace(lengths=np.minimum(stretches.lengths, most))
-
-
 def _coda(j: Junctions, classes: Array) -> Substrings:
     return j.before(0, classes[j.labels]).reversed()
 
@@ -77,7 +73,7 @@ def _onset(j: Junctions, classes: Array) -> Substrings:
 
 def _left(j: Junctions, most: int | None = None) -> Substrings:
     part = Substrings(j.plain, j.places - 1, j.sizes[0], -1)
-    return (part if most is None else _cut(part, most)).reversed()
+    return (part if most is None else part.truncated(most)).reversed()
 
 
 def _right(j: Junctions) -> Substrings:
@@ -89,11 +85,11 @@ _NUMBERS = tuple(map(str, range(1_001)))
 _CLUSTER_VIEWS: dict[str, tuple[Read, Names]] = {
     "coda": (lambda j: j.before().reversed(), _segments),
     "onset": (lambda j: j.after(), _segments),
-    "coda ends in": (lambda j: _cut(j.before(), 1), _segments),
-    "onset begins with": (lambda j: _cut(j.after(), 1), _segments),
+    "coda ends in": (lambda j: j.before().truncated(1), _segments),
+    "onset begins with": (lambda j: j.after().truncated(1), _segments),
     "coda's manners": (lambda j: _coda(j, j.sounds.manner), _manners),
     "onset's manners": (lambda j: _onset(j, j.sounds.manner), _manners),
-    "onset's first manner": (lambda j: _cut(_onset(j, j.sounds.manner), 1), _manners),
+    "onset's first manner": (lambda j: _onset(j, j.sounds.manner).truncated(1), _manners),
     "coda's sonority": (lambda j: _coda(j, j.sounds.sonority + 1), SONORITIES),
     "onset's sonority": (lambda j: _onset(j, j.sounds.sonority + 1), SONORITIES),
     "consonants in the coda": (lambda j: _one(1 + j.codas), _NUMBERS),
@@ -120,9 +116,9 @@ _WORD_VIEWS: dict[str, tuple[Read, Names]] = {
     "left part": (_left, _plain),
     "right part": (_right, _plain),
     "after the segments": (lambda j: _left(j, 3), _plain),
-    "before the segments": (lambda j: _cut(_right(j), 3), _plain),
+    "before the segments": (lambda j: _right(j).truncated(3), _plain),
     "after the four segments": (lambda j: _left(j, 4), _plain),
-    "before the four segments": (lambda j: _cut(_right(j), 4), _plain),
+    "before the four segments": (lambda j: _right(j).truncated(4), _plain),
 }
 VIEWS = {
     name: View(*view, scope)
@@ -209,7 +205,7 @@ class CueIndex:
                     if view not in states:
                         states |= self._walk(view, candidates)
                 cues = index.find([states[view] for view in family.views])
-                cues[~_concerned(family.views, candidates)] = -1
+                np.putmask(cues, ~_concerned(family.views, candidates), -1)
                 yield cues
 
     def cluster_states(self, candidates: Junctions) -> dict[str, Array]:
@@ -278,7 +274,9 @@ def _outwards(trie: Trie, labels: Array, starts: Array, step: int, most: int) ->
     for depth in range(most):
         read = labels.take(starts + depth * step, mode="wrap")
         inside &= read != 0
-        found.append(np.where(inside, trie.step(found[-1], read), found[-1]))
+        found.append(trie.step(found[-1], read))
+        halted = np.flatnonzero(~inside)
+        found[-1][halted] = found[-2].take(halted)
     return found
 
 

@@ -46,7 +46,7 @@ def read_words(lexicon: Lexicon, reader: WordReader, scorer: Scorer | None = Non
         reading = reader.attempt(lexicon.words)
     written, breaks = _without_marks(reading.batch, reader.tokens.mark)
     written = written if scorer is None else completed(written, scorer)
-    segments, names = written.with_labels(_plainest(reader)[written.labels]), _names(reader)
+    segments, names = written.with_labels(_plainest(reader).take(written.labels)), _names(reader)
     if not reading.unseen:
         return Words(segments, written, names, breaks, reading.problems)
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import json
 import math
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby, pairwise
@@ -61,10 +63,14 @@ def write_workbook(sheets: Mapping[str, Iterable[Columns]], path: PathLike) -> N
                 for row in rows:
                     sheet.append([cell(sheet, value) for value in row])
                 sheet.close()
-        except OSError:
+        except Exception as error:
             with suppress(Exception):
                 sheet.close()
-            raise
+            if type(error).__name__ != "SerialisationError":
+                raise
+            # openpyxl writes through lxml if it is installed, whose error is "IO_ENOSPC" or so.
+            code = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+            raise OSError(code, os.strerror(code)) from None
         book.save(zipped)
         stream.write(zipped.getbuffer())
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from fsa.arrays import Array, offsets
 
-_LARGEST_TABLE = 500_000  # cells
-_SPARSEST = 100  # cells for each key, past which sorting is quicker than a table
+_LARGEST_TABLE = 600_000  # cells
 
 
 class RankedSet:
@@ -20,7 +19,7 @@ class RankedSet:
     def __init__(self, members: Array, limit: int, first: int = 1) -> None:
         self._table = None
         if limit <= _LARGEST_TABLE:
-            self._table = np.zeros(limit, np.intp)
+            self._table = np.zeros(limit, np.int32)
             self._table[members] = first + np.arange(len(members))
         else:
             self._bits = np.zeros(limit // 64 + 1, np.int64)  # (blocks,), as is the next
@@ -30,20 +29,9 @@ class RankedSet:
     def ranks(self, numbers: Array) -> Array:
         """The rank of each number."""
         if self._table is not None:
-            return self._table.take(numbers)
+            return self._table.take(numbers).astype(np.intp)
         # A rank is a count of the set bits up to the number's own. Shifting drops the later bits
-        # and makes that one the sign, which is negative only for a member.
+        # and makes that one the sign, which spreads to a mask of ones only for a member.
         blocks = numbers >> 6
         upto = self._bits.take(blocks) << (~numbers & 63)
-        return (self._before.take(blocks) + np.bitwise_count(upto.view(np.uint64))) * (upto < 0)
-
-
-def ranked(keys: Array) -> tuple[Array, Array]:
-    """The distinct keys in order, and each key's place among them, as `np.unique` gives them."""
-    if not len(keys) or (span := keys.max() - (least := keys.min()) + 1) > _SPARSEST * len(keys):
-        return np.unique(keys, return_inverse=True)
-    keys, present, places = keys - least, np.zeros(span, bool), np.empty(span, np.int32)
-    present[keys] = True
-    distinct = np.flatnonzero(present)
-    places[distinct] = np.arange(len(distinct))
-    return least + distinct, places.take(keys).astype(np.intp)
+        return (self._before.take(blocks) + np.bitwise_count(upto.view(np.uint64))) & (upto >> 63)

@@ -8,18 +8,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from fsa import limits
 from fsa.arrays import Array, offsets
 from fsa.loops import fast
+from fsa.machines.fused import WIDEST_WEIGHT, fused_totals
 from fsa.machines.lattice import FINAL, Lattice
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.words.batch import Batch
 
 Readings = Sequence[Sequence[int]]
 """The labels that each code may be read as."""
+_MOST_COPIED = 5_000_000  # arcs. The masses of a larger table would cost more than they save
 _ROOM = 1 << 15  # arcs at a time, so that the lattices stay in the processor's cache
 
 
@@ -55,8 +58,15 @@ class LazyProduct:
 
     def total(self, words: Batch, readings: Readings) -> Array:
         """(words,) -log Σ exp(-weight) over the readings of each word."""
-        totals = [lattice.total(weights) for _, lattice, weights in self.compose(words, readings)]
-        return np.concatenate([np.zeros(0), *totals])
+        totals = np.full(len(words), np.nan)
+        if self._fused is not None:
+            codes, choices, steps = self._laid_out(words, readings)
+            tables = self.firsts, self.widths, self.next, *self._fused
+            fast(fused_totals, steps)(codes, *choices, *tables, totals)
+        if len(rest := np.flatnonzero(np.isnan(totals))):
+            parts = self.compose(words.take(rest), readings)
+            totals[rest] = np.concatenate([lattice.total(weights) for _, lattice, weights in parts])
+        return totals
 
     def best(self, words: Batch, readings: Readings) -> Batch:
         """The lightest reading of each word, or any reading of a word that has none possible."""
@@ -71,11 +81,7 @@ class LazyProduct:
 
         A path has an arc for each position of its word, labelled with the reading there.
         """
-        sizes = np.array(list(map(len, readings)), np.intp)  # (codes,)
-        choices = offsets(sizes), np.array([x for labels in readings for x in labels], np.intp)
-        codes, machines = words.labels.astype(np.intp, copy=False), len(self.widths)
-        some = sizes.take(codes[:1_000])  # each pair of neighbouring readings makes about one arc
-        steps = machines * int(some[1:] @ some[:-1]) * (1 + len(codes) // 1_000)
+        codes, choices, steps = self._laid_out(words, readings)
         loop, first, room = fast(_compose, steps), 0, _ROOM
         tables = self.firsts, self.widths, self.next, self.weights
         while first < len(words):
@@ -86,7 +92,27 @@ class LazyProduct:
             else:
                 room *= 4
                 limits.check(room, 4 * limits.ARCS, "arcs for one word's readings", "shorten it")
-                loop = fast(_compose, machines * room)
+                loop = fast(_compose, len(self.widths) * room)
+
+    def _laid_out(self, words: Batch, readings: Readings) -> tuple[Array, tuple[Array, Array], int]:
+        """For a loop: the codes, the readings end to end with their bounds, and its rough steps."""
+        sizes = np.array(list(map(len, readings)), np.intp)  # (codes,)
+        choices = offsets(sizes), np.array([x for labels in readings for x in labels], np.intp)
+        some = sizes.take(words.labels[:1_000])  # each two neighbouring readings make about one arc
+        arcs = int(some[1:] @ some[:-1]) * (1 + len(words.labels) // 1_000)
+        return words.labels.astype(np.intp, copy=False), choices, len(self.widths) * arcs
+
+    @cached_property
+    def _fused(self) -> tuple[Array, Array] | None:
+        """The masses and the shifts that `fused_totals` needs, if these machines suit it."""
+        if len(self.weights) > _MOST_COPIED:
+            return None
+        sizes = np.where(self.weights < np.inf, abs(self.weights), 0)
+        starts = self.firsts[:, 0]  # (machines,)
+        shifts = offsets(np.frexp(np.maximum.reduceat(self.next, starts).clip(0))[1])
+        if shifts[-1] > 50 or np.maximum.reduceat(sizes, starts).sum() > WIDEST_WEIGHT:
+            return None
+        return np.exp(-self.weights), shifts
 
 
 def _joined(arrays: Sequence[Array], dtype: type) -> Array:

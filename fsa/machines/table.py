@@ -71,21 +71,17 @@ class Table:
         reached[self.next, np.arange(self.width)] = True
         return reached[:-1].sum(axis=0)
 
-    def arcs(self, states: Array, labels: Array) -> Array:
-        """The arc that leaves each state on each label."""
-        return states * self.width + self.columns.take(labels)
-
     def walk(self, batch: Batch) -> Iterator[Array]:
         """The arcs that words take at each of `batch.steps`: composition, for many strings.
 
         What follows a blocked arc in a word is arbitrary.
         """
         targets = self.next.ravel()  # (arcs,)
-        states = np.zeros(len(batch), np.intp)  # (words still running,), as are labels and arcs
+        firsts = np.zeros(len(batch), np.intp)  # (words still running,): their states' first arcs
         for labels in batch.steps:
-            arcs = self.arcs(states[: len(labels)], labels)
+            arcs = self.columns.take(labels) + firsts[: len(labels)]
             yield arcs
-            states = targets.take(arcs)
+            firsts = np.multiply(targets.take(arcs), self.width, dtype=np.intp)
 
     def paths(self, batch: Batch) -> Array:
         """The arc taken at each position of the batch."""

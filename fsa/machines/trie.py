@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from fsa.archive.schema import stored_as
-from fsa.arrays import Array
-from fsa.machines.ranks import RankedSet, ranked
+from fsa.arrays import Array, owners_of, ranked
+from fsa.machines.ranks import RankedSet
 from fsa.machines.table import BLOCKED, Table
 from fsa.words.batch import Batch
 from fsa.words.substrings import Substrings
@@ -56,7 +56,7 @@ class Trie:
     @property
     def sources(self) -> Array:
         """(arcs,) The state that each leaves."""
-        return np.repeat(np.arange(len(self)), self.degrees)
+        return owners_of(self.degrees)
 
     def step(self, states: Array, labels: Array) -> Array:
         """The states that these labels lead to."""

@@ -15,10 +15,9 @@ from functools import cached_property
 import numpy as np
 
 from fsa import limits
-from fsa.arrays import Array
+from fsa.arrays import Array, ranked
 from fsa.errors import InputError
 from fsa.machines.counted import CountedAcceptor, product
-from fsa.machines.ranks import ranked
 from fsa.machines.table import BLOCKED, Table
 from fsa.mappings.edits import DELETE, ON_CORRESPONDENCE, Edits, correspondence_acceptor, ordered
 from fsa.mappings.environments import visible

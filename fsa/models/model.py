@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 Engine = Literal["table", "pynini"]
 SCORE_COLUMNS = ("word", "penalty", "logprob")
-_CHUNK = 16_384  # words at a time, so that the working arrays stay in the processor's cache
+_CHUNK = 8_192  # words at a time, so that the working arrays stay in the processor's cache
 
 
 @dataclass(frozen=True)

@@ -52,12 +52,15 @@ class Scorer(BaseModel):
         """The penalty of each encoded word, of shape (words,), by walking the tables."""
         if not self.encoding.leaves_open(batch):
             return reduce(np.add, (machine.score(batch) for machine in self.machines))
-        is_open = np.maximum.reduceat(batch.labels, batch.starts) > len(self.encoding.symbols)
+        is_open = batch.any(batch.labels > len(self.encoding.symbols))
         if is_open.mean() > 0.5:  # sorting out the few others would cost more than it saves
             return self._lazy_product.total(batch, self.encoding.readings)
-        penalties = np.empty(len(batch))
-        for words in np.flatnonzero(is_open), np.flatnonzero(~is_open):
-            penalties[words] = self.penalties(batch.take(words))
+        words, closed = (
+            np.flatnonzero(is_open),
+            np.minimum(batch.labels, len(self.encoding.symbols)),
+        )
+        penalties = self.penalties(batch.with_labels(closed))
+        penalties[words] = self.penalties(batch.take(words))
         return penalties
 
     def likeliest(self, batch: Batch) -> Batch:

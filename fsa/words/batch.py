@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fsa.arrays import Array, offsets, spans
+from fsa.arrays import Array, offsets, owners_of, spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,15 @@ class Batch:
     @classmethod
     def of_rows(cls, words: Array) -> Batch:
         """A batch from the (words, places) labels of words of one length."""
-        return cls(np.column_stack([words, np.zeros(len(words), np.intp)]).ravel())
+        labels = np.zeros((len(words), words.shape[1] + 1), np.intp)
+        labels[:, :-1] = words
+        return cls(labels.ravel())
+
+    @classmethod
+    def of_strings(cls, words: Iterable[str]) -> Batch:
+        """The batch that has these `strings`."""
+        text = "\0".join([*words, ""])
+        return cls(np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.intp))
 
     def __len__(self) -> int:
         return len(self.ends)
@@ -54,12 +62,12 @@ class Batch:
     @cached_property
     def owners(self) -> Array:
         """The word that each position belongs to."""
-        return np.repeat(np.arange(len(self)), self.lengths + 1)
+        return owners_of(self.lengths + 1)
 
     @cached_property
     def depths(self) -> Array:
         """How far into its word each position is."""
-        return np.arange(len(self.labels)) - self.starts[self.owners]
+        return np.arange(len(self.labels)) - self.starts.take(self.owners)
 
     @cached_property
     def order(self) -> Array:
@@ -69,7 +77,7 @@ class Batch:
     @cached_property
     def places(self) -> list[Array]:
         """The first position of every word in `order`, then the second of those with one, ..."""
-        starts = self.starts[self.order]
+        starts = self.starts.take(self.order)
         running = len(self) - offsets(np.bincount(self.lengths))[:-1]  # (steps,)
         return [starts[:count] + step for step, count in enumerate(running)]
 
@@ -117,6 +125,12 @@ class Batch:
         """For each word, how many of its positions are chosen, by a mask or by their indices."""
         return np.bincount(self.owners[positions], minlength=len(self))
 
+    def any(self, positions: Array) -> Array:
+        """For each word, whether it has any of the positions in a mask."""
+        found = np.zeros(len(self), bool)
+        found[self.owners.compress(positions)] = True
+        return found
+
     def nearest(self, positions: Array) -> tuple[Array, Array]:
         """For each position, the nearest at or before it, and at or after it, that is in the mask.
 
@@ -135,11 +149,24 @@ class Batch:
 
     def spell(self, names: Sequence[str]) -> list[str]:
         """The words as text, given the name of each label from 1."""
-        spaced = np.array(["\n", *(f"{name} " for name in names)], object)
-        return "".join(spaced[self.labels].tolist()).replace(" \n", "\n").split("\n")[:-1]
+        pieces = ["\n", *(f"{name} " for name in names), "\n", *names]
+        is_last = np.append(self.labels[1:] == 0, False)
+        return joined_lines(pieces, self.labels + is_last * (len(names) + 1))
 
 
 def parts(sizes: Array, most: int) -> list[slice]:
     """Items of these sizes in consecutive parts, each about `most` in all and none empty."""
     firsts = np.flatnonzero(np.diff(offsets(sizes)[:-1] // most, prepend=-1))
     return [slice(*bounds) for bounds in pairwise([*firsts.tolist(), len(sizes)])]
+
+
+def joined_lines(pieces: Sequence[str], chosen: Array) -> list[str]:
+    """The lines of the text that is the chosen pieces in turn. Some pieces are line ends."""
+    # Fixed-width bytes are gathered far faster than strings are joined. Then the padding goes,
+    # which is a byte that UTF-8 never has.
+    data = [piece.encode(errors="surrogatepass") for piece in pieces]
+    used = np.flatnonzero(np.bincount(chosen)).tolist()
+    width = 1 << (max((len(data[piece]) for piece in used), default=1) - 1).bit_length()
+    table = b"".join(piece.ljust(width, b"\xff")[:width] for piece in data)
+    padded = np.frombuffer(table, f"V{width}").take(chosen).tobytes()
+    return padded.translate(None, b"\xff").decode(errors="surrogatepass").split("\n")[:-1]

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fsa.arrays import Array, distinct, run_lengths
+from fsa.arrays import Array, distinct, leaders, ranked, run_lengths
 from fsa.segments import ipa
 
 END = "\n"
@@ -20,6 +20,7 @@ _NOT_A_LETTER = re.compile(
     f"{re.escape(ipa.JOINERS + ipa.ENCLOSERS)}]"
 )
 _LETTER, _IN_RUNS, _LEADS, _HOLDS, _CLINGS = 1, 2, 4, 8, 16
+_LONGEST_SHARED = 32  # characters. A longer chunk is read each time, as it seldom comes twice
 
 
 @dataclass(frozen=True)
@@ -75,59 +76,71 @@ def find_chunks(text: str, cohesion: Cohesion) -> tuple[list[tuple[str, bool]], 
         The distinct chunks in NFC, each with whether its word has spaces; and the number of
         each chunk of the text in turn.
     """
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
-    present = np.flatnonzero(np.bincount(codes))
-    table = np.zeros(present[-1] + 1, np.uint8)
-    table[present] = [_kind(chr(code), cohesion) for code in present.tolist()]
-    kinds, is_end = table[codes], codes == ord(END)  # (characters,)
+    present, characters = ranked(character_codes(text))  # (distinct characters,), (characters,)
+    alphabet = list(map(chr, present.tolist()))
+    kinds = np.array([_kind(character, cohesion) for character in alphabet], np.uint8)
+    kinds, is_end = kinds.take(characters), characters == alphabet.index(END)  # (characters,)
 
     places = np.flatnonzero((kinds & _LETTER > 0) | is_end)  # (letters and ends,), as are the next
-    own, before = kinds[places], kinds[np.roll(places, 1)]
-    letters = codes[places]
+    own, letters = kinds.take(places), characters.take(places)
+    before = np.roll(own, 1)
     is_tied = (own & _CLINGS > 0) | (before & _HOLDS > 0)
-    begins = ~(
-        is_tied | (own & before & _IN_RUNS > 0) | _in_pairs(letters, present, cohesion.pairs)
-    )
-    spaced = np.zeros(len(codes), bool)
-    if " " in text and cohesion.by_spaces:
-        ends = np.flatnonzero(is_end)
-        has_space = np.diff(np.cumsum(codes == ord(" "))[ends], prepend=0) > 0  # (words,)
-        spaced = np.repeat(has_space, np.diff(ends, prepend=-1))
-        follows_space = (codes[places - 1] == ord(" ")) & (kinds[places - 2] & _LEADS == 0)
-        follows_space &= ~(is_tied | _in_pairs(letters, present, cohesion.phrases))
-        begins = np.where(spaced[places], follows_space, begins)
+    in_run = own & before & _IN_RUNS > 0
+    begins = ~(is_tied | in_run | _in_pairs(letters, alphabet, cohesion.pairs))
+    spaced, leads = np.zeros(len(characters), bool), kinds & _LEADS > 0  # (characters,)
+    if " " in alphabet and cohesion.by_spaces:
+        is_space, ends = characters == alphabet.index(" "), np.flatnonzero(is_end)
+        sizes = np.diff(ends, prepend=-1)  # (words,)
+        spaced = np.repeat(np.logical_or.reduceat(is_space, ends + 1 - sizes), sizes)
+        follows_space = np.roll(is_space & ~np.roll(leads, 1), 1).take(places)
+        follows_space &= ~(is_tied | _in_pairs(letters, alphabet, cohesion.phrases))
+        in_spaced = spaced.take(places)
+        begins = (in_spaced & follows_space) | (~in_spaced & begins)
     # A word's first letter takes the marks before it, so its chunk begins with the word.
-    begins &= (kinds[places - 1] & _LEADS == 0) & (before & _LETTER > 0)
+    begins &= ~np.roll(leads, 1).take(places) & (before & _LETTER > 0)
     is_start = is_end | np.roll(is_end, 1)
-    is_start[places[begins]] = True
+    is_start[places.compress(begins)] = True
 
-    # Equal chunks get equal 64-bit sums, and unequal ones all but never do.
     starts = np.flatnonzero(is_start)  # (chunks,)
-    lengths = run_lengths(starts, len(codes))
-    factors = np.random.default_rng(0).integers(1 << 62, size=lengths.max() + 1) | 1
-    depths = np.arange(len(codes)) - np.repeat(starts, lengths)
-    sums = np.add.reduceat((codes + 1) * factors[depths], starts) + spaced[starts] * factors[-1]
-    numbers, examples = distinct(sums)
-    firsts = starts[examples]  # (distinct chunks,)
-    found = zip(firsts.tolist(), lengths[examples].tolist(), strict=True)
+    lengths, spaced = run_lengths(starts, len(characters)), spaced.take(starts)
+    numbers, examples = distinct(2 * _keys(characters, len(alphabet), starts, lengths) + spaced)
+    found = zip(starts[examples].tolist(), lengths[examples].tolist(), strict=True)
     texts = (unicodedata.normalize("NFC", text[a : a + n]) for a, n in found)
-    return list(zip(texts, spaced[firsts].tolist(), strict=True)), numbers
+    return list(zip(texts, spaced[examples].tolist(), strict=True)), numbers
 
 
-def _in_pairs(letters: Array, present: Array, pairs: frozenset[str]) -> Array:
-    """For each of some letters' codes, whether it makes one of the pairs with the one before."""
+def character_codes(text: str) -> Array:
+    """(characters,) The code point of each, without a sign."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def _keys(characters: Array, size: int, starts: Array, lengths: Array) -> Array:
+    """(chunks,) A number that only equal chunks share: their characters, as its digits."""
+    radix, longer = size + 1, np.flatnonzero(lengths > 1)
+    keys, bound = characters.take(starts) + 1, radix  # every key is below the bound
+    for depth in range(1, min(lengths.max(), _LONGEST_SHARED)):
+        if bound * radix >= 1 << 62:  # renumber, so that any key that grows passes all the others
+            keys, bound = leaders(keys) + len(keys), 2 * len(keys)
+        digits = characters.take(starts.take(longer) + depth) + 1
+        keys[longer], bound = keys.take(longer) * radix + digits, bound * radix
+        longer = longer.compress(lengths.take(longer) > depth + 1)
+    keys[longer] = -1 - longer
+    return keys
+
+
+def _in_pairs(letters: Array, alphabet: list[str], pairs: frozenset[str]) -> Array:
+    """For each of some letters' places in an alphabet, whether it ends one of the pairs."""
     numbers = {letter: n for n, letter in enumerate(set("".join(pairs)), 1)}
     if not numbers:
         return np.zeros(len(letters), bool)
     is_pair = np.zeros((len(numbers) + 1,) * 2, bool)
     for pair in pairs:
         is_pair[numbers[pair[0]], numbers[pair[1]]] = True
-    table = np.zeros(present[-1] + 1, np.intp)
-    table[present] = [numbers.get(_key(chr(code)), 0) for code in present.tolist()]
-    found = table[letters]
-    return is_pair[np.roll(found, 1), found]
+    found = np.array([numbers.get(_key(character), 0) for character in alphabet]).take(letters)
+    return is_pair.take(np.roll(found, 1) * len(is_pair) + found)
 
 
+@cache
 def _key(letter: str) -> str:
     """Text may come composed or not, and with g or ɡ."""
     return ipa.standard(unicodedata.normalize("NFD", letter)[0])

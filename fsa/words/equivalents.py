@@ -107,7 +107,7 @@ class Equivalents:
         if not self.usual:
             return transcript
         is_unusual = [Segment.of(name).base in self.usual for name in transcript.names]
-        places = np.flatnonzero(np.array([False, *is_unusual])[transcript.batch.labels])
+        places = np.flatnonzero(np.array([False, *is_unusual]).take(transcript.batch.labels))
         transcript = self._replaced(transcript, places, 1)
         for _ in range(2):  # t t ʃ is t t͡ʃ after one round, and t͡ʃː after two
             if not len(places := _sequences(transcript, self.usual, texts)):
@@ -127,11 +127,16 @@ class Equivalents:
             for column, segment in enumerate(_with_prosody(self.usual[_form(segments)], segments)):
                 names.append(segment.name)
                 new[row, column] = len(names)
-        cells = np.column_stack([labels, np.full(len(labels), -1)])  # (positions, 2)
-        cells[places + width - 1] = -1
-        cells[places] = new[kinds]
+        firsts, seconds = new[kinds].T
+        labels, is_pair = labels.copy(), seconds >= 0
+        labels[places] = firsts
+        if width == 1:
+            labels = np.insert(labels, places[is_pair] + 1, seconds[is_pair])
+        else:
+            labels[places + 1] = seconds
+            labels = labels.compress(labels >= 0)
         respelled = np.append(transcript.respelled, transcript.batch.owners[places])
-        return Transcript(names, Batch(cells[cells >= 0]), respelled)
+        return Transcript(names, Batch(labels), respelled)
 
 
 def _form_counts(names: Sequence[str], words: Batch) -> Counter[str]:
@@ -205,8 +210,8 @@ def _sequences(transcript: Transcript, forms: Mapping[str, str], texts: Sequence
     firsts = np.array([0, *(numbers[segment.base] for segment in segments)])  # (labels,)
     # A stress on the second vowel shows that it has a syllable of its own.
     seconds = np.where([False, *(not segment.stress for segment in segments)], firsts, 0)
-    places = np.flatnonzero(is_form[firsts].any(axis=1).take(batch.labels))  # the few that may be
-    places = places[is_form[firsts[batch.labels[places]], seconds[batch.labels[places + 1]]]]
+    cells = (len(is_form) * firsts).take(batch.labels[:-1]) + seconds.take(batch.labels[1:])
+    places = np.flatnonzero(is_form.take(cells))
     is_whole = [not _PARTED.search(texts[i]) for i in batch.owners[places].tolist()]
     return places[np.array(is_whole, bool)]
 

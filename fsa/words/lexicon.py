@@ -356,4 +356,6 @@ def as_lexicon(words: Iterable[str]) -> Lexicon:
     if hasattr(words, "iloc"):
         series: Any = words
         return Lexicon(series.tolist(), index=series.index).headed(str(series.name))
-    return Lexicon([words] if isinstance(words, str) else list(words))
+    return Lexicon(
+        [words] if isinstance(words, str) else words if type(words) is list else [*words]
+    )

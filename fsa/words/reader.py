@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -21,7 +20,7 @@ from fsa.segments.inventory import Inventory
 from fsa.segments.segment import Segment
 from fsa.words.advice import Advice
 from fsa.words.batch import Batch
-from fsa.words.chunks import joined
+from fsa.words.chunks import END, character_codes, joined
 from fsa.words.equivalents import Equivalents
 from fsa.words.profile import Profile
 from fsa.words.segmenter import Segmenter, Transcript
@@ -137,16 +136,16 @@ class WordReader:
             return self.transcribe([" ".join(word.split()) for word in words])
         transcript, others = Transcript(self.tokens.sounds, batch), self._with_phrases(words)
         if batch.labels.min(initial=0) == UNKNOWN:
-            others = np.union1d(others, np.flatnonzero(batch.count(batch.labels == UNKNOWN)))
+            is_other = batch.any(batch.labels == UNKNOWN)
+            is_other[others] = True
+            others = np.flatnonzero(is_other)
         if not len(others):
             return transcript
         texts = _chosen(words, others)
         if not self.from_ipa:
             return transcript.with_words(others, self.cut(texts))
         is_ipa = np.ones(len(texts), bool)
-        # Looking at each word is needed only where it could be something else.
-        mixed, places = _CAPITAL_OR_DIGIT.search("".join(texts)), range(len(texts))
-        for place in places if mixed else compress(places, map(str.isascii, texts)):
+        for place in _maybe_not_ipa(texts).tolist():
             is_ipa[place] = self.translates(texts[place])
         if is_ipa.any():
             part = self._transliteration.cut(_chosen(texts, np.flatnonzero(is_ipa)))
@@ -248,8 +247,19 @@ def as_arpabet(words: Sequence[str], profile: Profile, only_capitals: bool = Fal
     return text.split("\n")[:-1]
 
 
+def _maybe_not_ipa(words: Sequence[str]) -> Array:
+    """The words that `translates` must look at: with a capital or a digit, or in bare ASCII."""
+    codes = character_codes(joined(words))
+    lines = Batch(codes ^ ord(END))  # so that line ends are boundaries
+    is_foreign = lines.any(codes > 127) | np.isin(codes.take(lines.starts), [*b"/["])
+    is_capital = (codes - ord("A") < 26) | (codes - ord("0") < 10)  # the codes have no sign
+    return np.flatnonzero(lines.any(is_capital) | ~is_foreign)
+
+
 def _chosen(words: Sequence[str], indices: Array) -> Sequence[str]:
-    return words if len(indices) == len(words) else [words[i] for i in indices.tolist()]
+    if len(indices) == len(words):
+        return words
+    return np.fromiter(words, object, len(words)).take(indices).tolist()
 
 
 def _unknown_names(tokens: Batch, transcript: Transcript) -> dict[int, list[str]]:

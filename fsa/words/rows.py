@@ -151,7 +151,7 @@ def results(
     typed = lexicon.words if lexicon.typed is None else lexicon.typed
 
     def spread(cells: Sequence[Any]) -> Sequence[Any]:
-        return cells if owners is None else list(map(cells.__getitem__, owners.tolist()))
+        return cells if owners is None else np.fromiter(cells, object).take(owners).tolist()
 
     if problems:
         is_bad = np.isin(np.arange(len(lexicon)) if owners is None else owners, list(problems))
@@ -164,13 +164,14 @@ def results(
         if any(any(texts) for _, texts in filled):
             cells = np.full(len(lexicon), "", object)
             for indices, texts in filled:
-                cells[indices] = texts
-            columns = columns | ({key: spread(cells.tolist())} if cells.any() else {})
+                cells[indices] = np.fromiter(texts, object, len(texts))
+            if any(listed := cells.tolist()):
+                columns = columns | {key: spread(listed)}
     taken = {name, *columns, *NOTES}
     kept = lexicon.other_columns.items()
     own = {f"{key} (file)" if key in taken else key: spread(cells) for key, cells in kept}
     index = lexicon.index if lexicon.index is None or owners is None else lexicon.index[owners]
-    return frame({name: spread(typed), **own, **columns}, index)
+    return frame({name: spread(typed), **own, **columns}, index, (name, *NOTES))
 
 
 def report(lexicon: Lexicon, problems: Mapping[int, str]) -> dict[int, str]:

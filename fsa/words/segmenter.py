@@ -39,7 +39,7 @@ class Transcript:
     def with_words(self, words: Array, others: Transcript) -> Transcript:
         """The same words, but for the chosen ones, whose places the `others` take in order."""
         labels = others.batch.labels
-        shifted = others.batch.with_labels(np.where(labels, labels + len(self.names), 0))
+        shifted = others.batch.with_labels(labels + len(self.names) * (labels > 0))
         return Transcript(
             (*self.names, *others.names),
             self.batch.with_words(words, shifted),
@@ -98,12 +98,12 @@ class Segmenter:
         ]
         sizes = np.array(list(map(len, parts)))  # (distinct chunks,)
         flat = np.array([number for part in parts for number in part])
-        labels = flat[spans(offsets(sizes)[found], sizes[found])]  # (units,)
+        labels = flat.take(spans(offsets(sizes).take(found), sizes.take(found)))  # (units,)
         if _RESPELLED not in numbers:
             return self._with_prosody(list(numbers), Batch(labels))
         is_flag = labels == numbers[_RESPELLED]
-        respelled = np.flatnonzero(Batch(labels).count(is_flag))
-        plain = _compact(list(numbers), labels[~is_flag])
+        respelled = np.flatnonzero(Batch(labels).any(is_flag))
+        plain = _compact(list(numbers), labels.compress(~is_flag))
         return replace(self._with_prosody([END, *plain.names], plain.batch), respelled=respelled)
 
     def without_sources(self, text: str) -> str:
@@ -184,29 +184,33 @@ class Segmenter:
             return Transcript(units[1:], batch)
         labels = batch.labels  # (units,), as are the arrays below
         nuclei = np.array([s and self._bears(u) for u, s in zip(units, sounds, strict=True)])
-        is_nucleus, is_tone = nuclei[labels], tones[labels]
-        stops = np.flatnonzero(is_nucleus | (labels == 0))  # where a mark that looks ahead stops
-        # Each position's stress mark, the tone written before it, and the tone written after.
-        borne = np.zeros((3, len(labels)), np.intp)
-        marks = np.flatnonzero(stresses[labels])
-        borne[0, stops[np.searchsorted(stops, marks)]] = labels[marks]
-        if tones.any():
-            marks = np.flatnonzero(is_tone)
-            behind = np.flatnonzero(is_nucleus | is_tone | (labels == 0))
-            last = behind[np.flatnonzero(is_tone[behind]) - 1]  # the one of those before each mark
-            # With no nucleus to hand, a consonant bears the tone, as Cantonese m does.
-            hosts = np.where(is_nucleus[last], last, marks - 1)
-            is_step = np.isin(units, list(self._steps))[labels[marks]]
-            # A step goes forward only if there is a nucleus to come.
-            is_step[is_step] = labels[stops[np.searchsorted(stops, marks[is_step])]] != 0
-            trailing = sounds[labels[hosts]] & ~is_step
-            borne[2, hosts[trailing]] = labels[marks[trailing]]
-            leading = marks[~trailing]
-            borne[1, stops[np.searchsorted(stops, leading)]] = labels[leading]
+        is_nucleus, is_end, size = nuclei.take(labels), labels == 0, len(units)
+        stops = np.flatnonzero(is_nucleus | is_end)
 
-        hosts = np.flatnonzero(borne.any(axis=0) & (labels != 0))
-        shape = (len(units),) * 4
-        keys = np.ravel_multi_index((labels[hosts], *borne[:, hosts]), shape)
+        def ahead(marks: Array) -> Array:
+            return stops.take(np.searchsorted(stops, marks))
+
+        # Each position's stress mark, the tone written before it, and the tone written after.
+        borne = np.zeros((3, len(labels)), np.min_scalar_type(size))
+        is_stress, is_tone = stresses.take(labels), tones.take(labels)
+        marks = np.flatnonzero(is_stress)
+        borne[0][ahead(marks)] = labels.take(marks)
+        if tones.any():
+            marks, behind = np.flatnonzero(is_tone), np.flatnonzero(is_nucleus | is_tone | is_end)
+            last = behind.take(np.flatnonzero(is_tone.take(behind)) - 1)  # of those, before a mark
+            # With no nucleus to hand, a consonant bears the tone, as Cantonese m does.
+            hosts, written = np.where(is_nucleus.take(last), last, marks - 1), labels.take(marks)
+            is_step = np.isin(units, list(self._steps)).take(written)
+            # A step goes forward only if there is a nucleus to come.
+            is_step[is_step] = labels.take(ahead(marks[is_step])) != 0
+            trailing = sounds.take(labels.take(hosts)) & ~is_step
+            borne[2][hosts[trailing]] = written[trailing]
+            borne[1][ahead(marks[~trailing])] = written[~trailing]
+
+        hosts = np.flatnonzero(((borne[0] | borne[1] | borne[2]) > 0) & ~is_end)
+        keys = labels.take(hosts)
+        for marks in borne:
+            keys = keys * size + marks.take(hosts)
         numbers, examples = distinct(keys)
         bearers = hosts[examples]
         texts = ["", *units[1:]]
@@ -214,9 +218,9 @@ class Segmenter:
             texts[stress] + self._toned(texts[unit], texts[before]) + texts[after]
             for unit, stress, before, after in zip(labels[bearers], *borne[:, bearers], strict=True)
         ]
-        kept, labels = ~(stresses | tones)[labels], labels.copy()
-        labels[hosts] = len(units) + numbers
-        return _compact(names, labels[kept])
+        labels = labels.copy()
+        labels[hosts] = size + numbers
+        return _compact(names, labels.compress(~(is_stress | is_tone)))
 
     def _toned(self, unit: str, before: str) -> str:
         """A nucleus with the tone that was written before it. Only a step stays in front."""
@@ -365,4 +369,4 @@ def _compact(names: list[str], labels: Array) -> Transcript:
     renumbered = [
         numbers[name] if is_used else 0 for name, is_used in zip(names, used, strict=True)
     ]
-    return Transcript(list(numbers)[1:], Batch(np.array(renumbered)[labels]))
+    return Transcript(list(numbers)[1:], Batch(np.array(renumbered).take(labels)))

@@ -7,13 +7,14 @@ import numpy as np
 from fsa.arrays import Array
 
 UNKNOWN = -1
+_AT_ONCE = 4_096  # words, so that their bytes stay in the processor's cache
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
 class Tokenizer:
     """A perfect hash from a token's UTF-8 bytes to its label.
 
-    A token's bytes are read as 64-bit numbers, its keys. A multiply and a shift turn those into
+    A token's bytes are read as 64-bit numbers, its keys. Multiply-shift hashing turns those into
     a slot of a small table, which holds the one label that could match; the keys are then compared.
     """
 
@@ -36,10 +37,15 @@ class Tokenizer:
 
     def __call__(self, words: Sequence[str]) -> Array:
         """The words' labels, with 0 after each word and `UNKNOWN` for what is not a token."""
-        keys = self._split(" \n ".join([*words, ""]))
+        blocks = (words[first : first + _AT_ONCE] for first in range(0, len(words), _AT_ONCE))
+        return np.concatenate([np.zeros(0, np.intp), *map(self._look_up, blocks)])
+
+    def _look_up(self, words: Sequence[str]) -> Array:
+        keys = self._split(" \n ".join(words) + " \n ")
         labels = self._labels.take(self._hash(keys))
         for known, found in zip(self._keys, keys, strict=True):
-            labels[known.take(labels) != found] = UNKNOWN
+            if (differs := known.take(labels) != found).any():
+                np.putmask(labels, differs, UNKNOWN)
         return labels
 
     def _split(self, text: str) -> list[Array]:
@@ -51,9 +57,9 @@ class Tokenizer:
         np.add(stops[:-1], 1, out=starts[1:])
         lengths = stops - starts
         # The eight bytes from each place in the text, of which only a token's own are kept.
-        windows: Array = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+        windows: Array = np.ndarray((len(data) - 7,), "<u8", data, strides=(1,)).copy()
         return [
-            windows[skip:][starts] & _LOW_BYTES.take(lengths - skip, mode="clip")
+            windows[skip:].take(starts) & _LOW_BYTES.take(lengths - skip, mode="clip")
             for skip in range(0, 8 * self._width, 8)
         ]
 

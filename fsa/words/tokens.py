@@ -92,7 +92,7 @@ class Tokens:
             (2, np.array([False, *(bool(segment.tone) for segment in segments)])),
         ):
             if says.any():
-                cells += bit * (batch.count(says[batch.labels]) > 0)[batch.owners]
+                cells += (bit * batch.any(says.take(batch.labels))).take(batch.owners)
         tokens = np.zeros(4 * (len(segments) + 1), np.intp)  # (cells,)
         for cell in np.flatnonzero(np.bincount(cells)[4:]).tolist():
             name = transcript.names[cell // 4]
@@ -100,7 +100,7 @@ class Tokens:
             tokens[4 + cell] = self._found.get(key) or self._found.setdefault(
                 key, self._token(*key)
             )
-        return batch.with_labels(tokens[cells])
+        return batch.with_labels(tokens.take(cells))
 
     def spell(self, batch: Batch) -> list[str]:
         """Tokens as text. An open segment is written as its base."""

@@ -17,7 +17,8 @@ from fsa.notation.constraints import Constraint
 from fsa.tables import Columns
 from fsa.words.batch import Batch
 from fsa.words.rows import prepared, results
-from maxent.evaluation.neighbours import neighbourhood_density, old20
+from maxent.evaluation.neighbours import neighbourhood_density
+from maxent.evaluation.old20 import old20
 from maxent.phonotactics.training import Words
 from maxent.stimuli.pairs import other_differences
 from maxent.stimuli.search import MatchSearch, Pool
@@ -138,8 +139,8 @@ def _nearest(
     """Each pool's best candidates: their templates' indices, their columns, and the templates'."""
     setting = search.setting
     owners = np.repeat(np.arange(len(pools)), [len(pool.found) for pool in pools])  # (candidates,)
-    words = Batch.of(word for pool in pools for word in pool.found)
-    penalties = np.array([penalty for pool in pools for penalty, _ in pool.found.values()])
+    words = Batch.of_strings(word for pool in pools for word in pool.found)
+    penalties = np.array([penalty for pool in pools for penalty in pool.found.values()])
     targets = np.array([pool.target for pool in pools])
     both = Batch(np.append(templates.labels, words.labels))
     own, densities = np.split(neighbourhood_density(setting.lexicon, both), [len(templates)])
@@ -150,7 +151,7 @@ def _nearest(
     low, high = (own[owners],) * 2 if neighbours == "same" else neighbours or (0, np.inf)
     keys = [distances]
     if search.contrast is not None:
-        partners = Batch.of(partner for pool in pools for _, partner in pool.found.values())
+        partners = Batch.of_strings(pool.partners[word] for pool in pools for word in pool.found)
         if isinstance(setting.model, Grammar):
             keys.append(other_differences(setting.model, words, partners, search.contrast))
     order = np.lexsort([*keys, owners])  # by template, and within each the best first

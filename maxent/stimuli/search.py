@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -35,14 +36,16 @@ class Pool:
         target: Its penalty.
         random: Its own source of chance, so that its matches do not depend on other templates.
         sharpness: The power of the model's probabilities that brings draws near that penalty.
-        found: Under each candidate's segments its penalty, and its partner if pairs are wanted.
+        found: Each candidate, as in `Batch.strings`, with its penalty.
+        partners: Each candidate's partner, if pairs are wanted.
     """
 
     shape: Shape
     target: float
     random: np.random.Generator
     sharpness: float = 1.0
-    found: dict[tuple[int, ...], tuple[float, list[int]]] = field(default_factory=dict)
+    found: dict[str, float] = field(default_factory=dict)
+    partners: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,13 +113,16 @@ class MatchSearch:
             for condition in self._conditions:
                 fits &= ~condition.table.rejects(symbols)
         fits[fits] = ~setting.are_real(batch.take(np.flatnonzero(fits)))
-        cuts = np.cumsum(counts)[:-1]
-        parts = zip(pools, drawn, np.split(penalties, cuts), np.split(fits, cuts), strict=True)
-        for pool, (words, partners), scores, fit in parts:
-            rows = words[fit].tolist(), scores[fit].tolist(), partners[fit].tolist()
-            for word, score, partner in zip(*rows, strict=True):
-                pool.found.setdefault(tuple(word), (score, partner))
-            pool.found.pop(tuple(pool.shape.segments.tolist()), None)
+        for pool, (words, partners), (first, last) in zip(
+            pools, drawn, pairwise(offsets(np.array(counts))), strict=True
+        ):
+            scores, fit = penalties[first:last], fits[first:last]
+            fit &= (words != pool.shape.segments).any(axis=1)
+            found = Batch.of_rows(words[fit]).strings()
+            pool.found.update(zip(found, scores[fit].tolist(), strict=True))
+            if self.contrast is not None:
+                pairs = zip(found, Batch.of_rows(partners[fit]).strings(), strict=True)
+                pool.partners = dict(pairs) | pool.partners
             if len(scores := scores[np.isfinite(scores)]):
                 # Newton's step: the mean penalty falls with the sharpness as fast as its variance.
                 step = (scores.mean() - pool.target) / (scores.var() + 1)

@@ -11,7 +11,7 @@ import maxent
 from fsa.machines.readings import LazyProduct
 from fsa.words.batch import Batch
 from helpers import TOY, WORDS, refuses, strings
-from maxent.evaluation.neighbours import old20
+from maxent.evaluation.old20 import old20
 
 SYLLABLES = [
     o + v + c for o in ("p", "t", "k", "m", "s", "pr", "st") for v in "aiu" for c in ("", "n")
@@ -248,3 +248,14 @@ def test_a_model_of_onsets_is_named_as_such(onsets):
 def test_a_templates_matches_do_not_depend_on_the_other_templates():
     alone, among = match(["kastu"]), match(["pranti", "kastu", "mapi"])
     assert alone.word.tolist() == among.word[among.template == "kastu"].tolist()
+
+
+@pytest.mark.usefixtures("both_ways")
+@pytest.mark.parametrize(("longest", "labels"), [(6, 3), (12, 90), (70, 3)])
+def test_old20_of_long_words_and_large_inventories(longest, labels):
+    random = np.random.default_rng(0)
+    sizes = [*random.integers(1, longest, 90), *range(max(longest - 10, 0), longest)]
+    every = [tuple(random.integers(1, labels + 1, size)) for size in sizes]
+    lexicon, words = set(every[::-1][4:]), every[-12:]
+    expected = [np.mean(sorted(distance(w, f) for f in lexicon if f != w)[:20]) for w in words]
+    assert old20(Batch.of(lexicon), Batch.of(words)) == pytest.approx(expected)

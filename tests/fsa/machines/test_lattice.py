@@ -123,7 +123,7 @@ def test_a_word_with_too_many_readings_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "ARCS", 4)
     lazy = LazyProduct.of([WeightedAcceptor.accepting(Table(np.arange(3), np.zeros((1, 3), int)))])
     with refuses("too many arcs for one word's readings"):
-        lazy.total(Batch.of([[1] * 50]), [(0,), (1, 2)])
+        lazy.best(Batch.of([[1] * 50]), [(0,), (1, 2)])
 
 
 def test_a_loop_is_compiled_only_once_the_work_pays_for_it(monkeypatch):
