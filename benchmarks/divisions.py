@@ -152,8 +152,15 @@ def speed() -> None:
         "all marked": (maxent.fit_divisions(marked).divide, plain, 1),
         "the English default, on `cmudict`": (maxent.load_model("divisions").divide, english, 1),
     } | {name: (peer(plain), plain) for name, peer in PEERS.items() if name != "maximal onset"}
-    rates = {name: len(job[1]) / min(timed(*job) for _ in range(2)) for name, job in jobs.items()}
-    table(["divider", "words a second"], ([name, f"{rate:,.0f}"] for name, rate in rates.items()))
+    times = {name: [timed(*job) / len(job[1]) for _ in range(4)] for name, job in jobs.items()}
+    legality = min(times["NLTK legality"])
+    table(
+        ["divider", "words a second", "times NLTK legality", "first call, times as long"],
+        (
+            [name, f"{1 / min(t):,.0f}", f"{legality / min(t):.1f}", f"{t[0] / min(t):.1f}"]
+            for name, t in times.items()
+        ),
+    )
 
 
 def positions() -> None:

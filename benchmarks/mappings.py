@@ -53,6 +53,11 @@ def timed(call: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[An
     return call(*arguments, **options), time.process_time() - start
 
 
+def median(call: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    """The same, for the middle one of three calls."""
+    return sorted((timed(call, *arguments) for _ in range(3)), key=lambda run: run[1])[1]
+
+
 def split(name: str) -> tuple[Rows, Rows]:
     """A file's pairs in a random order, with those of a fifth of the inputs held out."""
     inputs, outputs = maxent.read_pairs(data(f"mappings/{name}.txt"))
@@ -131,8 +136,8 @@ def speed() -> Iterator[list[object]]:
     ]
     words, fst = list(maxent.read_forms(path)), fit.grammar.to_fst()
     tropical = openfst.pack(openfst.unpack(fst), "standard")
-    ours, seconds = timed(fit.grammar.derive, words, 1)
-    yield ["`derive --best 1`", f"{seconds / len(words) * 1e6:,.0f} µs an input"]
+    ours, seconds = median(fit.grammar.derive, words, 1)
+    yield ["`derive --best 1`", f"{seconds / len(words) * 1e6:,.1f} µs an input"]
 
     def composed(word: str, probability: bool) -> str:
         symbols = fst.input_symbols()
@@ -144,7 +149,7 @@ def speed() -> Iterator[list[object]]:
 
     for name, probability in ("the best path alone", False), ("and the input's total", True):
         some = words[::20]
-        theirs, slow = timed(lambda: [composed(word, probability) for word in some])  # noqa: B023
+        theirs, slow = median(lambda: [composed(word, probability) for word in some])  # noqa: B023
         assert theirs == list(ours.output[::20])
         ratio = slow / len(some) / (seconds / len(words))
         yield [f"pynini: {name}", f"{slow / len(some) * 1e6:,.0f} µs, {ratio:.0f} times as long"]

@@ -55,6 +55,7 @@ def typologies() -> None:
         ("Ilokano", data("tableaux/IlokanoHiatusResolution.txt"), (), 21),
         ("Gordon", gordon, (), 5),
         ("Gordon, with an `AlignX2` last", gordon, ("ot", (), ["AlignX2L", "AlignX2R"]), 5),
+        ("Gordon, under weighting", gordon, ("hg",), 1),
     ]:
         taken = _cpu(maxent.typology, path, *arguments, repeats=repeats)
         rows.append([name, len(maxent.typology(path, *arguments)), f"{taken:.4f} s"])

@@ -1,5 +1,7 @@
 """Weights that make winners win: linear inequalities in the differences of violations."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from fsa.arrays import Array
@@ -16,7 +18,7 @@ def shortest_solution(rows: Array, margins: Array) -> Array | None:
     size = rows.shape[1]
     if not len(rows):
         return np.zeros(size)
-    system, target = np.vstack([rows.T, margins]), np.append(np.zeros(size), 1)
+    system, target = np.concatenate([rows.T, margins[None]]), _identity(size + 1)[-1]
     residual = system @ nnls(system, target, maxiter=100 * len(rows))[0] - target
     if abs(residual).max() < 1e-12:  # some mix of the rows says that 0 ≥ 1
         return None
@@ -29,5 +31,10 @@ def shortest_solution(rows: Array, margins: Array) -> Array | None:
 
 def winning_weights(differences: Array) -> Array | None:
     """Weights of 1 or more that put each winner ahead by 1 or more, if there are any."""
-    rows = np.vstack([differences, np.eye(differences.shape[1])])
+    rows = np.concatenate([differences, _identity(differences.shape[1])])
     return shortest_solution(rows, np.ones(len(rows)))
+
+
+@lru_cache(2)
+def _identity(size: int) -> Array:
+    return np.eye(size)

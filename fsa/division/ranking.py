@@ -30,12 +30,12 @@ class BestDivisions(NamedTuple):
     @classmethod
     def of(cls, divisions: Divisions, logs: Array, most: int) -> BestDivisions:
         """Up to `most` divisions of each word, from the candidates' log probabilities."""
-        count, owners = len(divisions.batch), divisions.batch.owners[divisions.lefts]
-        if most == 1:  # junctions are independent, and this is quicker than any lattice
+        if most == 1:  # junctions are independent, and this is quicker (benchmarks/loops.py)
+            count, owners = len(divisions.batch), divisions.batch.owners[divisions.lefts]
             chosen = divisions.likeliest(logs)
             chances = np.exp(np.bincount(owners, logs[chosen], count))
             return cls(np.arange(count), chances, owners, chosen)
-        lattice = _lattice(divisions, owners)
+        lattice = division_lattice(divisions)
         weights = np.append(-logs, 0)[lattice.labels]
         paths = lattice.best(weights, most)
         members = np.repeat(np.arange(len(paths.owners)), paths.lengths)
@@ -51,11 +51,12 @@ class BestDivisions(NamedTuple):
         return marked(words, breaks[~divisions.joined[self.candidates]], names)
 
 
-def _lattice(divisions: Divisions, owners: Array) -> Lattice:
+def division_lattice(divisions: Divisions) -> Lattice:
     """A word has a state for each of its junctions, whose arcs are labelled with the candidates.
 
     A last state has one arc, labelled -1, so that a word with no junction has a path too.
     """
+    owners = divisions.batch.owners[divisions.lefts]
     junctions = offsets(np.bincount(owners, minlength=len(divisions.batch)))  # (words + 1,)
     degrees = np.insert(divisions.sizes, junctions[1:], 1)  # (states,)
     labels = np.insert(np.arange(len(divisions)), offsets(divisions.sizes)[junctions[1:]], -1)

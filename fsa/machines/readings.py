@@ -64,9 +64,12 @@ class LazyProduct:
             tables = self.firsts, self.widths, self.next, *self._fused
             fast(fused_totals, steps)(codes, *choices, *tables, totals)
         if len(rest := np.flatnonzero(np.isnan(totals))):
-            parts = self.compose(words.take(rest), readings)
-            totals[rest] = np.concatenate([lattice.total(weights) for _, lattice, weights in parts])
+            totals[rest] = self.total_by_lattice(words.take(rest), readings)
         return totals
+
+    def total_by_lattice(self, words: Batch, readings: Readings) -> Array:
+        """The same, for any weights and any number of machines."""
+        return np.concatenate([part.total(own) for _, part, own in self.compose(words, readings)])
 
     def best(self, words: Batch, readings: Readings) -> Batch:
         """The lightest reading of each word, or any reading of a word that has none possible."""

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from fsa.errors import WordError
 from fsa.mappings.edits import Edits
 from fsa.segments.ipa import SYLLABLE_MARK
 from fsa.words.batch import Batch
+from fsa.words.chunks import character_codes
 from fsa.words.profile import SPACE, Profile
 from fsa.words.reader import WordReader
 
@@ -51,17 +52,23 @@ class Stretches:
         """Cut words, and take off the slashes, brackets or `#` around them."""
         WordReader.check_text(words)
         around = "".join(sign for sign in _AROUND if sign not in "".join(segments))
-        text = "".join([word.replace("\n", " ").strip(around) + "\n" for word in words])
-        parts = re.split(f"([\n{re.escape(''.join(marks))}])", text.replace(EMPTY, ""))
-        stretches = list(map(str.strip, parts[:-1:2]))
+        text = "\n".join([*words, ""])
+        if text.count("\n") != len(words) or any(sign in text for sign in around.strip()):
+            text = "".join([word.replace("\n", " ").strip(around) + "\n" for word in words])
+        text = text.replace(EMPTY, "")
+        codes = character_codes(text)
+        closers = np.full(len(codes), -1, np.int8)  # (characters,)
+        for number, mark in enumerate(["\n", *marks]):
+            closers += np.int8(number + 1) * (codes == ord(mark))
+            text = text.replace(mark, "\n")
+        stretches = list(map(str.strip, text.split("\n")[:-1]))
         if _TYPED_EMPTY in text and _TYPED_EMPTY not in segments:
             stretches = ["" if stretch == _TYPED_EMPTY else stretch for stretch in stretches]
-        numbers = {text: n for n, text in enumerate(dict.fromkeys(["", *stretches]), -1)}
-        closers = {mark: number for number, mark in enumerate(["\n", *marks])}
+        numbers = dict(zip(dict.fromkeys(["", *stretches]), count(-1)))
         return cls(
             list(numbers)[1:],
             np.fromiter(map(numbers.__getitem__, stretches), np.intp, len(stretches)),
-            np.fromiter(map(closers.__getitem__, parts[1::2]), np.intp, len(stretches)),
+            closers.compress(closers >= 0).astype(np.intp),
         )
 
     @cached_property
@@ -125,24 +132,30 @@ class Forms:
             raise WordError(error.message, int(stretches.first_words[error.index])) from None
         return stretches.joined(read, self.edits.segments)
 
-    def spell(self, words: Batch, like: Sequence[str]) -> list[str]:
+    def spell(self, words: Batch, like: Sequence[str], read: Batch | None = None) -> list[str]:
         """The words as text, each spaced if the word that it is to be `like` is.
 
         So is one that would otherwise be read as other segments, as `t s` would beside `ts`.
-        `like` has a word for each, or one for all.
+        `like` has a word for each, or one for all. If they have been `read`, a word that is
+        the same as its one need not be read back.
         """
         like = [*like] * len(words) if len(like) == 1 else like
-        spelled = words.spell(self.edits.symbols.segments)
+        spelled, meant = words.spell(self.edits.symbols.segments), words.strings()
         singles = self.words.inventory.labels if self.words.spaced else ()
-        rows = [i for i, word in enumerate(like) if " " not in word.strip() and word not in singles]
-        if rows and not self.words.from_ipa:
-            unspaced = [spelled[row].replace(" ", "") for row in rows]
-            stretches = self.cut(unspaced)
-            read = self.reader.attempt(stretches.texts).batch if stretches.texts else Batch.of([])
-            back = stretches.joined(read, self.edits.segments).spell(self.edits.symbols.segments)
-            for row, text, again in zip(rows, unspaced, back, strict=True):
-                if again == spelled[row]:
+        known, unspaced = read.strings() if read else [None] * len(words), {}
+        for row, word in enumerate(() if self.words.from_ipa else like):
+            if " " not in word.strip() and word not in singles:
+                text = spelled[row].replace(" ", "")
+                if text == word and meant[row] == known[row]:
                     spelled[row] = text
+                else:
+                    unspaced[row] = text
+        if unspaced:
+            stretches = self.cut(list(unspaced.values()))
+            again = self.reader.attempt(stretches.texts).batch if stretches.texts else Batch.of([])
+            back = stretches.joined(again, self.edits.segments).strings()
+            for (row, text), own in zip(unspaced.items(), back, strict=True):
+                spelled[row] = text if own == meant[row] else spelled[row]
         return [word or EMPTY for word in spelled]
 
     def alignment(self, input: Sequence[int], edits: Sequence[int]) -> str:

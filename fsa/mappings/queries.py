@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -45,13 +46,8 @@ def derive(
     """The table of `MappingGrammar.derive`."""
     words, parts, owners = _words(inputs, grammar), list[Columns](), []
     _check_best(best)
-    problems = {**_unreadable(grammar, words), **words.problems}
-    if len(problems) == len(words):
-        raise words.error(0, problems[0])
-    readable = np.delete(np.arange(len(words)), list(problems))
-    for own, rows, labels in _readings(
-        grammar, words.take(readable.tolist()) if problems else words
-    ):
+    problems, groups = _readings(grammar, words)
+    for own, rows, labels in groups:
         machine, weights, contexts = own.machine, own.weights, own.machine.contexts(labels)
         if own.ranked:
             outputs = candidates.ranked_outputs(machine, contexts, weights, contenders)
@@ -61,10 +57,10 @@ def derive(
             outputs = likeliest(machine, contexts, weights, best or BEST)
         if best is not None:
             outputs = outputs.take(np.flatnonzero(places_in_runs(outputs.owners) < best))
-        owners.append(readable[rows[outputs.owners]])
-        given = [(words.typed or ())[row] for row in owners[-1].tolist()]
+        owners.append(rows[outputs.owners])
+        given = list(map((words.typed or ()).__getitem__, owners[-1].tolist()))
         part = {
-            "output": own.forms.spell(outputs.words, given),
+            "output": own.forms.spell(outputs.words, given, labels.take(outputs.owners)),
             "probability": np.exp(np.minimum(outputs.logs, 0)),
         }
         parts.append(part | (_marks(own, contexts, outputs) if violations else {}))
@@ -189,7 +185,9 @@ def _words(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
     words = Lexicon.of(as_lexicon(given))
     empty = "the word is empty; write ∅ if it is meant to be"
     blanks = {row: empty for row, word in enumerate(words) if not isinstance(word, str) or not word}
-    texts = ["" if row in blanks else word for row, word in enumerate(words)]
+    texts = (
+        ["" if row in blanks else word for row, word in enumerate(words)] if blanks else words.words
+    )
     if words.written or words.profile or words.readings:
         marks = re.escape("".join(grammar.forms.marks) + EMPTY)
         parts = re.split(f"( ?[\n{marks}] ?)", "\n".join(texts))
@@ -254,22 +252,27 @@ def _read_outputs(grammar: CompiledGrammar, words: Lexicon) -> Batch:
 
 def _readings(
     grammar: CompiledGrammar, words: Lexicon
-) -> Iterator[tuple[CompiledGrammar, Array, Batch]]:
-    """The words in groups that have the same unseen segments, each with a grammar that knows them.
+) -> tuple[dict[int, str], list[tuple[CompiledGrammar, Array, Batch]]]:
+    """The faults of the words that cannot be read, and the others in groups by unseen segments.
 
-    A new segment is a new output too, so a word is not to share a grammar with any others.
+    A group has a grammar that knows its segments, its words' indices, and their labels. A new
+    segment is a new output too, so a word is not to share a grammar with any others.
     """
-    try:
-        labels = _read(grammar, words)
-    except InputError:
-        unseen, groups = _unseen(grammar, words), defaultdict(list)
-        for row in range(len(words)):
-            groups[frozenset(unseen.get(row, ()))].append(row)
-        for rows in groups.values():
-            own = _knowing(grammar, {0: unseen.get(rows[0], set())})
-            yield own, np.array(rows), _read(own, words.take(rows))
-    else:
-        yield grammar, np.arange(len(words)), labels
+    if len(words) and not words.problems:
+        with suppress(InputError):
+            return {}, [(grammar, np.arange(len(words)), _read(grammar, words))]
+    problems = {**_unreadable(grammar, words), **words.problems}
+    if len(problems) == len(words):
+        raise words.error(0, problems[0])
+    readable = np.delete(np.arange(len(words)), list(problems))
+    unseen, groups = _unseen(grammar, words.take(readable.tolist())), defaultdict(list)
+    for place, row in enumerate(readable.tolist()):
+        groups[frozenset(unseen.get(place, ()))].append(row)
+    grammars = [_knowing(grammar, {0: set(segments)}) for segments in groups]
+    return problems, [
+        (own, np.array(rows), _read(own, words.take(rows)))
+        for own, rows in zip(grammars, groups.values(), strict=True)
+    ]
 
 
 def _unseen(grammar: CompiledGrammar, words: Lexicon, first: int = 0) -> dict[int, set[Segment]]:

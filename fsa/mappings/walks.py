@@ -62,6 +62,7 @@ class Walks:
             *(starts, _EDITS_PER_SYMBOL * lengths, error_rates, contexts.numbers),
             *(
                 steps.in_context,
+                steps.in_context.argmax(axis=1),
                 steps.in_state,
                 steps.slots,
                 np.hstack([sums.backward, sums.to_come]),
@@ -78,6 +79,7 @@ def _walk(
     error_rates: Array,
     contexts: Array,
     in_context: Array,
+    guesses: Array,
     in_state: Array,
     slots: Array,
     backward: Array,
@@ -92,12 +94,16 @@ def _walk(
     for walk, position in enumerate(starts):
         state, edit, rate = 0, -1, error_rates[walk]
         while edit != END:
-            best, context = 0, contexts[position]
-            for edit in range(len(masses)):
-                onward = backward[position, slots[state, edit]]
-                masses[edit] = in_context[context, edit] * in_state[state, edit] * onward
-                if masses[edit] > masses[best]:
-                    best = edit
+            context = contexts[position]
+            best = guesses[context]
+            mass = in_context[context, best] * in_state[state, best]
+            # An edit with over half of the mass is the likeliest, and the guess nearly always is.
+            total = backward[position, len(next) // 2 + state]
+            if rate > 0 or 2 * mass * backward[position, slots[state, best]] <= total:
+                for edit in range(len(masses)):
+                    onward = backward[position, slots[state, edit]]
+                    masses[edit] = in_context[context, edit] * in_state[state, edit] * onward
+                best = masses.argmax()
             edit = best
             if rate > 0 and np.count_nonzero(masses) > 1:
                 is_error, point = random.random() < rate, 1 - random.random()

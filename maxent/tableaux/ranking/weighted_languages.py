@@ -1,4 +1,8 @@
-"""Every way that some tableaux can come out, under weighting."""
+"""Every way that some tableaux can come out, under weighting.
+
+The weights that pick a candidate are a convex cone, and a language is one cone from each tableau
+with a point in common. That is a question of linear programming, as in OT-Help (Potts et al. 2010).
+"""
 
 from __future__ import annotations
 
@@ -32,31 +36,31 @@ def weighted_languages(
     _check_size([blocks[tableau][list(found[tableau])] for tableau in order], given)
 
     def conditions(language: Language) -> Array:
-        return np.vstack(
+        return np.concatenate(
             [given, *(rows[row] for rows, row in zip(contenders, language, strict=False))]
         )
 
     @cache
     def compatible(earlier: int, winner: int, tableau: int) -> int:
         """The contenders that can go with one earlier winner. Most that fail, fail here."""
-        known = np.vstack([given, contenders[earlier][winner]])
+        known = np.concatenate([given, contenders[earlier][winner]])
         return sum(
             1 << row
             for row, differences in contenders[tableau].items()
-            if winning_weights(np.vstack([known, differences])) is not None
+            if winning_weights(np.concatenate([known, differences])) is not None
         )
 
     languages: dict[Language, Any] = {(): winning_weights(given)}
     partial = 0
     for tableau, rows in enumerate(contenders):
-        grown = {}
+        grown, every = {}, sum(1 << row for row in rows)
         for language, weights in languages.items():
-            possible, known = sum(1 << row for row in rows), conditions(language)
+            possible, known = every, conditions(language)
             for earlier in range(tableau)[-_RECENT:]:
                 possible &= compatible(earlier, language[earlier], tableau)
             for row in members(possible):
                 settled = (rows[row] @ weights >= 1 - 1e-4).all()
-                new = weights if settled else winning_weights(np.vstack([known, rows[row]]))
+                new = weights if settled else winning_weights(np.concatenate([known, rows[row]]))
                 if new is not None:
                     grown[*language, row] = new
             _check(partial + len(grown))
@@ -94,6 +98,19 @@ def _contenders(violations: Array, given: Array) -> dict[int, Array]:
     possible = [
         row
         for row, differences in against(front(violations)).items()
-        if winning_weights(np.vstack([given, differences])) is not None
+        if winning_weights(np.concatenate([given, differences])) is not None
     ]
-    return against(np.array(possible))
+    return {row: _facets(rows) for row, rows in against(np.array(possible)).items()}
+
+
+def _facets(differences: Array) -> Array:
+    """The differences that the others do not entail. They are few, and every later test is quicker.
+
+    By Farkas's lemma, one is entailed if no weights meet the others and fail it.
+    """
+    rows = differences[front(differences)] if len(differences) else differences
+    kept = np.ones(len(rows), bool)
+    for place, row in enumerate(rows):
+        kept[place] = False
+        kept[place] = winning_weights(np.concatenate([rows[kept], -row[None]])) is not None
+    return rows[kept]

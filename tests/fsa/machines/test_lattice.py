@@ -110,12 +110,30 @@ def test_composition_has_a_path_for_each_reading(seed, room, monkeypatch):
     ]
     lazy, batch = LazyProduct.of(machines), Batch.of(words)
     totals, best = lazy.total(batch, readings), lazy.best(batch, readings)
+    assert lazy.total_by_lattice(batch, readings) == pytest.approx(totals)
     for row, word in enumerate(words):
         each = Batch.of(product(*(readings[code] for code in word)))
         weights = np.append(sum(machine.score(each) for machine in machines), np.inf)
         assert totals[row] == pytest.approx(-np.logaddexp.reduce(-weights))
         if totals[row] < np.inf:
             assert best.words()[row] == each.words()[weights.argmin()]
+
+
+@pytest.mark.parametrize("weight", [-250, -40, 40, 250, 5_000])
+def test_the_fused_sum_leaves_extreme_weights_to_the_lattice(weight):
+    table = Table(np.arange(3), np.zeros((1, 3), int))
+    lazy = LazyProduct.of([WeightedAcceptor(table, np.array([[0, weight, weight + 1.0]]))])
+    sizes = np.array([1, 2, 3, 9, 40])
+    found = lazy.total(Batch.of([1] * size for size in sizes), [(0,), (1, 2)])
+    assert found == pytest.approx(sizes * (weight - np.log1p(np.exp(-1))))
+
+
+def test_the_fused_sum_leaves_a_crowd_of_paths_to_the_lattice():
+    states = 1 << 13  # the machine recalls the last 13 labels
+    next = np.pad((2 * np.arange(states)[:, None] + [0, 1]) % states, ((0, 0), (1, 0)))
+    lazy = LazyProduct.of([WeightedAcceptor.accepting(Table(np.arange(3), next))])
+    found = lazy.total(Batch.of([[1] * 13, [1] * 2]), [(0,), (1, 2)])
+    assert found == pytest.approx(-np.log(2) * np.array([13, 2]))
 
 
 def test_a_word_with_too_many_readings_is_refused(monkeypatch):
