@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-_SPARSEST = 100  # cells for each key, past which sorting is quicker than a table
+_SPARSEST = 32  # cells for each key, past which sorting is quicker than a table
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, which spreads keys evenly
 
 
@@ -134,11 +134,11 @@ def ranked(keys: Array) -> tuple[Array, Array]:
     if not len(keys) or (span := keys.max() - (least := keys.min()) + 1) > _SPARSEST * len(keys):
         return np.unique(keys, return_inverse=True)
     cells = np.subtract(keys, least, dtype=np.intp)
-    present, places = np.zeros(span, bool), np.empty(span, np.intp)
+    present, places = np.zeros(span, bool), np.empty(span, np.int32)
     present[cells] = True
     found = np.flatnonzero(present)
     places[found] = np.arange(len(found))
-    return least + found, places.take(cells)
+    return least + found, places.take(cells).astype(np.intp)
 
 
 def row_keys(matrix: Array) -> Array:

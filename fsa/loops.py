@@ -37,9 +37,17 @@ def _compiled(loop: Callable[..., Any]) -> Any:
         if isinstance(helper, FunctionType) and helper.__module__ == loop.__module__:
             _register(helper)
     try:
-        return numba.njit(loop, cache=True, nogil=True, error_model="numpy")
+        native = numba.njit(loop, cache=True, nogil=True, error_model="numpy")
     except RuntimeError:  # no folder can be written, so each process compiles for itself
         return numba.njit(loop, nogil=True, error_model="numpy")
+
+    def run(*arguments: Any) -> Any:
+        try:
+            return native(*arguments)
+        except OSError:  # it was compiled and has not run, but the disk had no room to keep it
+            return native(*arguments)
+
+    return run
 
 
 @cache

@@ -1,7 +1,7 @@
 """The sum over a word's readings with no lattice: composition and the forward pass in one loop.
 
-It is two to three times as fast as `Lattice.total` (`python -m benchmarks.loops`), as it stores
-no arc and takes no logs. So it can overflow or run out of room, and then it declines to answer.
+It is up to twice as fast as `Lattice.total` (`python -m benchmarks.loops`), as it stores no arc
+and takes no logs. So it can overflow or run out of room, and then it declines to answer.
 """
 
 from __future__ import annotations
@@ -48,7 +48,9 @@ def fused_totals(
                     key += int(next[arc]) << shifts[machine]
                 if mass == 0:
                     continue
-                is_sure &= _LEAST < mass < _MOST
+                if not _LEAST < mass < _MOST:
+                    is_sure = False
+                    continue
                 slot = (key + (key >> 10) * 97 + (key >> 20) * 1021) & (_ROOM - 1)
                 if start <= slots[slot] < end and keys[slots[slot]] == key:
                     sums[slots[slot]] += mass

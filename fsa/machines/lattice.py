@@ -183,7 +183,8 @@ def _k_best(
                         costs[path], heads[path] = weights[arc] + costs[tail], arc
                         tails[path] = tail
             used[heads[path]] += 1
-    lengths, arcs = [], []
+    lengths: list[int] = []
+    arcs: list[int] = []
     for start in starts:
         for path in range(firsts[start], firsts[start + 1]):
             before = len(arcs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal, NoReturn
 
 import numpy as np
@@ -101,10 +101,11 @@ def tokens(text: str) -> Iterator[tuple[str, str, int]]:
             done += (error.pos_in_stream or 0) + 1
 
 
-def named_segments(text: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def named_segments(text: str) -> tuple[str, ...]:
     """What a pattern names by itself, in quotes or in braces, and not by features."""
     named = (token for kind, token, _ in tokens(text) if kind in ("SEGMENT", "QUOTED", "SET"))
-    return [name for token in named for name in re.findall(r'[^\s,{}^"]+', token)]
+    return tuple(name for token in named for name in re.findall(r'[^\s,{}^"]+', token))
 
 
 def parse(text: str, inventory: Inventory, tier: Array | None = None) -> Pattern:

@@ -12,7 +12,6 @@ from fsa.errors import InputError, listing, notify
 from fsa.files import PathLike
 from fsa.formats.alphabets import alphabet_of
 from fsa.formats.inventories import trainable, with_encoding
-from fsa.formats.wordlists import read_lexicon
 from fsa.models.completion import completed
 from fsa.models.model import Model
 from fsa.notation.encoding import Encoding
@@ -23,7 +22,7 @@ from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 from fsa.words.reader import WordReader
 from fsa.words.rows import prepared, retold
-from maxent.english.dictionary import is_arpabet
+from maxent.english.dictionary import cmudict, is_arpabet
 from maxent.english.models import load_model
 from maxent.english.spellings import transcribed
 from maxent.phonotactics.ngram import fit_ngram
@@ -71,7 +70,7 @@ class Setting:
             )
         if words is None and not is_arpabet(loaded.inventory):
             raise InputError("the model is not of English; give its word list with `lexicon`")
-        lexicon = read_lexicon("cmudict") if words is None else Lexicon.of(words)
+        lexicon = cmudict() if words is None else Lexicon.of(words)
         lexicon = retold(trainable(lexicon, loaded.inventory), loaded.reader)
         with lexicon.locating():
             reading = loaded.reader.attempt(lexicon.words)

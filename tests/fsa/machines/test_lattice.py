@@ -155,3 +155,14 @@ def test_a_loop_is_compiled_only_once_the_work_pays_for_it(monkeypatch):
     assert loops.fast(double, 60) is double
     compiled = loops.fast(double, 60)
     assert compiled is not double and compiled(4) == 8
+
+
+def test_a_loop_runs_when_the_disk_has_no_room_for_its_compiled_form(monkeypatch):
+    def halve(number):
+        return number // 2
+
+    def fail(*_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("numba.core.caching.Cache.save_overload", fail)
+    assert loops.fast(halve, 1)(8) == 4
