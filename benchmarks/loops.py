@@ -7,7 +7,7 @@ import numpy as np
 import fsa
 import maxent
 from benchmarks.common import seconds, table
-from fsa.division.ranking import BestDivisions, division_lattice
+from fsa.division.best import BestDivisions, division_lattice
 from fsa.machines.readings import LazyProduct
 from fsa.segments.segment import without_stress
 

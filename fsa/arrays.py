@@ -141,6 +141,13 @@ def ranked(keys: Array) -> tuple[Array, Array]:
     return least + found, places.take(cells).astype(np.intp)
 
 
+def unsorted(values: Array, order: Array) -> Array:
+    """The values as they were before `order` sorted them."""
+    result = np.empty_like(values)
+    result[order] = values
+    return result
+
+
 def row_keys(matrix: Array) -> Array:
     """One sortable key per row, equal where the rows are equal: the row's bytes."""
     rows = np.ascontiguousarray(matrix)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable
 from functools import cache
 from types import FunctionType
@@ -36,6 +37,9 @@ def _compiled(loop: Callable[..., Any]) -> Any:
     for helper in list(loop.__globals__.values()):
         if isinstance(helper, FunctionType) and helper.__module__ == loop.__module__:
             _register(helper)
+    # numba bakes in the constants that a loop imports, but its cache watches only the loop's file.
+    constants = [value for value in loop.__globals__.values() if isinstance(value, int | float)]
+    loop.__qualname__ = f"{loop.__name__}_{zlib.crc32(repr(constants).encode())}"
     try:
         native = numba.njit(loop, cache=True, nogil=True, error_model="numpy")
     except RuntimeError:  # no folder can be written, so each process compiles for itself
@@ -44,7 +48,7 @@ def _compiled(loop: Callable[..., Any]) -> Any:
     def run(*arguments: Any) -> Any:
         try:
             return native(*arguments)
-        except OSError:  # it was compiled and has not run, but the disk had no room to keep it
+        except OSError:  # the disk had no room for the cache, but the code is now in memory
             return native(*arguments)
 
     return run

@@ -28,7 +28,7 @@ class LexiconCounts:
         endings: The same for final codas and rimes, read from the right.
         prefixes: The words without their stress. A state counts the `longer` words that begin
             with its string, and those of them that are `affixed`: the rest is a word too. `stem`
-            is above 0 if the string is a word.
+            is above 0 if the string is a word, and so a free stem.
         suffixes: `longer` and `stem`, read from the right.
         pairs: Counts the `junctions` that have each two adjacent vowels, without their stress,
             and the `words` that have no other vowel.
@@ -69,14 +69,17 @@ class LexiconCounts:
             "doubled vowel": words.count(pairs[unstressed[pairs] == unstressed[pairs + 1]]) > 0,
             "diphthong": words.count(sounds.diphthong[words.labels]) > 0,
         }
+        prefixes, suffixes = _morphemes(plain.take(first_of_each(plain)))
+        shares = {name: float(mask.mean()) for name, mask in kinds.items()}
         return cls(
-            _edges(onsets),
-            _edges(codas),
-            *_morphemes(plain.take(first_of_each(plain))),
-            _pairs(sounds, medial.take(np.flatnonzero(sizes == 0))),
-            np.bincount(words.labels, minlength=len(vowels)),
-            {"words": len(words)} | {name: float(mask.mean()) for name, mask in kinds.items()},
-            _roles(medial, onsets),
+            beginnings=_edges(onsets),
+            endings=_edges(codas),
+            prefixes=prefixes,
+            suffixes=suffixes,
+            pairs=_pairs(sounds, medial.take(np.flatnonzero(sizes == 0))),
+            segments=np.bincount(words.labels, minlength=len(vowels)),
+            shares={"words": len(words)} | shares,
+            roles=_roles(medial, onsets),
         )
 
 
@@ -84,10 +87,10 @@ def _tally(states: Array, trie: Trie) -> Array:
     return np.bincount(states, minlength=len(trie)).astype(np.int32)
 
 
-def _edges(margins: Substrings) -> Trie:
+def _edges(consonants: Substrings) -> Trie:
     """The counts of the consonants at one edge of each word, without and with their vowel."""
-    trie, states = Trie.of(margins._replace(lengths=margins.lengths + 1))
-    return replace(trie, counts={"words": _tally(np.append(states, trie.walk(margins)), trie)})
+    trie, states = Trie.of(consonants._replace(lengths=consonants.lengths + 1))
+    return replace(trie, counts={"words": _tally(np.append(states, trie.walk(consonants)), trie)})
 
 
 def _roles(medial: Divisions, onsets: Substrings) -> dict[str, Array]:

@@ -1,11 +1,11 @@
-"""A divider's cues."""
+"""A divider's cues, the features of its MaxEnt model: each gives a candidate a number."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -31,24 +31,37 @@ class GradedCue(NamedTuple):
     measure: Callable[[Any], Array]
 
 
-def _defined(*tables: Mapping[str, Callable[[Any], Array]]) -> dict[str, GradedCue]:
-    """The cues in a table for each `Concern`, under their full names."""
+def _defined(
+    tables: Mapping[Concern, Mapping[str, Callable[[Any], Array]]],
+) -> dict[str, GradedCue]:
+    """The cues of each concern, under their full names."""
     return {
         f"{name}, {concern}" if "onset" in concern else name: GradedCue(concern, measure)
-        for concern, table in zip(get_args(Concern), tables, strict=True)
+        for concern, table in tables.items()
         for name, measure in table.items()
     }
 
 
 GRADED = _defined(
-    *(phonology.CLUSTER_CUES, phonology.VOWEL_CUES, phonology.JOIN_CUES),
-    *(morphemes.BEFORE_ONSET, morphemes.BEFORE_VOWEL),
+    {
+        "cluster": phonology.CLUSTER_CUES,
+        "vowels": phonology.VOWEL_CUES,
+        "join": phonology.JOIN_CUES,
+        "an onset": morphemes.BEFORE_ONSET,
+        "no onset": morphemes.BEFORE_VOWEL,
+    }
 )
 """The graded cues that a fit uses."""
-_KNOWN = GRADED | _defined(
-    *(retired.CLUSTER_CUES, retired.VOWEL_CUES, retired.JOIN_CUES),
-    *(retired.WORD_CUES, retired.WORD_CUES),
+_RETIRED = _defined(
+    {
+        "cluster": retired.CLUSTER_CUES,
+        "vowels": retired.VOWEL_CUES,
+        "join": retired.JOIN_CUES,
+        "an onset": retired.WORD_CUES,
+        "no onset": retired.WORD_CUES,
+    }
 )
+_KNOWN = _RETIRED | GRADED
 
 
 @stored_as("cues")

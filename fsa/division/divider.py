@@ -11,11 +11,11 @@ import numpy as np
 
 from fsa.archive.schema import stored_as
 from fsa.arrays import Array, log_softmax
+from fsa.division.best import BestDivisions
 from fsa.division.candidates import Divisions
 from fsa.division.cues import Cues
 from fsa.division.explanation import cue_columns
 from fsa.division.families import Scope
-from fsa.division.ranking import BestDivisions
 from fsa.division.transducer import dividing
 from fsa.division.values import Values
 from fsa.division.words import Words, read_words

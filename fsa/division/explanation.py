@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from fsa.arrays import Array
+from fsa.division.best import BestDivisions
 from fsa.division.candidates import Divisions
 from fsa.division.cues import Cues
-from fsa.division.ranking import BestDivisions
 from fsa.division.values import Values
 from fsa.models.grammar import Grammar
 from fsa.models.model import Model

@@ -1,4 +1,7 @@
-"""The cues that need the whole word: whether a break falls at the edge of a stem or an affix."""
+"""The cues that need the whole word: whether a break falls at the edge of a stem or an affix.
+
+Logs are divided by a few, so that every cue varies by about 1 and one prior suits them all.
+"""
 
 from __future__ import annotations
 
@@ -23,14 +26,14 @@ class WordPart:
         step: 1 for the left part, which is read rightwards to the break, and -1 for the right.
         outer: The lexicon's trie that reads from this side's edge of the word towards the break.
         inner: The other one, which reads from the break as if that were a word's edge.
-        syllables: The state of `inner` after it has read from the break through a nucleus.
+        syllable_states: The state of `inner` after it has read from the break through a nucleus.
     """
 
     candidates: Junctions
     step: int
     outer: Trie
     inner: Trie
-    syllables: Array
+    syllable_states: Array
 
     def count(self, name: str) -> Array:
         """One of the `LexiconCounts` of the part."""
@@ -53,8 +56,8 @@ class WordPart:
         return np.log1p(self.outer.degrees.take(self._states) - own.astype(float)) / 2
 
     @cached_property
-    def surprise(self) -> Array:
-        """How few of the words with this part go on as this one does, as a negative log."""
+    def surprisal(self) -> Array:
+        """-log of the share of the words with this part that go on as this one does."""
         counts = self.outer.counts
         same = counts["longer"].take(self._onward) + (counts["stem"].take(self._onward) > 0)
         return np.log(np.maximum(self.count("longer"), 1) / np.maximum(same, 1)) / 3
@@ -70,7 +73,10 @@ class WordPart:
         return np.any([stems.take(self._inwards(more)) for more in (1, 2, 3)], axis=0)
 
     def beyond(self, more: int) -> Array:
-        """The label, without stress, that is `more` segments past its nucleus from the break."""
+        """The label, without stress, that is `more` segments past its nucleus from the break.
+
+        Past the word's edge it is another word's, but the boundary has by then ended any walk.
+        """
         return self.candidates.plain.take(self._nuclei - self.step * more, mode="wrap")
 
     def _inwards(self, more: int) -> Array:
@@ -82,7 +88,7 @@ class WordPart:
     @cached_property
     def _inner_states(self) -> list[Array]:
         """The states of `inner` after the syllable and 0, 1, … segments, as far as walked."""
-        return [self.syllables]
+        return [self.syllable_states]
 
     @cached_property
     def _nuclei(self) -> Array:
@@ -135,7 +141,7 @@ BEFORE_VOWEL: dict[str, PartMeasure] = {
     "right is a word": lambda p: p.right.is_word,
     "variety of what follows the left": lambda p: p.left.variety,
     "variety of what precedes the right": lambda p: p.right.variety,
-    "surprise of what follows the left": lambda p: p.left.surprise,
+    "surprise of what follows the left": lambda p: p.left.surprisal,
     "a word ends at the break": lambda p: p.left.borders_word,
     "log words that begin with the body and a segment more": lambda p: p.right.at_edges(1),
     "log words that begin with the body and two more": lambda p: p.right.at_edges(2),

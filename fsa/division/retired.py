@@ -180,7 +180,7 @@ WORD_CUES: dict[str, PartMeasure] = {
     "stem and common suffix": lambda p: _suffixes(p.left) * p.right.affixed,
     "reliable prefix and stem": lambda p: 2 * _suffixes(p.right) * _reliability(p.left),
     "both recur with other parts": lambda p: (p.left.variety > 0) & (p.right.variety > 0),
-    "surprise of what precedes the right": lambda p: p.right.surprise,
+    "surprise of what precedes the right": lambda p: p.right.surprisal,
     "a word begins at the break": lambda p: p.right.borders_word,
     "log words that end with the rime and two before": lambda p: p.left.at_edges(2),
     "log words that end with the rime and three before": lambda p: p.left.at_edges(3),

@@ -1,7 +1,8 @@
 """A divider as pynini defines it: the candidates, intersected with acceptors that weigh the cues.
 
 Words are strings of symbols and marks here. A mark is a break, or else joins two vowels in one
-nucleus. Nothing here asks `divide` for a candidate or a probability, so each checks the other.
+nucleus. Only the cues' values are shared with `divide`. Which divisions there are, how penalties
+add up over a word, and how they are normalised is all left to pynini, so it checks those.
 """
 
 from __future__ import annotations
@@ -104,7 +105,8 @@ def _junctions(symbols: _Symbols, penalties: Penalties) -> Fst:
     copies = spans.take(alone.owners)
     marks = np.array(symbols.marks)[alone.joined.astype(int)]
     marked = Batch(np.insert(copies.labels, copies.starts + alone.cuts, marks))
-    # A nucleus ends one junction and begins the next, so the closure reads each twice.
+    # A nucleus ends one junction and begins the next, so each is doubled. Then p a n . t i . k o
+    # is p a (a n . t i) (i . k o) o, with a closure of junctions in the brackets.
     doubled = np.flatnonzero(divisions.nuclei[symbols.examples]).tolist()
     nucleus, margin = symbols.any_of(divisions.nuclei), symbols.any_of(~divisions.nuclei).star
     junction = _strings(marked.words(), penalties(alone))

@@ -33,6 +33,7 @@ from fsa.words.evidence import RARE
 from fsa.words.lexicon import Lexicon
 from fsa.words.profile import Profile
 
+_ERROR_INITIALS = "#E12"  # only such a cell can be a `spreadsheet_error`, which is slow to ask
 _PLACEHOLDERS = {"spn", "sil"}  # what aligners give noises and unknown words
 _COMMENT = re.compile(r"#+ .*\w{3}[^#]*")
 _PLAIN_WORD = re.compile(r"[^\W\d]{4,}")
@@ -131,7 +132,7 @@ def stream_words(
     """
     kept = _other_columns(table) if keep_columns else {}
     spelled, counts = table.place("spellings"), table.roles.get("counts")
-    whole = replace(described(table), refusal=_refusal(table, is_inferred, where))
+    template = replace(described(table), refusal=_refusal(table, is_inferred, where))
     count = (
         cache(partial(_count, table.numerals(counts.place, True), counts.heading))
         if counts
@@ -143,14 +144,14 @@ def stream_words(
         words, problems = part.column(table.key.place), bad_cells(table, part)
         cut = table.cut_rows(part) | (_cut_words(table, part) if is_inferred else {})
         # A few such rows are left out. More show that the column is not what it seems.
-        for row in sorted(cut)[: len(cut) > RARE * len(words)]:
-            whole = replace(whole, refusal=whole.refusal or (cut[row], part.lines[row]))
+        if len(cut) > RARE * len(words) and not template.refusal:
+            template = replace(template, refusal=(cut[min(cut)], part.lines[min(cut)]))
         remarks += [part.lines[row] for row in table.long_rows(part) if row not in cut]
         cells = part.column(counts.place) if counts else []
         uncounted += 0 if table.header else cells.count("")
         spellings = None if spelled is None else composed(part.column(spelled))
         yield replace(
-            whole,
+            template,
             # A plain list is the fast path, and the word reader composes its accents anyway.
             words=words if len(part.columns) == 1 else composed(words),
             frequencies=np.array(list(map(count, cells))) if count else None,
@@ -160,13 +161,13 @@ def stream_words(
             problems=problems | cut,
         )
     if not quiet:
-        table.tell(
-            {"kept": list(kept.values())},
-            said,
-            f"{uncounted:,} of the words have no count, and are given 1" * bool(uncounted),
-            f"the cells past column {table.width} were not read in line {listing(remarks)}"
-            * bool(remarks and not keep_columns),
-        )
+        notes = [said]
+        if uncounted:
+            notes.append(f"{uncounted:,} of the words have no count, and are given 1")
+        if remarks and not keep_columns:
+            lines = listing(remarks)
+            notes.append(f"the cells past column {table.width} were not read in line {lines}")
+        table.tell({"kept": list(kept.values())}, *notes)
 
 
 def described(table: DataTable) -> Lexicon:
@@ -204,7 +205,7 @@ def bad_cells(table: DataTable, part: RowBlock) -> dict[int, str]:
             found[row] = f"{quote(word)} runs over several lines; give each word a row"
         elif _COMMENT.fullmatch(word) and not is_spaced(word[1:].strip()):
             found[row] = "this is a comment"
-        elif word[0] in "#E12" and (cause := spreadsheet_error(word)):
+        elif word[0] in _ERROR_INITIALS and (cause := spreadsheet_error(word)):
             found[row] = cause
     return found
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from fsa import limits
 from fsa.archive.schema import stored_as
-from fsa.arrays import Array, offsets, spans
+from fsa.arrays import Array, offsets, owners_of, spans
 from fsa.errors import InputError
 from fsa.machines import openfst
 from fsa.machines.table import BLOCKED, Table
@@ -110,14 +110,14 @@ class CountedAcceptor:
     def dense(self, size: int) -> tuple[Array, Array]:
         """The next states, (states, labels), and counts, (states, labels, `size`)."""
         counts, table = np.zeros((self.table.next.size, size)), self.table
-        arcs = np.repeat(np.arange(table.next.size), np.diff(self.bounds))
+        arcs = owners_of(np.diff(self.bounds))
         np.add.at(counts, (arcs, self.parameters), self.counts)
         shaped = counts.reshape(*table.next.shape, size)
         return table.next[:, table.columns], shaped[:, table.columns]
 
     def weighted(self, weights: Array) -> WeightedAcceptor:
         """The machine whose arcs weigh Σ weight × count."""
-        arcs = np.repeat(np.arange(self.table.next.size), np.diff(self.bounds))
+        arcs = owners_of(np.diff(self.bounds))
         totals = np.bincount(arcs, self.counts * weights[self.parameters], self.table.next.size)
         shaped = totals.reshape(self.table.next.shape)
         return WeightedAcceptor(self.table, np.where(self.table.next == BLOCKED, np.inf, shaped))

@@ -1,7 +1,7 @@
 """Sums, best paths and samples over acyclic machines, whatever their paths stand for.
 
 A word's readings, the words of a shape, a pair's alignments and a word's divisions are all built
-as lattices, and have no arithmetic of their own. The operations are those of k2's `FsaVec`.
+as lattices, and have no arithmetic of their own. As in k2, one object holds a whole batch of them.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsa.arrays import Array
+from fsa.arrays import Array, owners_of
 from fsa.loops import fast
 
 FINAL = -1
@@ -69,7 +69,7 @@ class Lattice:
     @property
     def sources(self) -> Array:
         """(arcs,) The state that each leaves."""
-        return np.repeat(np.arange(len(self.bounds) - 1), np.diff(self.bounds))
+        return owners_of(np.diff(self.bounds))
 
     def total(self, weights: Array) -> Array:
         """(items,) -log Σ exp(-weight) over each item's paths, or inf if it has none."""
@@ -78,15 +78,15 @@ class Lattice:
     def posteriors(self, weights: Array) -> tuple[Array, Array]:
         """The `total`, and (arcs,) the probability that a path takes each arc: forward-backward."""
         totals, chances = self._pushed(weights)
-        fast(_forward, len(chances))(self.starts, self.bounds, self.targets, chances)
-        return totals, chances
+        return totals, fast(_forward, len(chances))(self.starts, self.bounds, self.targets, chances)
 
     def best(self, weights: Array, k: int = 1) -> Paths:
         """Each item's `k` lightest paths, lightest first. Of equals, the earlier arc comes first.
 
         A path of weight inf is listed too, if there are not enough others.
         """
-        steps = len(weights)
+        self._check(weights)
+        steps, k = len(weights), min(k, 1 << 40)  # no memory holds more, and a sum cannot overflow
         counts = fast(_count_paths, steps)(self.bounds, self.targets, k)
         arrays = self.starts, self.bounds, self.targets, weights, counts
         lengths, arcs = fast(_k_best, steps + 4 * int(counts.sum()))(*arrays)
@@ -108,8 +108,14 @@ class Lattice:
 
     def _pushed(self, weights: Array) -> tuple[Array, Array]:
         """Weight pushing (Mohri 2009): the totals, and each arc's probability given its source."""
+        self._check(weights)
         least, masses, chances = fast(_backward, len(weights))(self.bounds, self.targets, weights)
         return least.take(self.starts) - np.log(masses.take(self.starts)), chances
+
+    def _check(self, weights: Array) -> None:
+        """A compiled loop would read past the end of too few weights, and pass over a NaN."""
+        if weights.shape != self.targets.shape or not weights.min(initial=0) > -np.inf:
+            raise ValueError("a lattice needs one weight for each arc, and none NaN or -inf")
 
 
 def _backward(bounds: Array, targets: Array, weights: Array) -> tuple[Array, Array, Array]:
@@ -143,15 +149,16 @@ def _backward(bounds: Array, targets: Array, weights: Array) -> tuple[Array, Arr
     return least, masses, chances
 
 
-def _forward(starts: Array, bounds: Array, targets: Array, chances: Array) -> None:
-    """Multiplies each arc's probability given its source by that of reaching the source."""
-    reached = np.zeros(len(bounds))
+def _forward(starts: Array, bounds: Array, targets: Array, chances: Array) -> Array:
+    """Each arc's posterior: its probability given its source, times that of reaching the source."""
+    reached, posteriors = np.zeros(len(bounds)), np.empty(len(chances))
     for start in starts:
         reached[start] = 1
     for state in range(len(bounds) - 1):
         for arc in range(bounds[state], bounds[state + 1]):
-            chances[arc] *= reached[state]
-            reached[targets[arc]] += chances[arc]
+            posteriors[arc] = chances[arc] * reached[state]
+            reached[targets[arc]] += posteriors[arc]
+    return posteriors
 
 
 def _count_paths(bounds: Array, targets: Array, most: int) -> Array:
@@ -168,29 +175,33 @@ def _count_paths(bounds: Array, targets: Array, most: int) -> Array:
 def _k_best(
     starts: Array, bounds: Array, targets: Array, weights: Array, counts: Array
 ) -> tuple[Array, Array]:
-    """The k-best Viterbi algorithm: a state's sorted list of paths is merged from its targets'."""
+    """The k-best Viterbi algorithm (Huang and Chiang 2005), run backwards.
+
+    A state's sorted list of paths is merged from its targets' lists. A path is its cost, its first
+    arc, and the path that is the rest of it.
+    """
     firsts = np.cumsum(counts) - counts  # where each state's list is, in the next three arrays
     size = firsts[FINAL] + 1
-    costs, heads, tails = np.zeros(size), np.zeros(size, np.intp), np.zeros(size, np.intp)
+    costs, first_arcs, rests = np.zeros(size), np.zeros(size, np.intp), np.zeros(size, np.intp)
     used = np.zeros(len(targets), np.intp)  # how many of its target's paths each arc has given
     for state in range(len(bounds) - 2, -1, -1):
         for path in range(firsts[state], firsts[state + 1]):
-            heads[path] = -1
+            first_arcs[path] = -1
             for arc in range(bounds[state], bounds[state + 1]):
                 if used[arc] < counts[targets[arc]]:
-                    tail = firsts[targets[arc]] + used[arc]
-                    if heads[path] < 0 or weights[arc] + costs[tail] < costs[path]:
-                        costs[path], heads[path] = weights[arc] + costs[tail], arc
-                        tails[path] = tail
-            used[heads[path]] += 1
+                    rest = firsts[targets[arc]] + used[arc]
+                    if first_arcs[path] < 0 or weights[arc] + costs[rest] < costs[path]:
+                        costs[path], first_arcs[path] = weights[arc] + costs[rest], arc
+                        rests[path] = rest
+            used[first_arcs[path]] += 1
     lengths: list[int] = []
     arcs: list[int] = []
     for start in starts:
         for path in range(firsts[start], firsts[start + 1]):
             before = len(arcs)
             while path != firsts[FINAL]:
-                arcs.append(heads[path])
-                path = tails[path]
+                arcs.append(first_arcs[path])
+                path = rests[path]
             lengths.append(len(arcs) - before)
     return np.array(lengths, np.intp), np.array(arcs, np.intp)
 

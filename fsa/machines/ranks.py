@@ -23,7 +23,7 @@ class RankedSet:
             self._table[members] = first + np.arange(len(members))
         else:
             self._bits = np.zeros(limit // 64 + 1, np.int64)  # (blocks,), as is the next
-            np.add.at(self._bits, members >> 6, 1 << (members & 63))
+            np.add.at(self._bits, members >> 6, np.int64(1) << (members & 63))
             self._before = first - 1 + offsets(np.bitwise_count(self._bits.view(np.uint64)))
 
     def ranks(self, numbers: Array) -> Array:

@@ -15,7 +15,7 @@ import numpy as np
 from fsa import limits
 from fsa.arrays import Array, offsets
 from fsa.loops import fast
-from fsa.machines.fused import WIDEST_WEIGHT, fused_totals
+from fsa.machines.fused import KEY_BITS, WIDEST_WEIGHT, fused_totals
 from fsa.machines.lattice import FINAL, Lattice
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.words.batch import Batch
@@ -69,7 +69,8 @@ class LazyProduct:
 
     def total_by_lattice(self, words: Batch, readings: Readings) -> Array:
         """The same, for any weights and any number of machines."""
-        return np.concatenate([part.total(own) for _, part, own in self.compose(words, readings)])
+        totals = [lattice.total(weights) for _, lattice, weights in self.compose(words, readings)]
+        return np.concatenate([np.zeros(0), *totals])
 
     def best(self, words: Batch, readings: Readings) -> Batch:
         """The lightest reading of each word, or any reading of a word that has none possible."""
@@ -112,8 +113,9 @@ class LazyProduct:
             return None
         sizes = np.where(self.weights < np.inf, abs(self.weights), 0)
         starts = self.firsts[:, 0]  # (machines,)
-        shifts = offsets(np.frexp(np.maximum.reduceat(self.next, starts).clip(0))[1])
-        if shifts[-1] > 50 or np.maximum.reduceat(sizes, starts).sum() > WIDEST_WEIGHT:
+        last_states = np.maximum.reduceat(self.next, starts).tolist()
+        shifts = offsets(np.array([state.bit_length() for state in last_states]))
+        if shifts[-1] > KEY_BITS or np.maximum.reduceat(sizes, starts).sum() > WIDEST_WEIGHT:
             return None
         return np.exp(-self.weights), shifts
 
@@ -136,13 +138,18 @@ def _compose(
 ) -> tuple[Array, Array, Array, Array, Array]:
     """On-the-fly composition, for as many whole words as have `room`: a lattice and its weights.
 
-    A lattice state is a position in a word with a state of each machine, its row of `joined`.
+    A lattice state is a position in a word with a state of each machine, its row of `joined`. The
+    row after the last is scratch, for an arc's target before it is known to be new. States are
+    found again by a hash table with linear probing, so `room` is a power of two.
+
+    `codes` is (positions,). Code c reads as `code_labels[code_bounds[c] : code_bounds[c + 1]]`. The
+    next four arguments are the fields of `LazyProduct`.
     """
     machines, mask = len(widths), 2 * room - 1
     starts, bounds = np.empty(room, np.intp), np.empty(room + 1, np.intp)
     targets, labels, weights = np.empty(room, np.intp), np.empty(room, np.intp), np.empty(room)
     joined = np.empty((room + 1, machines), np.intp)
-    slots = np.zeros(2 * room, np.intp)  # a hash table of states. Earlier positions' count as empty
+    slots = np.zeros(2 * room, np.intp)  # a state of an earlier position counts as empty
     words = states = arcs = whole_states = whole_arcs = here = 0
     for code in codes:
         if states == whole_states:  # a word begins

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from fsa.archive.schema import stored_as
-from fsa.arrays import Array, owners_of, ranked
+from fsa.arrays import Array, owners_of, ranked, unsorted
 from fsa.machines.ranks import RankedSet
 from fsa.machines.table import BLOCKED, Table
 from fsa.words.batch import Batch
@@ -25,7 +25,7 @@ class Trie:
 
     Attributes:
         degrees: (states,) The number of arcs that leave each.
-        labels: (arcs,) The label of each.
+        labels: (arcs,) The label of each. The limit on segments keeps it within 16 bits.
         counts: Named counts, each of shape (states,) and 0 at `DEAD`.
     """
 
@@ -48,7 +48,7 @@ class Trie:
             arcs.append(distinct)
         sources, labels = np.divmod(np.concatenate(arcs), width)
         degrees = np.bincount(sources, minlength=size)
-        return cls(degrees.astype(np.uint16), labels.astype(np.uint16)), _unsorted(states, order)
+        return cls(degrees.astype(np.uint16), labels.astype(np.uint16)), unsorted(states, order)
 
     def __len__(self) -> int:
         return len(self.degrees)
@@ -72,7 +72,7 @@ class Trie:
         for places in steps:
             running = states[: len(places)]
             running[:] = self.step(running, strings.labels.take(places))
-        return _unsorted(states, order)
+        return unsorted(states, order)
 
     def state_sequence(self, words: Batch, direction: int = 1) -> Array:
         """(positions,) The state after each label, with words read rightwards (1) or leftwards."""
@@ -82,15 +82,15 @@ class Trie:
             found[places] = states = self.step(states[: len(places)], words.labels.take(places))
         return found
 
-    def to_table(self, finals: Array, labels: int) -> Table:
-        """The acceptor, over so many `labels`, of the strings that end in the states `finals`.
+    def to_table(self, finals: Array, size: int) -> Table:
+        """The acceptor, over labels up to `size`, of the strings that end in the states `finals`.
 
         State s of the trie is its state s - `ROOT`, so that it starts from 0 and `DEAD` is blocked.
         """
-        next = np.full((len(self) - ROOT, labels + 1), BLOCKED, np.int32)
+        next = np.full((len(self) - ROOT, size + 1), BLOCKED, np.int32)
         next[self.sources - ROOT, self.labels] = np.arange(1, len(next))
         next[finals - ROOT, 0] = 0
-        return Table(np.arange(labels + 1), next)
+        return Table(np.arange(size + 1), next)
 
     @cached_property
     def _arcs(self) -> tuple[int, RankedSet]:
@@ -107,9 +107,3 @@ def word_numbers(words: Batch) -> Array:
 def first_of_each(words: Batch) -> Array:
     """The index of each distinct word, in the order of `word_numbers`."""
     return np.unique(word_numbers(words), return_index=True)[1]
-
-
-def _unsorted(values: Array, order: Array) -> Array:
-    result = np.empty_like(values)
-    result[order] = values
-    return result

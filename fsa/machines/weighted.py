@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsa.archive.schema import stored_as
-from fsa.arrays import Array
+from fsa.arrays import Array, unsorted
 from fsa.machines import openfst
 from fsa.machines.table import BLOCKED, Table
 from fsa.words.batch import Batch
@@ -49,9 +49,7 @@ class WeightedAcceptor:
         totals = np.zeros(len(batch))  # (words,), longest first, so those still running lead
         for arcs in self.table.walk(batch):
             totals[: len(arcs)] += weights.take(arcs)
-        scores = np.empty_like(totals)
-        scores[batch.order] = totals
-        return scores
+        return unsorted(totals, batch.order)
 
     def intersect(self, other: WeightedAcceptor) -> WeightedAcceptor:
         """The product, in which weights add."""

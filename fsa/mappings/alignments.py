@@ -61,7 +61,8 @@ class Alignments:
             np.add.at(tally, lattice.labels, posteriors)
             if machine.kind_counts.any():
                 kinds = machine.edits.kinds[lattice.labels % width]
-                np.add.at(by_kind, (lattice.sources % len(by_kind), kinds), posteriors)
+                states = lattice.sources % len(by_kind)  # as `_edit_lattices` numbers them
+                np.add.at(by_kind, (states, kinds), posteriors)
         return logs, tally.reshape(-1, width), np.tensordot(by_kind, machine.kind_counts)
 
     def _lattices(self, weights: Array, groups: Array) -> Iterator[tuple[slice, Lattice, Array]]:
@@ -100,25 +101,34 @@ def _edit_lattices(
 ) -> tuple[Array, Array, Array, Array, Array]:
     """A lattice and its weights. An arc's label is its position's group × edits + its edit.
 
-    A state is how much of the output is written, how much of the input is read, and a kind state.
+    A state is how much of the output is written, how much of the input is read, and a kind state of
+    the `EditMachine`, which counts fastest.
+
+    Args:
+        spans: (pairs, 4) Where each input starts and ends among the positions, and each output.
+        contexts: (input positions,) The input context at each, and in `groups` its group.
+        keeping: (output positions,) The edit that keeps a segment as each; `inserting` likewise.
+        in_context: (contexts, edits) The penalty of each edit there.
+        in_state: (kind states, edits) Its penalty there, and in `next` the state that it leads to.
+        states: How many the lattice has.
     """
-    kinds, width = next.shape
+    kind_states, width = next.shape
     starts, bounds = np.empty(len(spans), np.intp), np.empty(states + 1, np.intp)
     targets, labels = np.empty(3 * states, np.intp), np.empty(3 * states, np.intp)
     weights, reached = np.empty(3 * states), np.zeros(states + 1, np.bool_)
     state = arcs = 0
     for pair, (first_in, end_in, first_out, end_out) in enumerate(spans):
         starts[pair], reached[state] = state, True
-        row = (end_in - first_in + 1) * kinds
+        row = (end_in - first_in + 1) * kind_states
         for written in range(first_out, end_out + 1):
             for read in range(first_in, end_in + 1):
                 can_read, can_write, cell = read < end_in, written < end_out, state
-                for kind in range(kinds):
+                for kind in range(kind_states):
                     bounds[state] = arcs
                     for possible, edit, goal in (
-                        (can_read, DELETE, cell + kinds),
+                        (can_read, DELETE, cell + kind_states),
                         (can_write, inserting[written], cell + row),
-                        (can_read and can_write, keeping[written], cell + row + kinds),
+                        (can_read and can_write, keeping[written], cell + row + kind_states),
                         (not (can_read or can_write), END, FINAL),
                     ):
                         if possible and reached[state]:

@@ -3,6 +3,7 @@
 A correspondence is a string of input:output pairs. The input is always given, so a pair is named
 by its edit: delete this segment, keep it as some segment, or insert some segment before it.
 Contiguity and the anchors are those of correspondence theory (McCarthy and Prince 1995).
+Contiguity is I-Contig and O-Contig together: one violation for each gap between kept segments.
 """
 
 from __future__ import annotations
@@ -20,7 +21,8 @@ from fsa.machines.table import BLOCKED, Table
 from fsa.mappings.gen import gen
 from fsa.segments.inventory import Inventory
 
-# The kinds of edit. To copy is to keep a syllable or morpheme boundary.
+# The kinds of edit. To copy is to keep a syllable or morpheme boundary. There is one edit of
+# each of the first two kinds, and it has the number of its kind.
 END, DELETE, KEEP, COPY, INSERT = range(5)
 
 # Each state's (next state, violations) for END, DELETE, KEEP, COPY and INSERT.
@@ -105,10 +107,10 @@ def correspondence_acceptor(name: str) -> CountedAcceptor:
     return CountedAcceptor.of(Table(np.arange(5), next), counts)
 
 
-def ordered(on_kinds: Sequence[CountedAcceptor], size: int) -> tuple[Array, Array]:
-    """Acceptors over kinds of edit, with `gen`'s rule that no deletion follows an insertion.
+def with_epsilon_filter(on_kinds: Sequence[CountedAcceptor], size: int) -> tuple[Array, Array]:
+    """The product of acceptors over kinds of edit with `gen`'s ε-filter.
 
-    The second half of the states are those just after an insertion.
+    The second half of the states are those just after an insertion, where no deletion may follow.
 
     Returns:
         The next states, (states, kinds), and the counts, (states, kinds, `size`).

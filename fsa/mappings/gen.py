@@ -16,8 +16,8 @@ from fsa.notation.compiler import one_of
 def gen(segments: Iterable[int], boundaries: Iterable[int]) -> Fst:
     """The unweighted transducer with one path for each correspondence.
 
-    A deletion never directly follows an insertion. Without that rule, a correspondence with both
-    would be counted once for each order of the two.
+    A deletion never directly follows an insertion. Without that ε-filter, a correspondence with
+    both would be counted once for each order of the two.
 
     Args:
         segments: The labels that may be changed, deleted and inserted.

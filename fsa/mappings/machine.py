@@ -19,7 +19,13 @@ from fsa.arrays import Array, ranked
 from fsa.errors import InputError
 from fsa.machines.counted import CountedAcceptor, product
 from fsa.machines.table import BLOCKED, Table
-from fsa.mappings.edits import DELETE, ON_CORRESPONDENCE, Edits, correspondence_acceptor, ordered
+from fsa.mappings.edits import (
+    DELETE,
+    ON_CORRESPONDENCE,
+    Edits,
+    correspondence_acceptor,
+    with_epsilon_filter,
+)
 from fsa.mappings.environments import visible
 from fsa.mappings.faithfulness import Faithfulness, check_bare, family
 from fsa.notation.compiler import counting_acceptor
@@ -112,7 +118,7 @@ class EditMachine:
                 on_kinds.append(correspondence_acceptor(name).shifted(place))
             else:
                 faithfulness[place] = Faithfulness.of(constraint, edits)
-        kind_next, kind_counts = ordered(on_kinds, len(constraints))
+        kind_next, kind_counts = with_epsilon_filter(on_kinds, len(constraints))
         _check_states(len(markedness.table) * len(kind_next) // 2)
         banned = [Faithfulness.of(ban, edits) for ban in never]
         return cls(edits, silent, markedness, kind_next, kind_counts, faithfulness, banned)

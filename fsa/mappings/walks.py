@@ -1,6 +1,7 @@
 """Walks through GEN, one edit at a time, by the edits' exact probabilities.
 
-Insertion makes GEN cyclic, so these are no paths of a lattice.
+An edit's probability p is its mass times the backward mass of where it leads, as `sums.py` works
+those out. Insertion makes GEN cyclic, so these walks are no paths of a lattice.
 """
 
 from __future__ import annotations
@@ -27,7 +28,7 @@ class Walks:
         owners: (edits made,) The walk that made each.
         positions: (edits made,) The input position where it was made.
         edits: (edits made,) The edit.
-        importance: (walks,) Each walk's probability, over the one with which it was drawn.
+        importance: (walks,) The importance weight of a drawn walk, or 0 if it was cut short.
         outputs: What each walk wrote.
     """
 
@@ -47,28 +48,24 @@ class Walks:
     def drawn(
         cls, sums: OutputSums, words: Array, error_rates: Array, random: np.random.Generator
     ) -> Walks:
-        """Importance sampling, from a mixture that makes more errors than the grammar does.
+        """Importance sampling, from a defensive mixture (Hesterberg 1995) that makes more errors.
+
+        An edit is drawn with q = (1 - rate) p + rate e, where e is p flattened by a power and
+        renormalised over all edits but the likeliest. The importance weight is Π p / q.
 
         Args:
             sums: The inputs, under the grammar.
             words: (walks,) The input of each.
-            error_rates: (walks,) How often an edit is drawn from all but the likeliest, with
-                their probabilities flattened. At 0, the likeliest is always made.
+            error_rates: (walks,) The rate of each. At 0, it makes the likeliest edits.
             random: The source of chance.
         """
         steps, contexts, alphabet = sums.steps, sums.contexts, sums.steps.machine.edits
         starts, lengths = contexts.inputs.starts[words], contexts.inputs.lengths[words] + 1
-        counts, positions, edits, importance = fast(_walk, int(lengths.sum()) * len(alphabet))(
-            *(starts, _EDITS_PER_SYMBOL * lengths, error_rates, contexts.numbers),
-            *(
-                steps.in_context,
-                steps.in_context.argmax(axis=1),
-                steps.in_state,
-                steps.slots,
-                np.hstack([sums.backward, sums.to_come]),
-            ),
-            *(steps.machine.next, alphabet.kinds != INSERT, random),
-        )
+        walks = starts, _EDITS_PER_SYMBOL * lengths, error_rates
+        masses = steps.in_context, steps.in_state, np.hstack([sums.backward, sums.to_come])
+        moving = contexts.numbers, steps.slots, steps.machine.next, alphabet.kinds != INSERT
+        loop = fast(_walk, int(lengths.sum()) * len(alphabet))
+        counts, positions, edits, importance = loop(*walks, *masses, *moving, random)
         outputs = Batch(alphabet.outputs[edits[edits != DELETE]])
         return cls(np.repeat(np.arange(len(words)), counts), positions, edits, importance, outputs)
 
@@ -77,17 +74,29 @@ def _walk(
     starts: Array,
     most: Array,
     error_rates: Array,
-    contexts: Array,
     in_context: Array,
-    guesses: Array,
     in_state: Array,
+    onward: Array,
+    contexts: Array,
     slots: Array,
-    backward: Array,
     next: Array,
     reads: Array,
     random: np.random.Generator,
 ) -> tuple[Array, Array, Array, Array]:
-    """Each walk's number of edits, the positions, the edits, and the importance weights."""
+    """Each walk's number of edits, the positions, the edits, and the importance weights.
+
+    Args:
+        starts: (walks,) The first input position of each.
+        most: (walks,) The most edits that each may make.
+        error_rates: (walks,) As in `Walks.drawn`.
+        in_context: As in `Steps`, as are `in_state` and `slots`.
+        onward: (positions, slots) `OutputSums.backward` and `to_come`, side by side.
+        contexts: (positions,) The input context at each.
+        next: As in `EditMachine`.
+        reads: (edits,) Whether each goes on to the next input position.
+        random: The source of chance.
+    """
+    noninserting, guesses = onward.shape[1] - len(next), in_context.argmax(axis=1)
     positions, edits = np.empty(most.sum(), np.intp), np.empty(most.sum(), np.intp)
     counts, importance = np.zeros(len(starts), np.intp), np.ones(len(starts))
     masses, made = np.empty(len(reads)), 0
@@ -98,27 +107,28 @@ def _walk(
             best = guesses[context]
             mass = in_context[context, best] * in_state[state, best]
             # An edit with over half of the mass is the likeliest, and the guess nearly always is.
-            total = backward[position, len(next) // 2 + state]
-            if rate > 0 or 2 * mass * backward[position, slots[state, best]] <= total:
+            total = onward[position, noninserting + state]
+            if rate > 0 or 2 * mass * onward[position, slots[state, best]] <= total:
                 for edit in range(len(masses)):
-                    onward = backward[position, slots[state, edit]]
-                    masses[edit] = in_context[context, edit] * in_state[state, edit] * onward
+                    rest = onward[position, slots[state, edit]]
+                    masses[edit] = in_context[context, edit] * in_state[state, edit] * rest
                 best = masses.argmax()
             edit = best
             if rate > 0 and np.count_nonzero(masses) > 1:
                 is_error, point = random.random() < rate, 1 - random.random()
-                chances = np.cumsum(masses)
-                edit, slip = int(np.searchsorted(chances, point * chances[-1])), 0.0
+                cumulative = np.cumsum(masses)
+                edit, as_error = int(np.searchsorted(cumulative, point * cumulative[-1])), 0.0
                 if is_error or edit != best:  # the powers are slow, and seldom needed
                     flattened = masses**_FLATTENING
                     flattened[best] = 0
                     errors = np.cumsum(flattened)
                     edit = int(np.searchsorted(errors, point * errors[-1])) if is_error else edit
-                    slip = flattened[edit] / errors[-1]
-                chance = masses[edit] / chances[-1]
-                importance[walk] *= chance / ((1 - rate) * chance + rate * slip)
+                    as_error = flattened[edit] / errors[-1]
+                chance = masses[edit] / cumulative[-1]
+                importance[walk] *= chance / ((1 - rate) * chance + rate * as_error)
             counts[walk] += 1
-            edit = END if counts[walk] == most[walk] else edit
+            if counts[walk] == most[walk] and edit != END:
+                edit, importance[walk] = END, 0
             positions[made], edits[made] = position, edit
             made, position, state = made + 1, position + reads[edit], next[state, edit]
     return counts, positions[:made], edits[:made], importance

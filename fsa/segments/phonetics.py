@@ -35,6 +35,7 @@ MINOR_FEATURES = tuple(
 )
 NAMED_FEATURES = {*HAYES_FEATURES, *MAJOR_FEATURES, *MINOR_FEATURES, "onglide", "offglide"}
 _NOT_IPA = dict.fromkeys(HAYES_FEATURES, 0) | {"syllabic": -1, "non_ipa": 1}
+_MOST_MARKS, _MOST_LETTERS, _MOST_SYMBOLS = 24, 48, 8  # features that may be named after them
 _CODE_BITS = 64
 
 
@@ -62,9 +63,11 @@ def ipa_features(segments: Sequence[str]) -> Inventory:
         table.add(name)
     table.add_needed(("offglide", "onglide", *GLIDE_FEATURES, *MINOR_FEATURES))
     # What is left is named after its mark or itself, or by a code if that takes too many names.
-    table.add_needed(sorted(name for name in present if name.startswith("mark_")), most=24)
-    for ipa, code, most in (True, "spelling", 48), (False, "symbol", 8):
-        left = sorted((text for text in table.merged() if is_ipa(text) == ipa), key=_oddness)
+    table.add_needed(sorted(name for name in present if name.startswith("mark_")), most=_MOST_MARKS)
+    for ipa, code, most in (True, "spelling", _MOST_LETTERS), (False, "symbol", _MOST_SYMBOLS):
+        left = sorted(
+            (text for text in table.undistinguished() if is_ipa(text) == ipa), key=_oddness
+        )
         table.add_needed(map(_feature_for, left), most)
         table.add_fewest([f"{code}_bit{bit}" for bit in range(_CODE_BITS)] if left else [])
     values = np.column_stack(list(table.columns.values()))
@@ -107,7 +110,7 @@ class _LetterTable:
         self.columns: dict[str, Array] = {}
         self.pairs = np.array(np.triu_indices(len(segments), 1))  # (2, pairs)
 
-    def merged(self) -> list[str]:
+    def undistinguished(self) -> list[str]:
         """The segments that are in some pair."""
         return [self.segments[index] for index in set(self.pairs.ravel().tolist())]
 
@@ -127,7 +130,7 @@ class _LetterTable:
                 return
 
     def add_fewest(self, names: Sequence[str]) -> None:
-        """Add the feature that opposes most pairs, for as long as any opposes one."""
+        """Greedy set cover: add the feature that opposes most pairs, while any opposes one."""
         while self.pairs.size and any(counts := [self._opposed(name).sum() for name in names]):
             self.add(names[int(np.argmax(counts))])
 

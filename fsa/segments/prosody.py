@@ -13,6 +13,7 @@ STRESS_FEATURES: dict[str, Callable[[int | None], bool]] = {
     "stress": lambda stress: stress in (PRIMARY, SECONDARY),
     "mainstress": lambda stress: stress == PRIMARY,
 }
+# The levels are on Chao's scale, from 1 for the lowest pitch to 5 for the highest.
 PITCH_FEATURES: dict[str, Callable[[list[int]], bool]] = {
     "high_tone": lambda levels: max(levels) >= 4,
     "low_tone": lambda levels: min(levels) <= 2,

@@ -5,16 +5,16 @@ A command is a function with its options listed above it:
     @COMMANDS.add(
         "count",
         o.LEXICON,
-        Option("least", "integer", "Leave out rarer segments.", label="Least count", default=1),
+        Option("cutoff", "integer", "Leave out rarer segments.", label="Least count", default=1),
         *o.TABLE_OUTPUT,
         *o.TRAINING,
     )
     def count(args: Arguments) -> Outcome:
         '''Count the segments of a word list.'''
         words, _ = training(args)
-        return Outcome([maxent.count(words, args.least)])
+        return Outcome([maxent.count(words, args.cutoff)])
 
-That makes `phonofsa count LEXICON --least N`, and a field for each option on any screen that
+That makes `phonofsa count LEXICON --cutoff N`, and a field for each option on any screen that
 names the command. A message names an option in backticks, which each interface puts in its terms.
 """
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fsa.division.best import BestDivisions
 from fsa.division.divider import Divider
-from fsa.division.ranking import BestDivisions
 from fsa.errors import InputError
 from fsa.machines.trie import Trie, word_numbers
 from fsa.tables import frame

@@ -76,7 +76,15 @@ def _log_frequencies(lexicon: Lexicon) -> dict[str, Array]:
 
 
 class _NgramMeasure:
-    """One kind of event, an outcome in a context, counted in training and looked up in test."""
+    """One kind of event, an outcome in a context, counted in training and looked up in test.
+
+    Args:
+        name: The measure's column.
+        train: The lexicon.
+        test: The words to measure.
+        size: How many segments training has. Their labels come first.
+        width: How many labels there are in all, with the boundary.
+    """
 
     def __init__(self, name: str, train: Batch, test: Batch, size: int, width: int) -> None:
         self._positional, self._paired = name.startswith("pos"), "bi" in name
@@ -87,9 +95,10 @@ class _NgramMeasure:
         # Grams are numbered as training has them. Of the last two numbers, one is for the other
         # grams of known segments and one for those with an unknown segment.
         attested = np.bincount(grams, minlength=width**2) > 0
-        known = np.maximum(*np.divmod(np.arange(width**2), width)) <= size
+        is_known = np.maximum(*np.divmod(np.arange(width**2), width)) <= size
         self._kinds = int(attested.sum()) + 2
-        numbers = np.where(attested, np.cumsum(attested) - 1, self._kinds - 1 - known)
+        unattested = np.where(is_known, self._kinds - 2, self._kinds - 1)
+        numbers = np.where(attested, np.cumsum(attested) - 1, unattested)
         self._cells = self._contexts * self._kinds + numbers[grams]
         self._asked = contexts * self._kinds + numbers[asked]
         self._rows = 1 + int(max(self._contexts.max(initial=0), contexts.max(initial=0)))
@@ -113,5 +122,5 @@ class _NgramMeasure:
             shares = np.where((counts != 0) | (added > 0), (counts + added) / totals, 0)
             shares[:, -1] = 0
             terms = shares if self._positional else np.log(shares)
-        totals = np.bincount(self._asked_by, terms.ravel()[self._asked], self._words)
-        return totals + float(self._positional)
+        sums = np.bincount(self._asked_by, terms.ravel()[self._asked], self._words)
+        return sums + float(self._positional)  # the calculator starts a positional sum from 1

@@ -15,7 +15,7 @@ from fsa.words.batch import Batch
 
 NEAREST = 20
 _BITS = 63  # of a whole number, without its sign
-_FAR = 126  # bounds are kept in bytes, and so go no higher. One more means "not to be tried"
+_FAR = 126  # lower bounds are kept in bytes, and so go no higher. One more means "not to be tried"
 _ONES = 0x0101010101010101  # a 1 in each of eight bytes
 _SIGNS = ~(0x7F * _ONES)  # and the sign bit of each
 
@@ -49,7 +49,7 @@ def _bags(words: Batch) -> Array:
 
 
 def _mean_nearest(
-    words: Array,
+    rows: Array,
     forms: int,
     labels: Array,
     starts: Array,
@@ -57,34 +57,38 @@ def _mean_nearest(
     bags: Array,
     spare: Array,
 ) -> Array:
-    """`old20` for the chosen words of a batch, whose first so many words are the `forms`."""
-    means, longest, width = np.empty(len(words)), lengths.max(), labels.max() + 1
-    bounds = np.empty(8 * (forms // 8 + 1), np.int8)
-    eights, firsts = bounds.view(np.int64), np.searchsorted(lengths[:forms], np.arange(longest + 2))
-    for row, word in enumerate(words):
+    """`old20` for some `rows` of a batch, whose first so many words are the `forms`.
+
+    The search widens its radius by one edit at a time. `lower` has each form's lower bound, and the
+    last four arguments have the shape (words of the batch,).
+    """
+    means, longest, width = np.empty(len(rows)), lengths.max(), labels.max() + 1
+    lower = np.empty(8 * (forms // 8 + 1), np.int8)
+    eights, firsts = lower.view(np.int64), np.searchsorted(lengths[:forms], np.arange(longest + 2))
+    for row, word in enumerate(rows):
         size, places = int(lengths[word]), [0] * width
         for place in range(size):
             places[labels[starts[word] + place]] |= 1 << place
         found = np.zeros(longest + 1, np.intp)  # how many forms are at each distance
         count = total = 0  # of the forms that are sure to be among the nearest
-        bounds[:], first, last = _FAR + 1, firsts[size], firsts[size]
-        for bound in range(1, longest + 1):
-            # Only the forms whose length is within the bound can be, so the others wait.
-            wider = firsts[max(size - bound, 0)], firsts[min(size + bound, longest) + 1]
+        lower[:], first, last = _FAR + 1, firsts[size], firsts[size]
+        for radius in range(1, longest + 1):
+            # Only the forms whose length is within the radius can be, so the others wait.
+            wider = firsts[max(size - radius, 0)], firsts[min(size + radius, longest) + 1]
             for new in slice(wider[0], first), slice(last, wider[1]):
                 _bag_distances(
-                    bounds[new], size, bags[word], spare[word], lengths[new], bags[new], spare[new]
+                    lower[new], size, bags[word], spare[word], lengths[new], bags[new], spare[new]
                 )
-            (first, last), limits = wider, (min(bound, _FAR) + 1) * _ONES
+            (first, last), radii = wider, (min(radius, _FAR) + 1) * _ONES
             for group in range(first // 8, last // 8 + 1):
-                # Eight forms are tested at once: a byte that is below its limit turns negative.
-                if (eights[group] - limits) & _SIGNS and count + found[bound] < NEAREST:
+                # SWAR: eight bytes in one number. One within the radius turns negative.
+                if (eights[group] - radii) & _SIGNS and count + found[radius] < NEAREST:
                     for form in range(8 * group, 8 * group + 8):
-                        if bounds[form] <= min(bound, _FAR):
+                        if lower[form] <= min(radius, _FAR):
                             found[_edit_distance(places, size, labels, starts[form])] += 1
-                            bounds[form] = _FAR + 1
-            taken = min(found[bound], NEAREST - count)
-            count, total = count + taken, total + taken * bound
+                            lower[form] = _FAR + 1
+            taken = min(found[radius], NEAREST - count)
+            count, total = count + taken, total + taken * radius
             if count == NEAREST:
                 break
         means[row] = total / count if count else np.nan
@@ -92,15 +96,15 @@ def _mean_nearest(
 
 
 def _bag_distances(
-    bounds: Array, size: int, bag: int, own: int, lengths: Array, bags: Array, spare: Array
+    lower: Array, size: int, bag: int, own: int, lengths: Array, bags: Array, spare: Array
 ) -> None:
     """Fills in the bag distance (Bartolini, Ciaccia and Patella 2002) from a word to some forms.
 
     Each segment of the longer word that the other lacks takes an edit. Spare ones may be shared.
     """
-    for form in range(len(bounds)):
+    for form in range(len(lower)):
         shared = _bit_count(bag & bags[form]) + min(own, spare[form])
-        bounds[form] = min(max(size, lengths[form]) - shared, _FAR)
+        lower[form] = min(max(size, lengths[form]) - shared, _FAR)
 
 
 def _bit_count(bits: int) -> int:
@@ -122,7 +126,8 @@ def _edit_distance(places: list[int], size: int, labels: Array, position: int) -
         labels: A batch that has the other word.
         position: Where that begins.
     """
-    # A column of the table of distances is kept as the rows at which it rises and falls.
+    # A column of the table of distances is kept as the rows at which it rises (VP) and falls (VN).
+    # `level` is D0, and `up` and `down` are HP and HN.
     rises, falls, distance = -1, 0, size
     while labels[position]:
         same = places[labels[position]]

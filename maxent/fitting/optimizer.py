@@ -51,10 +51,10 @@ def optimize(
     Args:
         likelihood: What is fitted. Newton's method needs a `Likelihood`, with its curvature.
         prior: The prior, which also says whether weights may be negative. A `SimilarityPrior`
-            needs `LBFGS`. The search is then over its standard normals, and `start` and the
-            preconditioner are in terms of those.
+            needs `LBFGS`. The search is then in the non-centred parameterisation, over standard
+            normals, and `start` and the preconditioner are in terms of those.
         start: (weights,) Where to start; by default at 0.
-        method: By default `Newton`.
+        method: By default `Newton`, which suits a `Prior` alone.
         tolerance: It has converged when a step promises a smaller fall in the objective.
         iterations: The most steps; by default the method's own limit.
         warn: Whether to give a `ConvergenceWarning` if it has not converged by then.

@@ -71,7 +71,8 @@ def learn(
         complements: Whether to try classes such as `[^+nasal]`.
         selection: `general` ranks candidates by their gain in likelihood, discounted for each
             class and feature; it also drops redundant constraints and lists the general ones first.
-            `gain` ranks by the gain alone, and `oe` by Hayes and Wilson's O/E and generality.
+            `gain` ranks by the gain alone (Della Pietra, Della Pietra and Lafferty 1997), and `oe`
+            by Hayes and Wilson's O/E and generality.
         max_oe: Add no constraint whose observed count is above this share of its expected one,
             and stop when no other is left. With `selection="oe"` it is 0.3 by default.
         start: Constraints to begin with. They are reweighted, and never dropped.

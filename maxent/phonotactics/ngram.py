@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -67,7 +67,7 @@ def fit_ngram(
     training = Training.of(words, features, weighting, syllables, needed=syllables)
     counted = np.flatnonzero(training.weights)
     batch, width = training.batch.take(counted), len(training.encoding.symbols) + 1
-    contexts, levels, shorter, oldest, openings = _contexts(batch, order, width)
+    contexts, (levels, shorter, oldest, openings) = _contexts(batch, order, width)
 
     # An n-gram is numbered context × width + symbol. `types` ignores the words' frequencies.
     grams, inverse, types = np.unique(
@@ -84,7 +84,7 @@ def fit_ngram(
         totals = np.bincount(grams // width, counts, len(shorter)) + spare
     backoffs = np.divide(spare, totals, out=np.ones(len(totals)), where=totals > 0)
     interpolated = smoothing == "kneser-ney" or order == 1
-    if order == 1:
+    if order == 1:  # the one-symbol contexts are still states, and back off wholly to the empty one
         backoffs[1:] = 1
     return Ngram(
         *(training.encoding, order, levels, shorter, oldest, openings),
@@ -93,8 +93,24 @@ def fit_ngram(
     )
 
 
-def _contexts(batch: Batch, order: int, width: int) -> tuple[Array, Array, Array, Array, Array]:
-    """Each position's longest context, then the fields of `Ngram` that describe the contexts.
+class _ContextTree(NamedTuple):
+    """The fields of `Ngram` that describe its contexts.
+
+    Attributes:
+        levels: (lengths + 1,) The first context of each length.
+        shorter: (contexts,) The back-off state, or suffix link: the context less its oldest symbol.
+        oldest: (contexts,) That symbol.
+        openings: (contexts of two symbols or more,) The n-gram whose arc leads to each.
+    """
+
+    levels: Array
+    shorter: Array
+    oldest: Array
+    openings: Array
+
+
+def _contexts(batch: Batch, order: int, width: int) -> tuple[Array, _ContextTree]:
+    """Each position's longest context, and the tree of them all.
 
     The contexts are the states of a trie that reads leftwards, less `ROOT`. So 0 is the empty one,
     1 + s is the symbol s, and each longer one is an older symbol before a shorter context.
@@ -115,7 +131,7 @@ def _contexts(batch: Batch, order: int, width: int) -> tuple[Array, Array, Array
         older[here] = trie.step(ROOT + older[rest], oldest[here]) - ROOT
         newest[here] = newest[rest]
     openings = (older * width + newest)[levels[2] :]
-    return states[width:] - ROOT, np.array(levels), shorter, oldest, openings
+    return states[width:] - ROOT, _ContextTree(np.array(levels), shorter, oldest, openings)
 
 
 def _kneser_ney(
@@ -123,8 +139,9 @@ def _kneser_ney(
 ) -> tuple[Array, Array, Array]:
     """Interpolated Kneser-Ney (Chen and Goodman 1998): n-grams of every order, counts, discounts.
 
-    Below its longest context an n-gram counts once for each symbol that it is seen to follow.
+    Lower orders have continuation counts: one for each symbol that an n-gram is seen to follow.
     Discounts come from type counts, so that they do not depend on the scale of the frequencies.
+    An order with no n-gram that is seen once, or none seen twice, has the discount 0.5.
     """
     found, lower = [], np.zeros(0, int)  # `lower`: the level above's n-grams, less their oldest
     for level in reversed(range(len(levels) - 1)):
@@ -138,5 +155,5 @@ def _kneser_ney(
         found.append((cells, seen, np.minimum(discount, seen)))
         lower = shorter[cells // width] * width + cells % width
     cells, seen, discounts = map(np.concatenate, zip(*found, strict=True))
-    order = np.argsort(cells)
-    return cells[order], seen[order], discounts[order]
+    by_cell = np.argsort(cells)
+    return cells[by_cell], seen[by_cell], discounts[by_cell]

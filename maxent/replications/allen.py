@@ -1,4 +1,8 @@
-"""Allen's study, step by step, with the paper's figure beside each of ours."""
+"""Allen's study, step by step, with the paper's figure beside each of ours.
+
+The paper is *Learning Principles of Syllabification from Word-Edge Phonotactics*. Each of its words
+has one medial consonant, so a tableau has two rows: V.CV at an even place, and then VC.V.
+"""
 
 from __future__ import annotations
 

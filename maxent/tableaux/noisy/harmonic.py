@@ -2,8 +2,12 @@
 
 As in Praat's HarmonicGrammar strategy, a weight may then be below 0. A candidate wins within a cone
 of weights, so its probability is a multivariate normal integral, as in a multinomial probit model.
-Along a line through the cone that has a closed form, which is averaged over parallel lines by
-quasi-Monte Carlo, on a fixed, scrambled Sobol' sequence. With two candidates, one line is exact.
+It is found by conditional Monte Carlo. Noise along one line into the cone is integrated exactly,
+and noise z across the line is averaged over a fixed, scrambled Sobol' sequence:
+
+    P = E_z Φ(min over rivals r of the margin, wall_r · weights + sideways_r · z)
+
+With two candidates there is no z, and P is exact.
 """
 
 from __future__ import annotations
@@ -15,20 +19,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fsa import limits
-from fsa.arrays import Array, log_softmax, offsets
+from fsa.arrays import Array, log_softmax, log_sum_exp, offsets
 from fsa.inequalities import shortest_solution
 
 _CELLS = 1 << 20  # of (candidates, rivals, lines) at a time
 
 
 class _Cones(NamedTuple):
-    """Candidates with the same number of rivals."""
+    """Candidates with the same number of rivals.
 
-    rows: Array  # (candidates,)
-    walls: (
-        Array  # (candidates, rivals, constraints) differences, scaled to rise by 1 along the line
-    )
-    sideways: Array  # (candidates, rivals, dimensions) how noise across the line moves each wall
+    Attributes:
+        rows: (candidates,) Their rows.
+        walls: (candidates, rivals, constraints) The differences in violations, scaled so that each
+            margin rises by 1 along the line.
+        sideways: (candidates, rivals, dimensions) How noise across the line moves each margin.
+    """
+
+    rows: Array
+    walls: Array
+    sideways: Array
 
 
 class NoisyHarmony:
@@ -66,17 +75,18 @@ class NoisyHarmony:
             step = max(1, _CELLS // (cones.walls.shape[1] * lines.shape[1]))
             for first in range(0, len(cones.rows), step):
                 rows, walls, sideways = (part[first : first + step] for part in cones)
-                room = sideways @ lines + walls @ values[self._owners[rows], :, None]
-                nearest = room.min(axis=1)  # (candidates, lines)
-                chances = log_ndtr(nearest)
-                peak = chances.max(axis=1, keepdims=True)
-                total = peak + np.log(np.exp(chances - peak).sum(axis=1, keepdims=True))
+                # (candidates, rivals, lines), as is `is_active`
+                margins = sideways @ lines + walls @ values[self._owners[rows], :, None]
+                least = margins.min(axis=1)  # (candidates, lines)
+                firsts = np.arange(len(rows)) * lines.shape[1]
+                total = log_sum_exp(log_ndtr(least).ravel(), firsts)[:, None]
                 logs[rows] = total[:, 0] - np.log(lines.shape[1])
-                densities = np.exp(np.minimum(-(nearest**2) / 2 - total, 50)) / np.sqrt(2 * np.pi)
-                touching = room == nearest[:, None]
-                pressure = np.einsum("crl,cl->cr", touching, densities / touching.sum(axis=1))
-                slopes[rows] = np.einsum("cr,crk->ck", pressure, walls)
-        logs = log_softmax(logs, self._starts)
+                # ∂ log P / ∂ least, capped where both of its terms have lost their digits.
+                densities = np.exp(np.minimum(-(least**2) / 2 - total, 50)) / np.sqrt(2 * np.pi)
+                is_active = margins == least[:, None]  # the wall that binds, or those that tie
+                by_margin = np.einsum("crl,cl->cr", is_active, densities / is_active.sum(axis=1))
+                slopes[rows] = np.einsum("cr,crk->ck", by_margin, walls)
+        logs = log_softmax(logs, self._starts)  # the estimates add up to 1 only roughly
         means = np.add.reduceat(slopes * np.exp(logs)[:, None], self._starts)
         self._slopes = slopes - means[self._owners]
         return logs
@@ -110,4 +120,5 @@ def _normal_points(dimensions: int, pairs: int) -> Array:
     from scipy.stats.qmc import Sobol
 
     power = int(np.clip(np.log2(4e6 / pairs), 10, 14))
+    # Points lie on a grid of 2⁻³⁰. Half a step keeps them off 0, whose quantile is infinite.
     return ndtri(Sobol(dimensions, seed=0).random_base2(power) + 2.0**-31).T.copy()

@@ -166,3 +166,12 @@ def test_a_loop_runs_when_the_disk_has_no_room_for_its_compiled_form(monkeypatch
 
     monkeypatch.setattr("numba.core.caching.Cache.save_overload", fail)
     assert loops.fast(halve, 1)(8) == 4
+
+
+@pytest.mark.parametrize("weights", [[1.0], [1, np.nan], [1, -np.inf]])
+def test_weights_that_do_not_fit_are_refused(weights):
+    lattice = Lattice(np.zeros(1, int), np.array([0, 2]), np.full(2, FINAL), np.arange(2))
+    for operation in lattice.total, lattice.best:
+        with pytest.raises(ValueError, match="one weight for each arc"):
+            operation(np.array(weights))
+    assert lattice.best(np.array([2.0, 1.0]), 10**30).arcs.tolist() == [1, 0]

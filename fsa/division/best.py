@@ -52,7 +52,7 @@ class BestDivisions(NamedTuple):
 
 
 def division_lattice(divisions: Divisions) -> Lattice:
-    """A word has a state for each of its junctions, whose arcs are labelled with the candidates.
+    """A confusion network: a state for each junction, whose arcs are labelled with its candidates.
 
     A last state has one arc, labelled -1, so that a word with no junction has a path too.
     """
