@@ -16,6 +16,7 @@ import fsa
 from benchmarks.common import table
 from benchmarks.syllable_lists import Language, languages
 from fsa.arrays import Array
+from fsa.division.phonology import JOIN_CUES
 from maxent.division.evidence import Evidence
 from maxent.division.fitting import GRADED_SIGMA, DivisionTraining
 from maxent.division.judgments import unmarked
@@ -69,14 +70,17 @@ def gaussian(teachers: list[Teacher], sigma: float) -> Gaussian:
 def keeping_order(trials: list[Trial]) -> list[int]:
     """The cues, the most needed first, by Optimal Brain Surgeon (Hassibi and Stork 1993).
 
-    Each step drops the cue whose loss costs least, in the shared fit and the languages' own.
+    Each step drops the cue whose loss costs least, in the shared fit and the languages' own. The
+    cues of adjacent vowels stay: these lists write diphthongs as one segment, and cannot test them.
     """
     teachers = [teacher for trial in trials for teacher in trial.language.teachers]
     fits = [gaussian(teachers, SHARED_SIGMA), *(trial.alone for trial in trials)]
     weights, covariances = (np.array(column) for column in zip(*fits, strict=True))
     kept, dropped = list(range(weights.shape[1])), list[int]()
+    joins = [cue for cue, name in enumerate(teachers[0].names) if name in JOIN_CUES]
     while kept:
         costs = (weights[:, kept] ** 2 / covariances[:, kept, kept]).sum(axis=0)
+        costs[np.isin(kept, joins)] = np.inf
         dropped.append(cue := kept.pop(costs.argmin()))
         slopes = covariances[:, cue] / covariances[:, cue, cue, None]  # (fits, cues)
         weights -= slopes * weights[:, cue, None]
@@ -94,7 +98,7 @@ def with_cues(teacher: Teacher, cues: list[int]) -> Teacher:
 def main() -> None:
     trials = [Trial(language) for language in languages()]
     names = trials[0].language.teachers[0].names
-    sizes = [len(names), *map(int, sys.argv[1:] or ["50", "40", "30"])]
+    sizes = [len(names), *map(int, sys.argv[1:] or ["58", "48"])]
     found = np.zeros((len(trials), len(sizes), 3))
     for row, trial in zip(found, trials, strict=True):
         others = [other for other in trials if other is not trial]

@@ -32,6 +32,8 @@ def fast(loop: Loop, steps: int) -> Loop:
 
 @cache
 def _compiled(loop: Callable[..., Any]) -> Any:
+    from concurrent.futures import ThreadPoolExecutor
+
     import numba
 
     for helper in list(loop.__globals__.values()):
@@ -43,15 +45,23 @@ def _compiled(loop: Callable[..., Any]) -> Any:
     try:
         native = numba.njit(loop, cache=True, nogil=True, error_model="numpy")
     except RuntimeError:  # no folder can be written, so each process compiles for itself
-        return numba.njit(loop, nogil=True, error_model="numpy")
+        native = numba.njit(loop, nogil=True, error_model="numpy")
 
     def run(*arguments: Any) -> Any:
-        try:
-            return native(*arguments)
-        except OSError:  # the disk had no room for the cache, but the code is now in memory
-            return native(*arguments)
+        if native.signatures:
+            return _call(native, arguments)
+        # The compiler can swallow a Ctrl-C or crash on it, and only the main thread is given one.
+        with ThreadPoolExecutor(1) as compiler:
+            return compiler.submit(_call, native, arguments).result()
 
     return run
+
+
+def _call(native: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    try:
+        return native(*arguments)
+    except OSError:  # the disk had no room for the cache, but the code is now in memory
+        return native(*arguments)
 
 
 @cache

@@ -66,6 +66,7 @@ class LexiconCounts:
         pairs = medial.lefts[sizes == 0]
         kinds = {
             "offglide": words.count(offglides) > 0,
+            "vowel pair": words.count(pairs) > 0,
             "doubled vowel": words.count(pairs[unstressed[pairs] == unstressed[pairs + 1]]) > 0,
             "diphthong": words.count(sounds.diphthong[words.labels]) > 0,
         }

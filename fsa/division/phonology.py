@@ -105,5 +105,19 @@ JOIN_CUES: dict[str, Measure] = {
         np.log((j.pair("junctions") + 2) / (j.pair("junctions", -1) + 2)) / 3
     ),
     "one nucleus, by how often the pair is a word's only vowels": lambda j: j.rate(j.pair("words")),
+    "one nucleus, by how many words have adjacent vowels": lambda j: np.array(
+        j.shares["vowel pair"] ** 0.5
+    ),
+    "one nucleus of like vowels, by how often they are a word's only ones": lambda j: (
+        j.doubled * j.rate(j.pair("words"))
+    ),
+    "one nucleus that ends high": lambda j: j.sounds.height[j.right] > 0,
+    "one nucleus that ends high and lax": lambda j: (
+        (j.sounds.height[j.right] > 0) & j.sounds.lax[j.right]
+    ),
+    "one nucleus that begins stressed": lambda j: j.stressed[0],
+    "one nucleus that ends stressed": lambda j: j.stressed[1],
+    "one nucleus, by how much of its first vowel is in it": lambda j: j.pair_share(j.left) ** 0.5,
+    "one nucleus, by how much of its second vowel is in it": lambda j: j.pair_share(j.right) ** 0.5,
 }
 """The same for two adjacent vowels with no break between them."""

@@ -147,22 +147,6 @@ VOWEL_CUES: dict[str, Measure] = {
     "no coda after a lax vowel": lambda j: j.open & j.sounds.lax[j.left],
     "no onset before a syllabic consonant": lambda j: (j.onsets == 0) & ~j.sounds.vocoids[j.right],
 }
-JOIN_CUES: dict[str, Measure] = {
-    "one nucleus, by how many words have adjacent vowels": lambda j: np.array(
-        j.shares["vowel pair"] ** 0.5
-    ),
-    "one nucleus of like vowels, by how often they are a word's only ones": lambda j: (
-        j.doubled * j.rate(j.pair("words"))
-    ),
-    "one nucleus that ends high": lambda j: j.sounds.height[j.right] > 0,
-    "one nucleus that ends high and lax": lambda j: (
-        (j.sounds.height[j.right] > 0) & j.sounds.lax[j.right]
-    ),
-    "one nucleus that begins stressed": lambda j: j.stressed[0],
-    "one nucleus that ends stressed": lambda j: j.stressed[1],
-    "one nucleus, by how much of its first vowel is in it": lambda j: j.pair_share(j.left) ** 0.5,
-    "one nucleus, by how much of its second vowel is in it": lambda j: j.pair_share(j.right) ** 0.5,
-}
 WORD_CUES: dict[str, PartMeasure] = {
     **morphemes.BEFORE_ONSET,
     **morphemes.BEFORE_VOWEL,

@@ -40,6 +40,8 @@ def dividing(
         of_junctions: The cues that see no more than a junction.
         of_words: The others.
     """
+    if not len(divisions.batch):
+        return pynini.Fst("log64")
     symbols = _Symbols.of(divisions, written)
     acceptors = _words(symbols, of_words), _candidates(symbols), _junctions(symbols, of_junctions)
     weighted = reduce(pynini.intersect, acceptors)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +54,7 @@ def read_words(lexicon: Lexicon, reader: WordReader, scorer: Scorer | None = Non
     substitutes, rows = stand_ins.substitutes(), np.array(sorted(reading.unseen))
     pairs = listing(f"{s.name} as {substitutes[s].name}" for s in stand_ins.asked)
     notify(f"segments that training never saw are divided as the most similar: {pairs}")
-    wider = replace(reader, inventory=stand_ins.inventory, closed=stand_ins.closed)
+    wider = reader.with_stand_ins(stand_ins)
     again = wider.attempt(lexicon.words)
     every, breaks = _without_marks(again.batch, wider.tokens.mark)
     new = every.take(rows)

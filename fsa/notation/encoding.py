@@ -200,7 +200,7 @@ class Encoding:
 
     def with_stand_ins(self, stand_ins: StandIns) -> Encoding:
         """The encoding with unseen segments, which are onsets where the nearest old ones are."""
-        reader = replace(self.reader, inventory=stand_ins.inventory, closed=stand_ins.closed)
+        reader = self.reader.with_stand_ins(stand_ins)
         if self.onsets is None:
             return replace(self, reader=reader)
         alike = [

@@ -62,7 +62,9 @@ class StandIns:
     @classmethod
     def of(cls, old: Inventory, unseen: Iterable[Segment]) -> StandIns:
         """Give features to segments for which that is `possible`."""
-        asked = sorted(set(unseen), key=lambda segment: segment.name)
+        # One word may have g where another has ɡ, and neither is to decide how both are written.
+        spelled = {replace(segment, letters=segment.base) for segment in unseen}
+        asked = sorted(spelled, key=lambda segment: segment.name)
         plain = list(dict.fromkeys(s.plain() for s in asked if s.base not in old.by_base))
         mirrored: dict[Segment, int] = {}
         for segment, label in zip(plain, _nearest(old, _values(old, plain), False), strict=True):

@@ -78,6 +78,8 @@ class WordReader:
         full_vowels: The vowels that are never unstressed, so that with no mark they are secondary.
         substitutes: For segments that are not in the inventory, those to read in their place.
         closed: The labels that no open segment stands for.
+        original: The reader that this one adds unseen segments to. It still cuts the words, so that
+            one word's new segments cannot change how another is cut.
     """
 
     inventory: Inventory
@@ -89,6 +91,7 @@ class WordReader:
     full_vowels: Sequence[str] = ()
     substitutes: dict[Segment, Segment] = field(default_factory=dict)
     closed: frozenset[int] = frozenset()
+    original: WordReader | None = None
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -96,6 +99,11 @@ class WordReader:
         return Tokens(
             self.inventory, self.stress, self.tone, self.substitutes, self.closed, self.full_vowels
         )
+
+    def with_stand_ins(self, stand_ins: standins.StandIns) -> WordReader:
+        """The reader that knows some unseen segments too."""
+        inventory, closed = stand_ins.inventory, stand_ins.closed
+        return replace(self, inventory=inventory, closed=closed, original=self.original or self)
 
     def read(self, words: Sequence[str]) -> Batch:
         """The words' tokens. Raises `WordError` for the first that cannot be read."""
@@ -107,7 +115,7 @@ class WordReader:
 
     def attempt(self, words: Sequence[str]) -> Reading:
         """The tokens of the words that can be read, and what is wrong with the others."""
-        transcript = self.transcribe(words)
+        transcript = (self.original or self).transcribe(words)
         batch, problems, unseen = self.tokens.of(transcript), {}, {}
         for index, names in _unknown_names(batch, transcript).items():
             segments = {name: self.tokens.segment(name) for name in names}

@@ -143,7 +143,10 @@ class Tokens:
         if name in self.inventory.sounds and not self.any_open:
             return self.inventory.sounds.index(name) + 1
         segment = self.segment(name)
-        labels = self._labels(self.substitutes.get(segment, segment), stressed, toned)
+        labels = self._labels(segment, stressed, toned)
+        # Another word may need a substitute for a segment that this one can leave open.
+        if not labels and segment in self.substitutes:
+            labels = self._labels(self.substitutes[segment], stressed, toned)
         return self._numbers.get(labels, UNKNOWN)
 
     def _labels(self, segment: Segment, stressed: bool, toned: bool) -> tuple[int, ...]:

@@ -49,7 +49,9 @@ def score(args: Arguments) -> Outcome:
         parts = in_pieces(parts, 3000)
     # maxent/english/queries.py looks up spellings, then calls `score` in fsa/models/model.py.
     tables = (maxent.score(part, model, **args.given("violations", "engine")) for part in parts)
-    return Outcome(tables, for_reading=model.explanation if args.violations else None, model=model)
+    # A model with no violations refuses them when it scores.
+    explanation = getattr(model, "explanation", None) if args.violations else None
+    return Outcome(tables, for_reading=explanation, model=model)
 
 
 @COMMANDS.add(
