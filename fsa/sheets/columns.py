@@ -20,7 +20,7 @@ CHARACTERS = [chr(code).strip("\0").strip() for code in range(128)]
 
 @dataclass(frozen=True, eq=False)
 class Coded(Sequence[str]):
-    """A column whose cells are `texts[code]`, so that no string is made for each."""
+    """A dictionary-encoded column: row i is `texts[codes[i]]`, so no string is made for each."""
 
     texts: list[str]
     codes: Array
@@ -89,6 +89,7 @@ def split_wide(lines: list[str], delimiter: str) -> list[Sequence[str]]:
         ends, sizes = padded
     ends, sizes = ends.reshape(len(lines), -1), sizes.reshape(len(lines), -1)  # (rows, columns)
     last_bytes = np.ascontiguousarray((data[ends - 1] * (sizes > 0)).T)  # (columns, rows)
+    # A cell of one byte is its own code. Only the columns with longer cells are decoded.
     columns: list[Sequence[str]] = [Coded(CHARACTERS, codes) for codes in last_bytes]
     for index in np.flatnonzero(sizes.max(axis=0) > 1).tolist():
         bounds = zip(

@@ -46,8 +46,11 @@ class _HeaderSearch:
         if place is None:
             place = self._at_the_top()
         if place is None:
-            return Top(head[: len(list(takewhile(self._is_title, range(len(head) - 1))))], [])
-        first = place - (place > 0 and self._are_full_names(head[place - 1][1], head[place][1]))
+            titles = list(takewhile(self._is_title, range(len(head) - 1)))
+            return Top(head[: len(titles)], [])
+        first = place
+        if place > 0 and self._are_full_names(head[place - 1][1], head[place][1]):
+            first -= 1
         more = takewhile(lambda row: self._continues(head[place][1], row[1]), head[place + 1 :])
         return Top(head[:first], head[first : place + 1 + len(list(more))])
 
@@ -58,38 +61,48 @@ class _HeaderSearch:
             kinds = set(filter(None, map(self._kinds, cells)))
             differ = any(one.isdisjoint(other) for one in kinds for other in kinds)
             is_ours = any(not some.isdisjoint({*self.schema.kinds(), "asked"}) for some in kinds)
-            is_likely = is_ours or (not place and all(map(self._is_sure, cells)))
+            is_likely = is_ours or (not place and all(map(self._is_surely_heading, cells)))
             if differ and is_likely and not self._is_data(cells):
                 # Sorting a sheet can move its header down among the rows.
-                if place and head[place - 1][0] == line - 1 and self._fits(head[place - 1][1]):
+                is_adjacent = place > 0 and head[place - 1][0] == line - 1
+                if is_adjacent and self._is_like_the_body(head[place - 1][1]):
                     cure = "move it to the top, or put an empty line between it and the title"
                     raise self.sheet.error(f"the header is below rows of data; {cure}", line)
                 return place
         return None
 
     def _at_the_top(self) -> int | None:
-        """Of the rows before any data, the one that names the key or most columns of numbers."""
-        head, keys = self.sheet.head, {*self.schema.kinds(self.schema.keys), "asked"}
-        leading = [cells for _, cells in takewhile(lambda row: not self._is_data(row[1]), head)]
+        """Of the rows above any data, the one that heads the key, or most columns of numbers."""
+        leading = [row[1] for row in takewhile(lambda r: not self._is_data(r[1]), self.sheet.head)]
+        if (place := self._by_key_heading(leading)) is not None:
+            return place
+        # Being another program's header counts for as much as heading one column.
+        scores = [self._numbers_headed(cells) + self.schema.is_header(cells) for cells in leading]
+        return scores.index(max(scores)) if any(scores) else None
+
+    def _by_key_heading(self, leading: list[list[str]]) -> int | None:
+        """The first row with the key's heading, if only titles and headings are above it."""
+        keys = {*self.schema.kinds(self.schema.keys), "asked"}
         for place, cells in enumerate(leading):
-            is_signed = self.schema.is_header(cells)
-            is_title = place + 1 < len(head) and self._is_title(place)
-            is_stray = is_alone(cells) and self._is_wide
-            # One heading may stand beside row numbers that have none.
-            if (is_title or (is_stray and cells[0])) and not is_signed:
+            is_known_header = self.schema.is_header(cells)
+            is_title = place + 1 < len(self.sheet.head) and self._is_title(place)
+            is_lone_cell = is_alone(cells) and self._is_wide
+            # A lone cell further right may be a heading, beside row numbers that have none.
+            is_caption = is_lone_cell and bool(cells[0])
+            if (is_title or is_caption) and not is_known_header:
                 continue
-            if any(self._kinds(text) & keys and self._is_sure(text) for text in cells):
+            if any(self._kinds(text) & keys and self._is_surely_heading(text) for text in cells):
                 return place
-            if not (self._labels(cells) or is_signed or is_stray):
-                break
-        claims = [self._labels(cells) + self.schema.is_header(cells) for cells in leading]
-        return claims.index(max(claims)) if any(claims) else None
+            if not (self._numbers_headed(cells) or is_known_header or is_lone_cell):
+                return None  # this row may be a word, so none below it is a header
+        return None
 
     def _kinds(self, text: str) -> frozenset[str]:
+        """`kinds_of` a heading, and the kind `asked` if the user has named it."""
         is_asked = find_column([text], *self.asked) is not None
         return kinds_of(text) | {"asked"} if is_asked else kinds_of(text)
 
-    def _is_sure(self, text: str) -> bool:
+    def _is_surely_heading(self, text: str) -> bool:
         return text in self.asked or not may_be_a_word(text)
 
     @cached_property
@@ -114,7 +127,7 @@ class _HeaderSearch:
             found.append(mostly(values, values + texts))
         return found
 
-    def _labels(self, cells: Sequence[str]) -> int:
+    def _numbers_headed(self, cells: Sequence[str]) -> int:
         """In how many columns of numbers a row has text."""
         if is_alone(cells) and cells[0]:
             return 0  # a title
@@ -132,11 +145,11 @@ class _HeaderSearch:
             counting = numbers == [str(n) for n in range(1, max(len(numbers), 2) + 1)]
             is_named = counting and any(self._kinds(text) & self.schema.kinds() for text in names)
             return not is_named and not (self.schema.has_weights and has_summary_label(names, True))
-        if self._labels(cells) > 1:
+        if self._numbers_headed(cells) > 1:
             return False
         return any(is_set_off(t) or (has_ipa_letter(t) and not is_prose(t)) for t in names)
 
-    def _fits(self, cells: Sequence[str]) -> bool:
+    def _is_like_the_body(self, cells: Sequence[str]) -> bool:
         """Whether a row is as full as most below it, and has numbers wherever they do."""
         return not is_alone(cells) and all(
             self.schema.is_value(cell(cells, place)) if is_numeric else cell(cells, place)
@@ -175,4 +188,5 @@ class _HeaderSearch:
         # It names columns of numbers, and has nothing where a word or a form would be.
         pairs = zip(cells, self._numeric, strict=False)
         forms = [text for text, is_numeric in pairs if not is_numeric][:2]
-        return bool(self._labels(cells)) and all(not text or self._kinds(text) for text in forms)
+        has_no_forms = all(not text or self._kinds(text) for text in forms)
+        return bool(self._numbers_headed(cells)) and has_no_forms

@@ -113,11 +113,9 @@ def alphabet_named(text: str) -> str | None:
     """How a heading says that its words are written, as `written` would say it."""
     kinds = kinds_of(text)
     if "transcription" not in kinds:
-        return (
-            "spelling"
-            if "spelling" in kinds and heading(text)[:4] in ("spel", "orth", "head")
-            else None
-        )
+        # A lemma or an entry may be in any alphabet.
+        is_spelling = "spelling" in kinds and heading(text).startswith(("spel", "orth", "head"))
+        return "spelling" if is_spelling else None
     return next((_ALPHABETS[word] for word in heading(text).split() if word in _ALPHABETS), "ipa")
 
 

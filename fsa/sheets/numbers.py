@@ -14,7 +14,7 @@ from fsa.sheets.cells import is_error, looks_numeric
 
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([\u00a0\u202f '’,.])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
-_EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")  # thousands, or three decimals
+_AMBIGUOUS = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")  # thousands, or three decimals
 _ANSWERS = dict.fromkeys(["true", "yes", "y", "winner", "☞", "👉", "→", "->", "✓", "✔"], 1.0)
 _ANSWERS |= dict.fromkeys(["false", "no", "n", "loser", "✗"], 0.0)
 FEWEST_SERIALS = 4
@@ -30,10 +30,10 @@ def number(text: str) -> float:
     """A number by itself. `0,5` is a half and `50%` too, but `1,234` is refused as ambiguous."""
     if text.isascii() and text.isdigit() and math.isfinite(whole := float(text)):
         return whole
-    if (either := _EITHER.fullmatch(text)) and either[1] == ",":
+    if (ambiguous := _AMBIGUOUS.fullmatch(text)) and ambiguous[1] == ",":
         raise _ambiguous(text)
     plain = text.replace("−", "-").removesuffix("%").rstrip()
-    if (grouped := _GROUPED.fullmatch(plain)) and not _EITHER.fullmatch(plain):
+    if (grouped := _GROUPED.fullmatch(plain)) and not _AMBIGUOUS.fullmatch(plain):
         plain = plain.replace(grouped[1], "")
     plain = plain.replace(",", ".")
     if not text:
@@ -79,22 +79,25 @@ class Numerals:
             has, is_one = ("has", "is not") if self.percentages else ("has no other", "is one")
             cause = f"this column {has} percentages, and {quote(text)} {is_one}"
             raise InputError(f"{cause}; write all in one way")
-        if not (either := _EITHER.fullmatch(text)):
+        if not (ambiguous := _AMBIGUOUS.fullmatch(text)):
             return number(text)
         if self._decimal_mark is None:
             raise _ambiguous(text)
-        return number(text.replace(either[1], "." if either[1] == self._decimal_mark else ""))
+        return number(text.replace(ambiguous[1], "." if ambiguous[1] == self._decimal_mark else ""))
 
     @cached_property
     def _decimal_mark(self) -> str | None:
         """The one that the column's other numbers show, or else the one that the file suggests."""
         numbers = list(filter(looks_numeric, self.cells()))
         punctuated = [text for text in numbers if "." in text or "," in text]
-        shown = {_decimal_mark_of(text) for text in set(punctuated) if not _EITHER.fullmatch(text)}
+        shown = {
+            _decimal_mark_of(text) for text in set(punctuated) if not _AMBIGUOUS.fullmatch(text)
+        }
         if shown:
             return shown.pop() if len(shown) == 1 else None
-        marks = {text[-4] for text in punctuated}
-        usual, is_among_whole = "," if self.semicolons else ".", len(punctuated) < len(numbers)
+        marks = {text[-4] for text in punctuated}  # each has three digits after its mark
+        usual = "," if self.semicolons else "."
+        is_among_whole = len(punctuated) < len(numbers)
         if marks == {usual} and not (is_among_whole and self.counts):
             return usual
         return "." if marks == {"."} and not is_among_whole else None
@@ -103,4 +106,5 @@ class Numerals:
 def _decimal_mark_of(text: str) -> str:
     """The decimal mark that a number has, or leaves over by marking its thousands."""
     last = re.findall("[.,]", text)[-1]
-    return last if text.count(last) == 1 else ".,".replace(last, "")
+    other = "," if last == "." else "."
+    return last if text.count(last) == 1 else other

@@ -36,18 +36,19 @@ class Census:
         self.marks: set[str] = set()
         self.sample: list[str] = []
         self._stride = 0
-        rare: list[str] = []
+        first_with_mark: list[str] = []
         for block in text:
             for mark in set(f'\t;,"%{separator or ""}') - self.marks:
                 if (place := block.find(mark)) >= 0:
                     self.marks.add(mark)
                     start = block.rfind("\n", 0, place) + 1
-                    rare.append(block[start:].partition("\n")[0])
+                    first_with_mark.append(block[start:].partition("\n")[0])
             self._draw(block)
-        self.delimiter = separator or _separator([*sorted({*rare} - {*self.sample}), *self.sample])
+        unsampled = sorted(set(first_with_mark) - set(self.sample))
+        self.delimiter = separator or _separator([*unsampled, *self.sample])
 
     def _draw(self, block: str) -> None:
-        """Add one line in `_stride` to the sample, and keep the sample small."""
+        """Add one line in `_stride` to the sample. When it is full, halve it and the rate."""
         lines = block.split("\n")
         self._stride = self._stride or 1 + len(lines) // SAMPLE_ROWS
         self.sample += [
@@ -122,7 +123,7 @@ def records(blocks: Iterable[list[str]], delimiter: str) -> Iterator[list[str]]:
     for lines in blocks:
         whole = []
         for line in lines:
-            odd = line.count('"') % 2
+            odd = line.count('"') % 2  # an odd number of quote marks opens or closes a cell
             if unclosed:
                 unclosed.append(line)
                 size += len(line) + 1

@@ -154,10 +154,11 @@ class TextSheet(Sheet):
         last: deque[tuple[int, str]] = deque(maxlen=EDGE_ROWS)
         by_width: dict[int, tuple[int, str]] = {}  # so that a column of few cells is seen
         blank = f' \t"{self.delimiter}'
-        for first, lines in self._typed_blocks():
-            own = round(SAMPLE_ROWS * len(lines) / (first + len(lines) - 1))
-            drawn = [drawn[i] for i in spread(len(drawn), SAMPLE_ROWS - own)]
-            drawn += [(first + i, lines[i]) for i in spread(len(lines), own)]
+        for first, lines in self._raw_blocks():
+            # Reservoir sampling by blocks: each gets its share of the lines seen so far.
+            quota = round(SAMPLE_ROWS * len(lines) / (first + len(lines) - 1))
+            drawn = [drawn[i] for i in spread(len(drawn), SAMPLE_ROWS - quota)]
+            drawn += [(first + i, lines[i]) for i in spread(len(lines), quota)]
             filled = (i for i in reversed(range(len(lines))) if lines[i].strip(blank))
             last.extend((first + i, lines[i]) for i in sorted(islice(filled, EDGE_ROWS)))
             if self.delimiter in self._marks:
@@ -169,10 +170,10 @@ class TextSheet(Sheet):
         return [row for row in sorted(rows.items()) if row[1]]
 
     def _blocks(self) -> Iterator[tuple[int, list[str]]]:
-        for first, lines in self._typed_blocks():
+        for first, lines in self._raw_blocks():
             yield first, lines if self._rewrite is None else list(map(self._rewrite, lines))
 
-    def _typed_blocks(self) -> Iterator[tuple[int, list[str]]]:
+    def _raw_blocks(self) -> Iterator[tuple[int, list[str]]]:
         """All the lines, many at a time, with the number of the first.
 
         A row whose quoted cell spans lines comes whole, in the place of its first line, and its
@@ -246,7 +247,7 @@ def _tabbed_cells(line: str) -> list[str]:
 
 
 def _without_empty_rows(part: RowBlock) -> RowBlock:
-    if any(map(all, part.columns)):
+    if any(map(all, part.columns)):  # one full column shows that no row is empty
         return part
     empty: Iterable[int] = range(len(part.lines))
     for cells in part.columns:

@@ -43,7 +43,8 @@ def is_phrase(cells: Sequence[str]) -> bool:
 
 def footnotes(rows: Sequence[Row]) -> list[int]:
     """The lines of the phrases that end some rows, and that an empty line sets apart."""
-    lines = [line for line, _ in takewhile(lambda row: is_phrase(row[1]), rows[:0:-1])]
+    upwards = reversed(rows[1:])
+    lines = [line for line, _ in takewhile(lambda row: is_phrase(row[1]), upwards)]
     filled = {line for line, _ in rows}
     first = min((line for line in lines if line - 1 not in filled), default=math.inf)
     return [line for line in lines if line >= first]
@@ -112,7 +113,8 @@ class Summaries:
         """The word `total` is a total only if its numbers are."""
         key = cell(cells, self.key)
         numbers = {place: text for place, text in enumerate(cells) if looks_numeric(text)}
-        if not numbers or _labels(cells) != [key] * self._is_labelled(cells) or self.key in numbers:
+        allowed_labels = [key] if self._is_labelled(cells) else []
+        if not numbers or _labels(cells) != allowed_labels or self.key in numbers:
             return False
         read = [(text, _values(self.cells(place, skip))) for place, text in numbers.items()]
         columns = [(text, others) for text, others in read if _values([text]) and len(others) > 1]

@@ -56,7 +56,7 @@ class DataTable:
         self._top = titles, headers = find_top(sheet, schema, [*given.values(), *reserved])
         self.left_out = {line: "a title" for line, _ in titles}
         self._start = max((line for line, _ in [*titles, *headers]), default=0) + 1
-        self._copies = {_folded(cells) for _, cells in [*titles, *headers]}
+        self._top_rows = {_folded(cells) for _, cells in [*titles, *headers]}
         self.abbreviations = headers[1][1] if len(headers) > 1 else []
         names = headers[0][1] if headers else []
         size = max(len(names), len(self.abbreviations))
@@ -64,7 +64,7 @@ class DataTable:
         self._body = [row for row in sheet.sample if row[0] >= self._start]
         if not self._body:
             raise sheet.error(f"there is a header and nothing below it; {schema.empty}")
-        rows = [cells for _, cells in self._body if _folded(cells) not in self._copies]
+        rows = [cells for _, cells in self._body if _folded(cells) not in self._top_rows]
         self.columns = [
             self._column(place, [cell(cells, place) for cells in rows])
             for place in range(max(size, *(len(cells) for _, cells in self._body)))
@@ -111,12 +111,14 @@ class DataTable:
         # Sessions may be known by their dates.
         needed = [column.place for column in self.roles.values() if "speaker" not in column.kinds]
         for part in self.parts():
-            for row, cause in self.cut_rows(part).items():
+            if cut := self.cut_rows(part):
+                row, cause = next(iter(cut.items()))
                 raise self.sheet.error(cause, part.lines[row])
             for row, line in enumerate(part.lines):
                 cells = composed(part.row(row))
-                for cause in filter(None, (spreadsheet_error(cell(cells, i)) for i in needed)):
-                    raise self.sheet.error(cause, line)
+                for place in needed:
+                    if error := spreadsheet_error(cell(cells, place)):
+                        raise self.sheet.error(error, line)
                 if self._is_a_header(cells):
                     self._check_order(line, cells)
                     self.left_out[line] = _REPEAT
@@ -137,8 +139,10 @@ class DataTable:
 
         The caller has `used` so many columns, whether or not they have headings.
         """
+        if self.sheet.delimiter != ",":
+            return {}
         found, width = {}, max(len(self.header) or self.width, used)
-        for row in self.long_rows(part, width) if self.sheet.delimiter == "," else ():
+        for row in self.long_rows(part, width):
             cells = part.row(row)
             for left, right, column in zip(cells, cells[1:], self.columns, strict=False):
                 if column.type == "number" and left.lstrip("-").isdecimal() and right.isdecimal():
@@ -172,7 +176,10 @@ class DataTable:
             with located(self.source, line):
                 if is_missing(text):
                     raise InputError(f"the count under {column} is missing; write it, even if 0")
-                if (value := numerals(text) if (yes := answer(text)) is None else yes) < 0:
+                value = answer(text)
+                if value is None:
+                    value = numerals(text)
+                if value < 0:
                     raise InputError(f"the count {text} is negative; correct it")
             return value
 
@@ -211,11 +218,14 @@ class DataTable:
 
     def _column(self, place: int, cells: list[str]) -> Column:
         values, texts = self.schema.tally(cells)
-        type: Type = "number" if mostly(values, values + texts) else "text" if texts else "any"
+        type: Type = "text" if texts else "any"
+        if mostly(values, values + texts):
+            type = "number"
         is_mixed = MOST.says(values, values + texts) is None
         return Column(place, cell(self.header, place), cells, type, is_mixed)
 
     def _assigned(self, given: Mapping[str, str], reserved: Sequence[str]) -> dict[str, Column]:
+        """Each role's column, in three passes: by option, by heading, and by its `otherwise`."""
         taken: dict[str, Column] = {}
         for use, name in given.items():
             place = named_column(self.header, name)
@@ -247,8 +257,8 @@ class DataTable:
     def _is_evident(self, column: Column, role: Role) -> bool:
         """Whether a column that was found with no heading of its role could have been no other."""
         if self.header:
-            is_signed = self.schema.is_header(self.header)
-            return is_signed or not column.kinds.isdisjoint(self.schema.kinds())
+            is_known_header = self.schema.is_header(self.header)
+            return is_known_header or not column.kinds.isdisjoint(self.schema.kinds())
         return sum(other.holds(role.type) for other in self.columns) == 1
 
     @cached_property
@@ -267,9 +277,11 @@ class DataTable:
         if self.width > 1 or self._is_transcribed:
             self.left_out |= dict.fromkeys(footnotes(self._body[-EDGE_ROWS:]), "a note")
         rows = [row for row in self._body if self._is_data(row[0])]
-        self.left_out |= self._summaries.at_an_end(rows[:0:-1][:EDGE_ROWS], is_top=False)
+        # Each search stops short of the far end, so that it leaves a row of data.
+        upwards, downwards = rows[1:][::-1], rows[:-1]
+        self.left_out |= self._summaries.at_an_end(upwards[:EDGE_ROWS], is_top=False)
         if self.header or self.width > 1:
-            self.left_out |= self._summaries.at_an_end(rows[:-1][:EDGE_ROWS], is_top=True)
+            self.left_out |= self._summaries.at_an_end(downwards[:EDGE_ROWS], is_top=True)
 
     def _is_data(self, line: int) -> bool:
         return line >= self._start and line not in self.left_out
@@ -278,7 +290,7 @@ class DataTable:
         """Find the subtotals, and the headers and titles of tables that were joined to this one."""
         for row in self._suspects(part):
             cells = part.row(row)
-            if _folded(cells) in self._copies and not self._is_a_word(cells):
+            if _folded(cells) in self._top_rows and not self._is_a_word(cells):
                 self.left_out[part.lines[row]] = _REPEAT
                 if row and self.width > 1 and is_phrase(part.row(row - 1)):
                     self.left_out[part.lines[row - 1]] = "a title"

@@ -33,7 +33,7 @@ def frame_part(table: DataFrame) -> RowBlock:
     for name, cells in table.items():
         codes, values = pandas.factorize(cells)  # a missing value's code is -1
         heading = "" if str(name).startswith("Unnamed: ") or not is_named else _text(name)
-        texts = [heading, "", *map(_text, values.tolist())]
+        texts = [heading, "", *map(_text, values.tolist())]  # so the values' codes start at 2
         columns.append(Coded(texts, np.append(0, codes + 2).astype(np.min_scalar_type(len(texts)))))
     return RowBlock(range(1, len(table) + 2), columns)
 
@@ -56,7 +56,8 @@ def workbook_part(path: PathLike) -> RowBlock:
     columns = [list(column) for column in zip_longest(*rows, fillvalue="")]
     for left, top, bottom in _merged_ranges(path, largest):
         # A cell that is merged over several rows is a value of each.
-        for column in columns[left - 1 : left]:
+        if left <= len(columns):
+            column = columns[left - 1]
             column[top:bottom] = column[top - 1 : top] * len(column[top:bottom])
     return RowBlock(range(1, len(values) + 1), list(columns))
 
