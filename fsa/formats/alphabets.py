@@ -14,6 +14,8 @@ from fsa.segments.inventory import Inventory
 from fsa.segments.segment import Segment
 from fsa.sheets.cells import mostly
 
+_LONGEST_NAME = 4  # characters, with a stress mark or digit
+
 
 @dataclass(frozen=True)
 class Alphabet:
@@ -46,7 +48,7 @@ def alphabet_of(
     for row in _rows("alphabets.tsv"):
         table = read_features(row[0])
         # In an unspaced list each word is a name, so most are ruled out before they are parsed.
-        short = [name for name in names if len(name) <= 4]
+        short = [name for name in names if len(name) <= _LONGEST_NAME]
         own = sum(Segment.of(name).letters in table.labels for name in short)
         if is_sure or mostly(own, len(names)):
             return Alphabet(*row)

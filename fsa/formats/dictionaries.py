@@ -10,7 +10,14 @@ from functools import cache, partial
 from fsa.formats.features import read_features
 from fsa.margins import MOST, Margin
 from fsa.segments import ipa
-from fsa.sheets.cells import has_ipa_letter, has_sampa_sign, is_spaced, letter_count, mostly
+from fsa.sheets.cells import (
+    LETTERS_IN_A_SEGMENT,
+    has_ipa_letter,
+    has_sampa_sign,
+    is_spaced,
+    letter_count,
+    mostly,
+)
 from fsa.sheets.sheet import Sheet
 from fsa.words.evidence import RARE
 from fsa.words.profile import Profile
@@ -84,21 +91,23 @@ def _is_entry(line: str, known: Container[str]) -> bool:
     if re.fullmatch(r"[^/\[]+ +/[^ ].*/", line.strip()):
         return True
     if len(segments) == 1 and _is_phonetic(segments[0]) and not _is_phonetic(spelling):
-        return min(map(letter_count, (spelling, *segments))) > 2
+        return min(map(letter_count, (spelling, *segments))) > LETTERS_IN_A_SEGMENT
     # BL in BL IH1 K is segments that were run together: a spelling has a vowel letter.
     if not re.search("(?i)[aeiouy]|[^\0-\x7f]", spelling):
         return False
-    size = letter_count(spelling.partition("(")[0])
+    letters = letter_count(spelling.partition("(")[0])
+    has_enough_segments = 2 * len(segments) >= letters
     if all(map(_arpabet().fullmatch, segments)):
         is_phones = spelling.isupper() and (_arpabet().fullmatch(spelling) or spelling[-1] in "012")
-        return f"{spelling}  " in line or (not is_phones and 2 * len(segments) >= size)
+        return f"{spelling}  " in line or (not is_phones and has_enough_segments)
     phones = [segment.upper() for segment in segments]
     if any(len(phone) > 1 for phone in phones) and all(map(_phone().fullmatch, phones)):
-        return not _phone().fullmatch(spelling.upper()) and 2 * len(segments) >= size
+        return not _phone().fullmatch(spelling.upper()) and has_enough_segments
     # Other segments can be told from a spelling only by being about one for each of its letters.
+    is_within_a_third = 3 * abs(len(segments) - letters) <= letters + 1
     single = sum(letter_count(segment) <= 1 for segment in segments)
-    is_alike = 3 * abs(len(segments) - size) <= size + 1 and 4 * single >= 3 * len(segments)
-    return size > 2 and len(segments) > 2 and is_alike
+    are_mostly_single = 4 * single >= 3 * len(segments)
+    return letters > 2 and len(segments) > 2 and is_within_a_third and are_mostly_single
 
 
 def _is_phonetic(text: str) -> bool:

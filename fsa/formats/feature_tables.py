@@ -30,7 +30,7 @@ _NEEDS = "a feature table needs a row of feature names, then a row for each segm
 
 @dataclass(frozen=True)
 class FeatureGrid:
-    """A table's cells with their lines: `cells[row][column]`, under the names of both."""
+    """A table's `cells[row][column]`. Each row and each column has a line and a name."""
 
     rows: list[tuple[int, str]]
     columns: list[tuple[int, str]]
@@ -82,20 +82,20 @@ def find_grid(sheet: Sheet) -> FeatureGrid:
     table = DataTable(sheet, FEATURE_TABLE)
     grid, remarks = _as_written(table)
     _check_lengths(sheet, grid)
-    if is_turned := _is_turned(table, grid):
+    if is_transposed := _is_transposed(table, grid):
         rows = dict(zip(grid.rows, grid.cells, strict=True))
         for line, name in [row for row, cells in rows.items() if _is_remark(row[1], cells)]:
             table.left_out[line] = "a remark"
             del rows[line, name]
         grid = FeatureGrid(list(rows), grid.columns, list(rows.values())).transposed()
-    if is_turned or remarks or table.left_out:
+    if is_transposed or remarks or table.left_out:
         features = [c.place for c in table.columns if c is not table.key and c not in remarks]
-        said = "the columns were read as segments, and the rows as features" * is_turned
-        table.tell({"features": features}, said)
+        said = "the columns were read as segments, and the rows as features"
+        table.tell({"features": features}, said if is_transposed else "")
     return grid
 
 
-def _is_turned(table: DataTable, grid: FeatureGrid) -> bool:
+def _is_transposed(table: DataTable, grid: FeatureGrid) -> bool:
     """Whether the segments are along the top."""
     if not _are_segments(grid.columns):
         return False

@@ -58,13 +58,12 @@ def read_grammar(
         [4.0]
     """
     inventory = features if isinstance(features, Inventory) else read_features(features)
-    encoding, sheet = (
-        Encoding(WordReader(inventory, from_ipa=from_ipa_for(inventory))),
-        open_sheet(path),
-    )
+    encoding = Encoding(WordReader(inventory, from_ipa=from_ipa_for(inventory)))
+    sheet = open_sheet(path)
     for line, cells in _whole_cells(sheet):
         with located(sheet.source, line):
-            encoding = with_stage(encoding, cells) if is_stage_line(cells) else encoding
+            if is_stage_line(cells):
+                encoding = with_stage(encoding, cells)
     if not isinstance(projections, list | tuple):
         projections = [] if projections is None else read_projections(str(projections), encoding)
     constraints, weights = _read(sheet, encoding.symbols, projections, weighted=True)
@@ -132,7 +131,7 @@ def constraint_rows(
         with located(sheet.source, line):
             if defined := _TIER_LINE.fullmatch(" ".join(cells)):
                 known.append(Tier(defined[1], defined[2]))
-                known[-1].members(symbols)
+                known[-1].members(symbols)  # refuses a faulty class, here where its line is known
             elif not count and find_column(cells, "constraint") is not None:
                 header = cells
             elif not is_stage_line(cells) and (
@@ -144,7 +143,8 @@ def constraint_rows(
                 if tier:
                     tier = re.sub(r"(?i)^\(tier\s*=(.*)\)$", r"\1", tier)
                     constraint = replace(constraint, tier=Tier.named(tier, known))
-                limits.check(count := count + 1, limits.CONSTRAINTS, "constraints", "use fewer")
+                count += 1
+                limits.check(count, limits.CONSTRAINTS, "constraints", "use fewer")
                 yield line, constraint, weight
     if not count:
         raise sheet.error("there are no constraints; write one on each line, as in *[+nasal] #")
@@ -242,15 +242,15 @@ def read_projections(path: PathLike, symbols: Inventory | Encoding) -> list[Tier
         features = () if (projected or "all").lower() == "all" else projected.split(",")
         tier = Tier(
             name,
-            criteria if criteria[0] in "[{" else f"[{criteria}]",
-            tuple(filter(None, features)),
-            int(sizes[-1]) if sizes[-1] else None,
-            int(sizes[0]) if len(sizes) == 2 and sizes[0] else 1,
+            criteria=criteria if criteria[0] in "[{" else f"[{criteria}]",
+            features=tuple(filter(None, features)),
+            longest=int(sizes[-1]) if sizes[-1] else None,
+            shortest=int(sizes[0]) if len(sizes) == 2 and sizes[0] else 1,
         )
         with located(sheet.source, line):
             if name in tiers:
                 raise InputError(f"the tier {quote(name)} is defined twice; rename one")
-            tier.members(inventory)
+            tier.members(inventory)  # these refuse an unknown feature
             for feature in tier.features:
                 inventory.feature(feature)
         tiers[name] = tier
@@ -277,19 +277,20 @@ def read_rules(path: PathLike, inventory: Inventory) -> tuple[Rule, ...]:
         1
     """
     sheet, names = open_sheet(path), ("feature", "segments", "context", "mark", "varies")
+    required = names[:4]
     rules: tuple[Rule, ...] = ()
     columns: list[int | None] = []
     for line, cells in _whole_cells(sheet):
         if not columns:
             found = [find_column(cells, name) for name in names]
-            columns = [] if None in found[:4] else found
+            columns = [] if None in found[: len(required)] else found
         elif not cells[0].startswith("#"):
             fields = [cell(cells, column) for column in columns]
             rules += (Rule(*fields),)
             with located(sheet.source, line):
-                if "" in fields[:4]:
+                if "" in fields[: len(required)]:
                     raise InputError(f"the cell for {names[fields.index('')]} is empty; fill it in")
-                Allophony(inventory, rules).contexts(rules[-1])
+                Allophony(inventory, rules).contexts(rules[-1])  # refuses a faulty rule
     if not columns:
-        raise sheet.error(f"the header is missing; name the columns {', '.join(names[:4])}")
+        raise sheet.error(f"the header is missing; name the columns {', '.join(required)}")
     return rules

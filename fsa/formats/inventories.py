@@ -191,25 +191,24 @@ def _surveyed(
     survey = Survey.of(lexicon, table, needed)
     profile, written, spaced = survey.proposal
     segments = list(map(Segment.of, survey.names))
-    odd = [not is_ipa(segment.base) for segment in segments]
-    in_ipa = survey.counts[odd].sum() <= NOT_IPA * survey.counts.sum()
+    not_ipa = [not is_ipa(segment.base) for segment in segments]
+    in_ipa = survey.counts[not_ipa].sum() <= NOT_IPA * survey.counts.sum()
     in_ipa &= len({segment.tone for segment in segments}) <= MOST_TONES
     # Features are found for the IPA, and the segments then get their user's signs back.
     table = survey.table and replace(survey.table, segments=survey.table.sounds, signs={})
     is_automatic = in_ipa and (table is None or not is_whole(table, survey.names, NAMED_FEATURES))
     if is_automatic:
         inventory = _automatic([*survey.names, *(table.segments if table else ())])
-        inventory = inventory if written == "symbols" else _with_toned_nuclei(inventory, survey)
-        inventory = inventory if table is None else overridden(inventory, table)
+        if written != "symbols":
+            inventory = _with_toned_nuclei(inventory, survey)
+        if table is not None:
+            inventory = overridden(inventory, table)
     elif table is not None:
         inventory = with_prosody(table, survey.names)
     elif needed or (not spaced and written != "spelling" and "".join(survey.names).isascii()):
-        raise _neither(survey, odd)
+        raise _neither(survey, not_ipa)
     else:
         inventory = Inventory.of(survey.names)
-    toned = survey.words_with([bool(segment.tone) for segment in segments])
-    is_open = len(toned) > (1 - TONELESS) * len(survey.lexicon)
-    tone: Literal["written", "open", "ignored"] = "open" if is_open else "written"
     # In a spelling, or a transcription of the user's own, tt and tː need not be alike.
     if in_ipa and written != "spelling":
         usual = list_notations(survey.names, survey.batch.without(len(survey.names) + 1))
@@ -217,13 +216,21 @@ def _surveyed(
     signed = survey.in_own_signs(inventory)
     own = dict(zip(inventory.segments, signed.segments, strict=True))
     names = [own.get(name, name) for name in survey.names]
-    account(survey, names, odd if is_automatic else None, inventory is not table)
-    tone = "ignored" if "tone" in lexicon.ignored else tone
+    account(survey, names, not_ipa if is_automatic else None, inventory is not table)
+    tone = _tone_reading(survey, segments)
     words = survey.batch.spell([*names, ipa.SYLLABLE_MARK])
     lexicon = replace(
         survey.lexicon, words=words, written=written if written == "spelling" else None
     )
     return lexicon, WordReader(signed, "open", tone, spaced=spaced, profile=profile)
+
+
+def _tone_reading(survey: Survey, segments: list[Segment]) -> Literal["written", "open", "ignored"]:
+    """What a scored word with no tone means. It is open if nearly all training words have one."""
+    if "tone" in survey.lexicon.ignored:
+        return "ignored"
+    toned = survey.words_with([bool(segment.tone) for segment in segments])
+    return "open" if len(toned) > (1 - TONELESS) * len(survey.lexicon) else "written"
 
 
 def _automatic(names: list[str]) -> Inventory:
@@ -257,9 +264,11 @@ def _with_notations(profile: Profile, usual: dict[str, str], counts: Counter[str
     return Profile(rows, {f: s for f, s in notations.items() if " " in f or f not in rows})
 
 
-def _neither(survey: Survey, odd: list[bool]) -> InputError:
+def _neither(survey: Survey, not_ipa: list[bool]) -> InputError:
     signs = [
-        name.replace("\u0329", "") for name, is_odd in zip(survey.names, odd, strict=True) if is_odd
+        name.replace("\u0329", "")
+        for name, is_odd in zip(survey.names, not_ipa, strict=True)
+        if is_odd
     ]
     cure = (
         "name their alphabet with `written`, or give `profile` or a feature table with `features`"
@@ -268,7 +277,7 @@ def _neither(survey: Survey, odd: list[bool]) -> InputError:
         cure += "; or put spaces between the segments, or choose another `column`"
     names = listing(map(quote, signs)) or "these segments"
     cause = f"no features are known for {names}: the words are neither ARPAbet nor IPA; {cure}"
-    return survey.lexicon.error(int(next(iter(survey.words_with(odd)), 0)), cause)
+    return survey.lexicon.error(int(next(iter(survey.words_with(not_ipa)), 0)), cause)
 
 
 def name_indistinct(inventory: Inventory, features: list[str] | None = None) -> None:

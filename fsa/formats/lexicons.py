@@ -51,7 +51,7 @@ def _lines(sheet: TextSheet) -> Iterator[str]:
 
 def _entries(rows: list[Row], file: Sheet, column: str | None, name: str) -> tuple[Sheet, str]:
     """A dictionary's pronunciations, or else its headwords. The two alphabets are never mixed."""
-    (_, header), *entries = rows
+    _, *entries = rows
     pronounced = sum(bool(cells[1]) for _, cells in entries)
     verdict = column or MOST.says(pronounced, len(entries))
     if verdict is None:
@@ -59,8 +59,9 @@ def _entries(rows: list[Row], file: Sheet, column: str | None, name: str) -> tup
             f"{pronounced:,} of the {len(entries):,} entries have a pronunciation; give "
             "`column=pronunciation` to read only those, or `column=headword` to read the headwords"
         )
-    # The other fields are remarks, whatever they hold.
-    kept = len(header) if column else 2 if verdict else 1
+    if column:
+        return Sheet.of_rows(rows, file.source), f"read as {name}"
+    # The fields after the headword and the pronunciation are remarks, whatever they hold.
+    kept, said = (2, "pronunciations") if verdict else (1, "headwords")
     table = [(line, cells[:kept]) for line, cells in rows]
-    said = "pronunciations" if verdict else "headwords"
-    return Sheet.of_rows(table, file.source), f"read as {name}" + f", by its {said}" * (not column)
+    return Sheet.of_rows(table, file.source), f"read as {name}, by its {said}"

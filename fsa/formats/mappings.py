@@ -74,6 +74,7 @@ def read_mapping_grammar(
         sheet, edits.symbols, projections, _unstarred, names
     ):
         with located(sheet.source, line):
+            # Each is compiled alone, so that a mistake in it is refused with its line.
             if ban := _NEVER.match(constraint.text):
                 banned.append(replace(constraint, text=constraint.text[ban.end() :]))
                 EditMachine.compile(edits, [], banned[-1:], edits.marks & False)

@@ -20,43 +20,38 @@ from fsa.words.reader import WordReader
 from fsa.words.signs import sound_of
 from fsa.words.survey import Survey
 
+_LISTED = 12  # a notice names so many rows or symbols
 _ALPHABETS = SCRIPTS | {"ipa": "IPA", "spelling": "spellings", "symbols": "symbols of their own"}
 _SPACES = {SPACE: "", ".": "spaces part syllables", "": "the words of a phrase are run together"}
 
 
-def account(survey: Survey, names: list[str], odd: list[bool] | None, has_prosody: bool) -> None:
+def account(
+    survey: Survey, names: list[str], not_ipa: list[bool] | None, has_prosody: bool
+) -> None:
     """One notice of how a list was read, and another if some of it is not IPA or was left out.
 
     Args:
         survey: The list.
         names: Its segments in its own signs.
-        odd: Whether each is not IPA, if the features are the automatic ones.
+        not_ipa: Whether each is not IPA, if the features are the automatic ones.
         has_prosody: Whether stress and tone have been given features.
     """
     profile, written, spaced = survey.proposal
     segments, total = list(map(Segment.of, survey.names)), len(survey.lexicon)
-    counts = survey.uses
-    usual = Profile.shipped(written).rows if written in SCRIPTS else {}
-    rows = [
-        f"{grapheme} → {sound or 'nothing'}"
-        for grapheme, _ in counts.most_common()
-        if (sound := profile.rows.get(grapheme, grapheme)) not in (grapheme, usual.get(grapheme))
-        if written != "spelling" or (grapheme[0] != HOST and grapheme == grapheme.lower())
-    ]
-    rows += [f"{broad} → {narrow}" for broad, narrow in profile.notations.items()][:3]
-    joiners = [
-        m for m in ipa.JOINERS if m in survey.text and not counts[m] and m not in "".join(names)
-    ]
-    is_plain = written in ("ipa", "spelling") and not spaced and survey.text.isascii()
-    is_plain = (is_plain or written == "spelling") and not survey.lexicon.told
-    said = [
-        f"read as {'spaced' if spaced else 'unspaced'} {_ALPHABETS[written]}"
-        + f", with {listing(rows, 12)} (`profile_table` has all)" * bool(rows),
-        "each letter is a segment, unless `read` gives a digraph such as ng=ŋ" * is_plain,
-        _SPACES.get(profile.rows.get(SPACE, SPACE), ""),
-        "dots part segments" * (profile.rows.get(".") == SPACE),
-        f"the marks {' '.join(joiners)} are left out" * bool(joiners),
-    ]
+    heading = f"read as {'spaced' if spaced else 'unspaced'} {_ALPHABETS[written]}"
+    if rows := _notable_rows(survey):
+        heading += f", with {listing(rows, _LISTED)} (`profile_table` has all)"
+    said = []
+    is_plain = written == "spelling" or (written == "ipa" and not spaced and survey.text.isascii())
+    if is_plain and not survey.lexicon.told:
+        said.append("each letter is a segment, unless `read` gives a digraph such as ng=ŋ")
+    if spaces := _SPACES.get(profile.rows.get(SPACE, SPACE)):
+        said.append(spaces)
+    if profile.rows.get(".") == SPACE:
+        said.append("dots part segments")
+    joiners = [m for m in ipa.JOINERS if m in survey.text and not survey.uses[m]]
+    if dropped := [mark for mark in joiners if mark not in "".join(names)]:
+        said.append(f"the marks {' '.join(dropped)} are left out")
     marks = {
         "stress": [s.has_stress_mark for s in segments],
         "tone": [bool(s.tone) for s in segments],
@@ -67,32 +62,48 @@ def account(survey: Survey, names: list[str], odd: list[bool] | None, has_prosod
                 f"{name} is marked in {marked:,} of {total:,} words "
                 f"(`without_{name}` leaves it out)"
             )
-    if odd is not None:
+    if not_ipa is not None:
         said.append(
             "the table adds to Hayes's features" if survey.table else "the features are Hayes's"
         )
-    if odd is not None or rows or not spaced or any(said[1:]):
-        notify("; ".join(filter(None, said)))
-    _name_oddities(survey, names, odd or [])
+    if said or rows or not spaced:
+        notify("; ".join([heading, *said]))
+    _name_oddities(survey, names, not_ipa or [])
 
 
-def _name_oddities(survey: Survey, names: list[str], odd: list[bool]) -> None:
+def _notable_rows(survey: Survey) -> list[str]:
+    """The rows that change a sign of the list, commonest first; then a few of its notations."""
+    profile, written, _ = survey.proposal
+    usual = Profile.shipped(written).rows if written in SCRIPTS else {}
+    rows = [
+        f"{grapheme} → {sound or 'nothing'}"
+        for grapheme, _ in survey.uses.most_common()
+        if (sound := profile.rows.get(grapheme, grapheme)) not in (grapheme, usual.get(grapheme))
+        if written != "spelling" or (grapheme[0] != HOST and grapheme == grapheme.lower())
+    ]
+    return rows + [f"{broad} → {narrow}" for broad, narrow in profile.notations.items()][:3]
+
+
+def _name_oddities(survey: Survey, names: list[str], not_ipa: list[bool]) -> None:
     listed = survey.table.sounds if survey.table else ()
-    strange = [i for i in np.flatnonzero(odd) if survey.names[i] not in listed]
+    strange = [i for i in np.flatnonzero(not_ipa) if survey.names[i] not in listed]
     reports = [
         f"{quote(names[i])} × {survey.counts[i]:,} "
-        f"({survey.lexicon.places(survey.words_with([j == i for j in range(len(odd))]), 3)})"
-        for i in sorted(strange, key=lambda i: -survey.counts[i])[:12]
+        f"({survey.lexicon.places(survey.words_with([j == i for j in range(len(not_ipa))]), 3)})"
+        for i in sorted(strange, key=lambda i: -survey.counts[i])[:_LISTED]
     ]
-    rest = f"; and {len(strange) - 12:,} more" if len(strange) > 12 else ""
-    said = [
-        "symbols that are not IPA have no phonetic features, unless `written` or `read` gives "
-        f"their sounds: {'; '.join(reports)}{rest}" * bool(strange)
-    ]
+    if len(strange) > _LISTED:
+        reports.append(f"and {len(strange) - _LISTED:,} more")
+    said = []
+    if strange:
+        said.append(
+            "symbols that are not IPA have no phonetic features, unless `written` or `read` gives "
+            f"their sounds: {'; '.join(reports)}"
+        )
     if len(empty := survey.left_out):
         said.append(f"words with no segments are left out: {empty.places(range(len(empty)))}")
-    if any(said):
-        notify("; ".join(filter(None, said)))
+    if said:
+        notify("; ".join(said))
 
 
 def printed(given: Lexicon, reader: WordReader, words: Batch) -> Columns:

@@ -24,7 +24,7 @@ _SWITCHES = {
     "with apostrophes as glottal stops": "glottal_stops",
     "with macrons as length": "macrons",
 }
-_FOR, _FORM = " → ", r"[^\s→]+( [^\s→]+)?"
+_ARROW, _FORM = " → ", r"[^\s→]+( [^\s→]+)?"
 _STAGES = (
     *("with syllables", "with onsets", "with rule", "with full vowels"),
     *("with profile", "with signs", "with notations"),
@@ -48,7 +48,7 @@ def stage_lines(encoding: Encoding) -> list[str]:
         "with notations": reader.profile.notations,
     }
     lines += [
-        "\t".join([line, *map(_FOR.join, rows.items())]) for line, rows in pairs.items() if rows
+        "\t".join([line, *map(_ARROW.join, rows.items())]) for line, rows in pairs.items() if rows
     ]
     if reader.full_vowels:
         lines.append("\t".join(["with full vowels", *reader.full_vowels]))
@@ -77,9 +77,9 @@ def with_stage(encoding: Encoding, cells: list[str]) -> Encoding:
         inventory = replace(encoding.inventory, signs=Profile.of(rest).rows)
         return replace(encoding, reader=replace(encoding.reader, inventory=inventory))
     if line == "with notations":
-        if not all(re.fullmatch(f"{_FORM}{_FOR}{_FORM}", cell) for cell in rest):
-            raise InputError(f"write each notation as in 't s{_FOR}t͡s', with tabs between")
-        profile = encoding.reader.profile | Profile({}, dict(cell.split(_FOR) for cell in rest))
+        if not all(re.fullmatch(f"{_FORM}{_ARROW}{_FORM}", cell) for cell in rest):
+            raise InputError(f"write each notation as in 't s{_ARROW}t͡s', with tabs between")
+        profile = encoding.reader.profile | Profile({}, dict(cell.split(_ARROW) for cell in rest))
         return replace(encoding, reader=replace(encoding.reader, profile=profile))
     if line == "with full vowels":
         return replace(encoding, reader=replace(encoding.reader, full_vowels=tuple(rest)))
@@ -96,5 +96,5 @@ def with_stage(encoding: Encoding, cells: list[str]) -> Encoding:
     if len(rest) not in (4, 5) or "" in rest[:4]:
         raise InputError("a rule needs its feature, segments, context and mark, with tabs between")
     rule = Rule(*rest)
-    Allophony(encoding.symbols, (rule,)).contexts(rule)
+    Allophony(encoding.symbols, (rule,)).contexts(rule)  # refuses a faulty rule
     return replace(encoding, rules=(*encoding.rules, rule))

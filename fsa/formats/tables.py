@@ -137,16 +137,18 @@ def _with_digits_joined(columns: Columns, separator: str) -> Iterator[Any]:
             yield from run
             continue
         counts = np.array(list(run))  # (columns, rows)
+        # Without its sign a negative count is large too.
         wide = np.flatnonzero(counts.view(np.uint16).max(axis=1) > 9).tolist()
-        for first, last in pairwise([-1, *wide, len(counts)]):
-            if digits := last - first - 1:
+        for before, after in pairwise([-1, *wide, len(counts)]):
+            if digits := after - before - 1:  # the columns between two wide ones
                 # Two bytes to a cell: its digit, and the separator after it.
-                text = counts[first + 1 : last].T + np.int16(ord("0") + (ord(separator) << 8))
+                text = counts[before + 1 : after].T + np.int16(ord("0") + (ord(separator) << 8))
                 data = text.astype("<i2", order="C", copy=False).tobytes().decode()
                 yield _Cells(
                     data[at : at + 2 * digits - 1] for at in range(0, len(data), 2 * digits)
                 )
-            yield from counts[last : last + 1]
+            if after < len(counts):
+                yield counts[after]
 
 
 def _field(values: Any, format: Format) -> tuple[str, list[Any]]:
@@ -171,7 +173,7 @@ def _field(values: Any, format: Format) -> tuple[str, list[Any]]:
     if missing.all():
         return "", []
     if missing.any():
-        return "%s", ["" if x != x else _NUMBER % x for x in array.tolist()]
+        return "%s", ["" if math.isnan(x) else _NUMBER % x for x in array.tolist()]
     return _NUMBER, array.tolist()
 
 

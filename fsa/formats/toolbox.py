@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from fsa.errors import InputError, quote
 
 _FIELD = re.compile(r"\\(\S+)(.*)")
 _VARIANT_FIELDS = {"va", "ve", "vn", "vr", "ph"}
 
-# A record's line, its headword, and the values of each of its other markers.
-_Entry = tuple[int, str, dict[str, list[str]]]
+
+class _Entry(NamedTuple):
+    line: int
+    headword: str
+    values: dict[str, list[str]]  # under each of its other markers
 
 
 def is_toolbox(first_lines: Sequence[str]) -> bool:
@@ -52,13 +56,13 @@ def _entries(fields: list[tuple[int, str, str]], source: str) -> Iterator[_Entry
     if not fields:
         raise InputError(r"this Toolbox file has no records; give one with \lx entries", source)
     first, record, _ = fields[0]
-    groups: list[list[_Entry]] = []
+    groups: list[list[_Entry]] = []  # for each record, its main entry and its subentries
     variant = False
     for line, name, text in fields:
         if name == record:
-            groups.append([(line, text, {})])
+            groups.append([_Entry(line, text, {})])
             variant = False
-        main = groups[-1][0][2]
+        main = groups[-1][0].values
         # Otherwise a title such as \id would make one word of the whole lexicon.
         if name == "lx" and name in main:
             cause = rf"the record that \{record} begins has a second \lx"
@@ -69,13 +73,13 @@ def _entries(fields: list[tuple[int, str, str]], source: str) -> Iterator[_Entry
         variant = name == "va" or (variant and name in _VARIANT_FIELDS)
         if name == "se" and name != record:
             main.setdefault(name, []).append(text)
-            groups[-1].append((line, text, {}))
+            groups[-1].append(_Entry(line, text, {}))
         elif name != record or name == "ph":
             column = "va ph" if variant and name == "ph" else name
-            groups[-1][-1][2].setdefault(column, []).append(text)
+            groups[-1][-1].values.setdefault(column, []).append(text)
     for entry, *subentries in groups:
         yield entry
-        yield from (subentry for subentry in subentries if "ph" in subentry[2])
+        yield from (subentry for subentry in subentries if "ph" in subentry.values)
 
 
 def _unnumbered(headword: str, homonym: list[str]) -> str:

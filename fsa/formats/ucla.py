@@ -42,13 +42,14 @@ def ucla_files(grammar: Grammar, gui: bool) -> dict[str, str]:
 
     # The command-line learner drops a repeated constraint, so repeats share one line.
     weights: dict[tuple[str, str], float] = defaultdict(float)
-    lines: dict[tuple[str, bytes], tuple[str, str]] = {}
+    lines: dict[tuple[str, bytes], tuple[str, str]] = {}  # by tier and members, the first line
     rewritten = False
     for constraint, classes, weight in zip(
         grammar.constraints, ngrams, grammar.weights, strict=True
     ):
         tier = constraint.tier
         choices = [matrices.split(members, tier, constraint.text) for members in classes]
+        # A class that is not natural is a union of several, so the constraint is multiplied out.
         for parts in product(*choices):
             line = tiers.get(tier, "default"), "".join(text for text, _ in parts)
             key = line[0], b"".join(members.tobytes() for _, members in parts)

@@ -25,7 +25,7 @@ class Matrices:
                 raise InputError(f"the UCLA learner cannot read {quote(feature)}; rename it")
         self.symbols, self.gui = symbols, gui
         self.boundary = "word_boundary" if gui else "wb"
-        self._holders = {
+        self._extensions = {
             sign + feature: symbols.feature(feature) == value
             for feature in (self.boundary, *symbols.features)
             for sign, value in (("+", 1), ("-", -1))
@@ -47,15 +47,15 @@ class Matrices:
         """Feature values that pick out just these members of a tier, if there are any."""
         for matrix in re.findall(r"\[\^?([^\]]*)\]", written):
             values = [value[0] + self.name(value[1:]) for value in matrix.replace(",", " ").split()]
-            if self._holders.keys() >= set(values) and self._fits(values, members, tier):
+            if self._extensions.keys() >= set(values) and self._fits(values, members, tier):
                 return ",".join(values)
         if (key := (members.tobytes(), tier)) not in self._bundles:
             values = self._shared(members)
-            # Going from the last keeps the major features, which tables list first.
+            # Drop redundant values greedily. Going from the last keeps the major features,
+            # which tables list first.
             for value in values[::-1]:
-                if self._fits(
-                    fewer := [other for other in values if other != value], members, tier
-                ):
+                fewer = [other for other in values if other != value]
+                if self._fits(fewer, members, tier):
                     values = fewer
             self._bundles[key] = ",".join(values) if self._fits(values, members, tier) else None
         return self._bundles[key]
@@ -87,12 +87,12 @@ class Matrices:
         return self.split(part, tier) + self.split(members & ~part, tier)
 
     def _shared(self, members: Array) -> list[str]:
-        return [value for value, holders in self._holders.items() if holders[members].all()]
+        return [value for value, extension in self._extensions.items() if extension[members].all()]
 
     def _having(self, values: list[str], tier: Tier) -> Array:
         if tier not in self._on_tier:
             self._on_tier[tier] = tier.members(self.symbols)
-        return np.all([self._on_tier[tier], *(self._holders[value] for value in values)], axis=0)
+        return np.all([self._on_tier[tier], *(self._extensions[value] for value in values)], axis=0)
 
     def _fits(self, values: list[str], members: Array, tier: Tier) -> bool:
         return bool((self._having(values, tier) == members).all())

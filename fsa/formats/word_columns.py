@@ -21,6 +21,8 @@ RIVAL = Margin(0.5, 0.6)
 _IDENTIFIER = re.compile(r"[A-Za-z_ -]*\d{2,}|\S+\.(wav|mp3|ogg|flac|aiff?|m4a)", re.IGNORECASE)
 _LATIN = re.compile("[A-Za-z\u00c0-\u02ff\u1d00-\u1eff]")
 _Test = Callable[[Column], float]
+_LOW, _HIGH = 0, 1  # the ends of a `Margin`
+_MOST_REPEATS = 4  # rows for each distinct value, in a column that is as varied as words are
 
 
 def of_transcriptions(
@@ -39,8 +41,10 @@ def of_transcriptions(
     if not (columns := [c for c in columns or texts if are_as_varied[c.place] is not False]):
         return None
     # The choice must be the same at both ends of the margins.
-    one, *others = dict.fromkeys([*_likeliest(columns, 0), *_likeliest(columns, 1)])
-    if others := others or (named if are_as_varied[one.place] is None else []):
+    one, *others = dict.fromkeys([*_likeliest(columns, _LOW), *_likeliest(columns, _HIGH)])
+    if not others and are_as_varied[one.place] is None:
+        others = named
+    if others:
         raise InputError(
             f"{one} and {others[0]} could each be the words; choose one with `{option}`, or, if "
             "each row is one word, put spaces between its segments"
@@ -58,8 +62,10 @@ def _likeliest(columns: list[Column], end: int) -> list[Column]:
         return [c for c, share in pairs if share > RIVAL[end] * max(shares) >= RIVAL[end] * least]
 
     # A few values that come again and again classify the words, as their onsets do.
-    columns = best(lambda c: min(4 * len(set(c.filled)) / len(c.sample), 1), 1) or columns
-    columns = (set_off := best(_set_off_share, SET_OFF[end])) or columns
+    varied = best(lambda c: min(_MOST_REPEATS * len(set(c.filled)) / len(c.sample), 1), 1)
+    columns = varied or columns
+    set_off = best(_set_off_share, SET_OFF[end])
+    columns = set_off or columns
     phonetic = best(lambda c: c.share(has_ipa_letter), IPA_LETTERS[end])
     columns = phonetic or best(lambda c: c.share(has_sampa_sign), SET_OFF[end]) or columns
     if columns[0].heading:

@@ -133,11 +133,9 @@ def stream_words(
     kept = _other_columns(table) if keep_columns else {}
     spelled, counts = table.place("spellings"), table.roles.get("counts")
     template = replace(described(table), refusal=_refusal(table, is_inferred, where))
-    count = (
-        cache(partial(_count, table.numerals(counts.place, True), counts.heading))
-        if counts
-        else None
-    )
+    count = None
+    if counts:
+        count = cache(partial(_count, table.numerals(counts.place, counts=True), counts.heading))
     remarks: list[int] = []
     uncounted = 0
     for part in _chosen_rows(table, where):
@@ -148,7 +146,8 @@ def stream_words(
             template = replace(template, refusal=(cut[min(cut)], part.lines[min(cut)]))
         remarks += [part.lines[row] for row in table.long_rows(part) if row not in cut]
         cells = part.column(counts.place) if counts else []
-        uncounted += 0 if table.header else cells.count("")
+        if not table.header:
+            uncounted += cells.count("")
         spellings = None if spelled is None else composed(part.column(spelled))
         yield replace(
             template,
@@ -232,10 +231,11 @@ def _refusal(
     table: DataTable, is_inferred: bool, where: str | None
 ) -> tuple[str, int | None] | None:
     """Why no model should be fitted to the table as it is, though each row can be scored."""
-    for column in table.columns if where is None else ():
-        if column.heading == "Language_ID" and len(names := sorted(set(column.filled))) > 1:
-            cure = f'choose one, as in `where="Language_ID={names[0]}"`'
-            return f"the words are of several languages ({listing(names)}); {cure}", None
+    if where is None:
+        for column in table.columns:
+            if column.heading == "Language_ID" and len(names := sorted(set(column.filled))) > 1:
+                cure = f'choose one, as in `where="Language_ID={names[0]}"`'
+                return f"the words are of several languages ({listing(names)}); {cure}", None
     firsts = [column.sample[0] for column in table.columns]
     is_labelled = len(firsts) > 1 and any("remark" in kinds_of(text) for text in firsts)
     if is_labelled and is_inferred and not table.header and all(map(_is_plain_word, firsts)):
@@ -244,10 +244,10 @@ def _refusal(
     top, *others = table.key.filled
     if table.header or len(others) < 2 or not _is_plain_word(top):
         return None
-    is_odd = all(is_set_off(word) or letter_count(word) <= 2 for word in others)
-    is_odd &= any(map(is_set_off, others)) and not top.isupper()
-    is_odd |= top.istitle() and all(word == word.lower() for word in others)
-    if not is_odd or not is_inferred:
+    are_transcribed = all(is_set_off(word) or letter_count(word) <= 2 for word in others)
+    differs_in_layout = are_transcribed and any(map(is_set_off, others)) and not top.isupper()
+    differs_in_case = top.istitle() and all(word == word.lower() for word in others)
+    if not (differs_in_layout or differs_in_case) or not is_inferred:
         return None
     cure = f'give `column="{top}"` if it is a heading, or `column={table.key.place + 1}` if a word'
     return f"{quote(top)} is written unlike the words below it; {cure}", table.first_line
