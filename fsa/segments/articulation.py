@@ -103,6 +103,7 @@ def _head(parts: list[_MarkedLetter]) -> _MarkedLetter:
     """The part that the others modify: the peak of a diphthong, or a cluster's main consonant."""
 
     def rank(part: _MarkedLetter) -> tuple[float, ...]:
+        """Syllabic vowels outrank clicks, and clicks the rest. Of vowels, the lowest wins a tie."""
         values = part.values()
         if values["syllabic"] > 0 and part.has("+vowel"):
             weak = "extra_short" in values or (part.letter in "əɐ" and part is not parts[0])

@@ -17,6 +17,8 @@ from fsa.arrays import Array
 from fsa.segments.inventory import Inventory
 
 Values = tuple[str, ...]  # a description, such as ("+voice", "-nasal")
+TRIVIAL = 3
+"""So many classes come first, and say only what is a segment and what is the boundary."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,18 +72,21 @@ def natural_classes(
         ['[+voice]', '[-voice]', '[+nasal]', '[-nasal]']
     """
     segments = _bits(~inventory.boundary if tier is None else tier & ~inventory.boundary)
-    holders = {
+    extensions = {
         sign + name: _bits(inventory.feature(name) == value) & (segments | 1)
         for name in features or inventory.features
         for sign, value in (("+", 1), ("-", -1))
     }
     found = {segments | 1: ("[]", 0), 1: ("#", 1), segments: ("[-word_boundary]", 1)}
-    room = limits.NATURAL_CLASSES if most is None else most // (1 + complements) - len(found)
+    if most is None:
+        room = limits.NATURAL_CLASSES
+    else:
+        room = (most // 2 if complements else most) - len(found)
     counted = segments | 1 if telling is None else _bits(telling) | 1
-    for members, values in islice(_intersections(holders, set(found), counted), max(room, 0)):
+    for members, values in islice(_intersections(extensions, set(found), counted), max(room, 0)):
         found[members] = f"[{','.join(values)}]", len(values)
     if complements:
-        for members, (name, size) in list(found.items())[3:]:
+        for members, (name, size) in list(found.items())[TRIVIAL:]:
             if rest := segments & ~members:
                 found.setdefault(rest, (f"[^{name[1:]}", size + 1))
     if most is None:
@@ -89,21 +94,22 @@ def natural_classes(
         limits.check(len(found), limits.NATURAL_CLASSES, "natural classes", cure)
 
     ranked = list(found)
-    ranked[3:] = sorted(ranked[3:], key=lambda members: (found[members][1], -members.bit_count()))
+    ranked[TRIVIAL:] = sorted(ranked[TRIVIAL:], key=lambda m: (found[m][1], -m.bit_count()))
     names, sizes = zip(*(found[members] for members in ranked), strict=True)
     return NaturalClasses(list(names), _masks(ranked, len(inventory) + 1), np.array(sizes))
 
 
 def _intersections(
-    holders: dict[str, int], known: set[int], telling: int
+    extensions: dict[str, int], known: set[int], telling: int
 ) -> Iterator[tuple[int, Values]]:
     """Each new class with its description: those of one feature value, then of two, and so on.
 
-    `holders` has the segments with each value. See `natural_classes` for `telling`.
+    This is closure under intersection, breadth first, so a class's first description is shortest.
+    `extensions` has the segments with each value. See `natural_classes` for `telling`.
     """
-    order = {value: place for place, value in enumerate(holders)}
+    order = {value: place for place, value in enumerate(extensions)}
     singles: dict[int, Values] = {}
-    for value, members in holders.items():
+    for value, members in extensions.items():
         if members and members not in known:
             singles.setdefault(members, (value,))
     yield from singles.items()

@@ -157,7 +157,11 @@ class Inventory:
         known = set(self.written)
         rows = zip(self.segments, self.written, self.parsed, strict=True)
         for label, (name, written, segment) in enumerate(rows, 1):
-            plainer = {segment.letters, segment.plain(tone=False).name, segment.plain(False).name}
+            plainer = {
+                segment.letters,
+                segment.plain(tone=False).name,
+                segment.plain(stress=False).name,
+            }
             others = (plainer if prosodic else plainer - known) | (segment.spellings - known)
             for covering in {name, written} | others:
                 found[covering].append(label)

@@ -66,7 +66,7 @@ def ipa_features(segments: Sequence[str]) -> Inventory:
     table.add_needed(sorted(name for name in present if name.startswith("mark_")), most=_MOST_MARKS)
     for ipa, code, most in (True, "spelling", _MOST_LETTERS), (False, "symbol", _MOST_SYMBOLS):
         left = sorted(
-            (text for text in table.undistinguished() if is_ipa(text) == ipa), key=_oddness
+            (text for text in table.undistinguished() if is_ipa(text) == ipa), key=_longest_first
         )
         table.add_needed(map(_feature_for, left), most)
         table.add_fewest([f"{code}_bit{bit}" for bit in range(_CODE_BITS)] if left else [])
@@ -157,10 +157,12 @@ def _value(segment: str, name: str) -> int:
         return values.get(name, 0)
     if name.startswith("is_"):
         named = unquote(name.removeprefix("is_"))
-        return 1 if segment == named else -1 if _alike(segment, named) else 0
-    if code := re.fullmatch(r"(spelling|symbol)_bit(\d+)", name):
-        coded = is_ipa(segment) == (code[1] == "spelling")
-        return 2 * (_code(segment) >> int(code[2]) & 1) - 1 if coded else 0
+        if segment == named:
+            return 1
+        return -1 if _alike(segment, named) else 0
+    code = re.fullmatch(r"(spelling|symbol)_bit(\d+)", name)
+    if code and is_ipa(segment) == (code[1] == "spelling"):
+        return 1 if (_spelling_hash(segment) >> int(code[2])) & 1 else -1
     return 0
 
 
@@ -176,14 +178,14 @@ def _feature_for(segment: str) -> str:
     return "is_" + re.sub(r"[!-/:-@\[-^`{-~]", lambda sign: quote(sign[0], safe=""), segment)
 
 
-def _oddness(segment: str) -> tuple[int, str]:
+def _longest_first(segment: str) -> tuple[int, str]:
     """A sort key that puts longer spellings first, so that the plain one needs no feature."""
     return -len(segment), segment
 
 
 @lru_cache(maxsize=8192)
-def _code(segment: str) -> int:
-    """An arbitrary number that depends on the spelling alone."""
+def _spelling_hash(segment: str) -> int:
+    """A hash of the spelling, whose bits are features of last resort."""
     from hashlib import blake2b
 
     return int.from_bytes(blake2b(segment.encode(), digest_size=_CODE_BITS // 8).digest())

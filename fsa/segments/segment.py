@@ -45,11 +45,10 @@ class Segment:
         letters = name[1:] if marked else name
         if digit := _STRESS_DIGIT.fullmatch(letters):
             return Segment(digit[1], marked or int(digit[2]), "", digit[1], bool(marked))
-        tone, step = "", letters[:1] if len(letters) > 1 and letters[0] in ipa.STEPS else ""
-        letters = letters[len(step) :]
-        if letters[:1] not in ipa.TONE_MARKS + ipa.DIGITS and (
-            toned := _TONE_AFTER.fullmatch(letters)
-        ):
+        step = letters[0] if len(letters) > 1 and letters[0] in ipa.STEPS else ""
+        letters, tone = letters[len(step) :], ""
+        starts_as_tone = letters[:1] in ipa.TONE_MARKS + ipa.DIGITS
+        if not starts_as_tone and (toned := _TONE_AFTER.fullmatch(letters)):
             letters, tone = toned[1], toned[2].translate(_LOWERED)
         if ipa.bears_tone(letters):
             parts = unicodedata.normalize("NFD", letters)
@@ -99,11 +98,8 @@ def pitches(tone: str) -> list[int]:
     if accents := [ipa.TONE_ACCENTS[part][1] for part in tone if part in ipa.TONE_ACCENTS]:
         return [pitch for accent in accents for pitch in accent]
     digits = [int(part) for part in tone.translate(_AS_DIGITS) if part in ipa.DIGITS]
-    return (
-        []
-        if (len(tone) == 1 and tone in ipa.DIGITS) or not set(digits) <= {*range(1, 6)}
-        else digits
-    )
+    only_numbers_it = len(tone) == 1 and tone in ipa.DIGITS
+    return digits if not only_numbers_it and all(1 <= digit <= 5 for digit in digits) else []
 
 
 def contour(tone: str) -> list[int]:

@@ -65,7 +65,8 @@ class StandIns:
         asked = sorted(set(unseen), key=lambda segment: segment.name)
         plain = list(dict.fromkeys(s.plain() for s in asked if s.base not in old.by_base))
         mirrored: dict[Segment, int] = {}
-        for segment, label in zip(plain, _nearest(old, _values(old, plain), False), strict=True):
+        neighbours = _nearest(old, _values(old, plain), prosody=False)
+        for segment, label in zip(plain, neighbours, strict=True):
             for closest in old.by_base[old.parsed[label - 1].base]:
                 variant = replace(
                     old.parsed[closest - 1], base=segment.base, letters=segment.letters
@@ -76,7 +77,7 @@ class StandIns:
         names = old.segments + tuple(segment.name for segment in (*mirrored, *others))
         inventory = replace(old, segments=names, values=np.vstack([old.values, values]))
         nearest = [*range(len(old) + 1), *mirrored.values()]
-        nearest += _nearest(old, values[len(mirrored) :], True)
+        nearest += _nearest(old, values[len(mirrored) :], prosody=True)
         first = len(inventory) - len(others) + 1
         closed = frozenset(range(first, len(inventory) + 1))
         return cls(inventory, asked, np.array(nearest), closed)
@@ -107,7 +108,7 @@ def _values(old: Inventory, segments: list[Segment]) -> Array:
 
 
 def _nearest(old: Inventory, values: Array, prosody: bool) -> list[int]:
-    """For each row of (segments, features) values, the first old label that differs least."""
+    """For each row of (segments, features) values, the nearest old label by weighted L1."""
     weights = np.array([prosody or not is_prosodic(name) for name in old.features], float)
     weights[_syllabic(old)] = _SYLLABIC_WEIGHT
     distances = abs(values[:, None, :] - old.values[None, 1:, :]) @ weights  # (segments, old)

@@ -21,17 +21,15 @@ def is_whole(table: Inventory, names: Collection[str], automatic: Collection[str
     """
     bases = {Segment.of(name).base for name in names}
     covered = len(bases & table.by_base.keys())
-    kinds = len(table) - sum(len(group) - 1 for group in table.indistinct())
-    if (
-        2 * kinds <= len(table.by_base)
-        and table.features
-        and not table.find_feature(*SYLLABIC_FEATURES)
-    ):
+    distinct_rows = len(table) - sum(len(group) - 1 for group in table.indistinct())
+    tells_few_apart = 2 * distinct_rows <= len(table.by_base)
+    if tells_few_apart and table.features and not table.find_feature(*SYLLABIC_FEATURES):
         return False
     has_own = not table.features or any(
         name.lower() not in automatic and not is_prosodic(name) for name in table.features
     )
-    return covered == len(bases) or (has_own and 4 * covered > 3 * len(bases))
+    lacks_few = 4 * covered > 3 * len(bases)  # under a quarter
+    return covered == len(bases) or (has_own and lacks_few)
 
 
 def overridden(automatic: Inventory, table: Inventory) -> Inventory:
