@@ -149,6 +149,7 @@ class Batch:
 
     def spell(self, names: Sequence[str]) -> list[str]:
         """The words as text, given the name of each label from 1."""
+        # Each name is there twice: with a space after it, and without for a word's last segment.
         pieces = ["\n", *(f"{name} " for name in names), "\n", *names]
         is_last = np.append(self.labels[1:] == 0, False)
         return joined_lines(pieces, self.labels + is_last * (len(names) + 1))

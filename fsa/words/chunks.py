@@ -19,7 +19,8 @@ _NOT_A_LETTER = re.compile(
     rf"[\s\d.ˈˌ{ipa.DIACRITICS}{ipa.TIES}{ipa.TONE_MARKS}{ipa.APOSTROPHES}"
     f"{re.escape(ipa.JOINERS + ipa.ENCLOSERS)}]"
 )
-_LETTER, _IN_RUNS, _LEADS, _HOLDS, _CLINGS = 1, 2, 4, 8, 16
+# A character's bit flags. `_LEADS` is for a mark that goes with the next letter, as a tie does.
+_LETTER, _IN_RUNS, _LEADS, _BINDS_NEXT, _BINDS_PREVIOUS = 1, 2, 4, 8, 16
 _LONGEST_SHARED = 32  # characters. A longer chunk is read each time, as it seldom comes twice
 
 
@@ -31,32 +32,36 @@ class Cohesion:
         pairs: Pairs of letters that may be in one segment, whatever marks are between them.
         phrases: Those that may be so even with a space between them.
         runs: The letters of which any run may be one segment.
-        holding: The letters that the next one may go on with, whatever it is.
-        clinging: The letters that may go on with the one before, whatever it is.
+        binds_next: The letters that the next one may go on with, whatever it is.
+        binds_previous: The letters that may go on with the one before, whatever it is.
         by_spaces: Whether a word that has spaces is cut only there.
     """
 
     pairs: frozenset[str]
     phrases: frozenset[str] = frozenset()
     runs: str = ""
-    holding: str = ""
-    clinging: str = ""
+    binds_next: str = ""
+    binds_previous: str = ""
     by_spaces: bool = True
 
     @classmethod
     def within(cls, rows: Mapping[str, str], runs: str = "", by_spaces: bool = True) -> Cohesion:
         """What keeps each of a profile's graphemes whole, and a mark with its letter."""
-        pairs, phrases, holding, clinging = set[str](), set[str](), "", ""
+        pairs, phrases, binds_next, binds_previous = set[str](), set[str](), "", ""
         for grapheme, sound in rows.items():
-            letters = "".join(map(_key, _NOT_A_LETTER.sub("", grapheme)))
-            pairs.update(found := list(map("".join, pairwise(letters))))
-            phrases.update(found if " " in grapheme else ())
+            letters = "".join(map(_base_letter, _NOT_A_LETTER.sub("", grapheme)))
+            found = list(map("".join, pairwise(letters)))
+            pairs.update(found)
+            if " " in grapheme:
+                phrases.update(found)
             is_mark = not _NOT_A_LETTER.sub("", sound)
             if _NOT_A_LETTER.match(grapheme) or (is_mark and sound):
-                clinging += letters[:1]
+                binds_previous += letters[:1]
             if is_mark and (not sound or sound[-1] in ipa.TIES):
-                holding += letters[-1:]
-        return cls(frozenset(pairs), frozenset(phrases), runs, holding, clinging, by_spaces)
+                binds_next += letters[-1:]
+        return cls(
+            frozenset(pairs), frozenset(phrases), runs, binds_next, binds_previous, by_spaces
+        )
 
 
 def joined(words: Sequence[str]) -> str:
@@ -78,16 +83,16 @@ def find_chunks(text: str, cohesion: Cohesion) -> tuple[list[tuple[str, bool]], 
     """
     present, characters = ranked(character_codes(text))  # (distinct characters,), (characters,)
     alphabet = list(map(chr, present.tolist()))
-    kinds = np.array([_kind(character, cohesion) for character in alphabet], np.uint8)
-    kinds, is_end = kinds.take(characters), characters == alphabet.index(END)  # (characters,)
+    flags = np.array([_flags(sign, cohesion) for sign in alphabet], np.uint8).take(characters)
+    is_end = characters == alphabet.index(END)  # (characters,), as is `flags`
 
-    places = np.flatnonzero((kinds & _LETTER > 0) | is_end)  # (letters and ends,), as are the next
-    own, letters = kinds.take(places), characters.take(places)
-    before = np.roll(own, 1)
-    is_tied = (own & _CLINGS > 0) | (before & _HOLDS > 0)
+    places = np.flatnonzero((flags & _LETTER > 0) | is_end)  # (letters and ends,), as are the next
+    own, letters = flags.take(places), characters.take(places)
+    before = np.roll(own, 1)  # the flags of the letter before
+    is_tied = (own & _BINDS_PREVIOUS > 0) | (before & _BINDS_NEXT > 0)
     in_run = own & before & _IN_RUNS > 0
     begins = ~(is_tied | in_run | _in_pairs(letters, alphabet, cohesion.pairs))
-    spaced, leads = np.zeros(len(characters), bool), kinds & _LEADS > 0  # (characters,)
+    spaced, leads = np.zeros(len(characters), bool), flags & _LEADS > 0  # (characters,)
     if " " in alphabet and cohesion.by_spaces:
         is_space, ends = characters == alphabet.index(" "), np.flatnonzero(is_end)
         sizes = np.diff(ends, prepend=-1)  # (words,)
@@ -102,11 +107,11 @@ def find_chunks(text: str, cohesion: Cohesion) -> tuple[list[tuple[str, bool]], 
     is_start[places.compress(begins)] = True
 
     starts = np.flatnonzero(is_start)  # (chunks,)
-    lengths, spaced = run_lengths(starts, len(characters)), spaced.take(starts)
-    numbers, examples = distinct(2 * _keys(characters, len(alphabet), starts, lengths) + spaced)
+    lengths, has_spaces = run_lengths(starts, len(characters)), spaced.take(starts)
+    numbers, examples = distinct(2 * _keys(characters, len(alphabet), starts, lengths) + has_spaces)
     found = zip(starts[examples].tolist(), lengths[examples].tolist(), strict=True)
     texts = (unicodedata.normalize("NFC", text[a : a + n]) for a, n in found)
-    return list(zip(texts, spaced[examples].tolist(), strict=True)), numbers
+    return list(zip(texts, has_spaces[examples].tolist(), strict=True)), numbers
 
 
 def character_codes(text: str) -> Array:
@@ -124,7 +129,7 @@ def _keys(characters: Array, size: int, starts: Array, lengths: Array) -> Array:
         digits = characters.take(starts.take(longer) + depth) + 1
         keys[longer], bound = keys.take(longer) * radix + digits, bound * radix
         longer = longer.compress(lengths.take(longer) > depth + 1)
-    keys[longer] = -1 - longer
+    keys[longer] = -1 - longer  # a chunk that is too long gets a key of its own
     return keys
 
 
@@ -136,25 +141,26 @@ def _in_pairs(letters: Array, alphabet: list[str], pairs: frozenset[str]) -> Arr
     is_pair = np.zeros((len(numbers) + 1,) * 2, bool)
     for pair in pairs:
         is_pair[numbers[pair[0]], numbers[pair[1]]] = True
-    found = np.array([numbers.get(_key(character), 0) for character in alphabet]).take(letters)
+    by_character = np.array([numbers.get(_base_letter(character), 0) for character in alphabet])
+    found = by_character.take(letters)
     return is_pair.take(np.roll(found, 1) * len(is_pair) + found)
 
 
 @cache
-def _key(letter: str) -> str:
+def _base_letter(letter: str) -> str:
     """Text may come composed or not, and with g or ɡ."""
     return ipa.standard(unicodedata.normalize("NFD", letter)[0])
 
 
 @cache
-def _kind(character: str, cohesion: Cohesion) -> int:
+def _flags(character: str, cohesion: Cohesion) -> int:
     if _NOT_A_LETTER.match(character):
-        return _LEADS * (character in ipa.TIES + ipa.LEADING)
-    key = _key(character)
-    in_runs = character in cohesion.runs or key in cohesion.runs
-    return (
-        _LETTER
-        + _IN_RUNS * in_runs
-        + _HOLDS * (key in cohesion.holding)
-        + _CLINGS * (key in cohesion.clinging)
-    )
+        return _LEADS if character in ipa.TIES + ipa.LEADING else 0
+    letter, flags = _base_letter(character), _LETTER
+    if character in cohesion.runs or letter in cohesion.runs:
+        flags |= _IN_RUNS
+    if letter in cohesion.binds_next:
+        flags |= _BINDS_NEXT
+    if letter in cohesion.binds_previous:
+        flags |= _BINDS_PREVIOUS
+    return flags

@@ -35,6 +35,7 @@ _VOWEL = f"[{ipa.VOWELS}]"
 _MARKS = rf"[{ipa.DIACRITICS}{ipa.TONE_MARKS}'ˈˌ.\d ]*"
 _UMLAUTS = {"ä": "æ", "ö": "ø", "ü": "y"}
 _MACRON = "\u0304"
+_ACUTES_AS_ONE = 5  # an acute may be stress, so it is weaker evidence of tone than a grave
 _MACRON_VOWELS = "".join(v for v in ipa.VOWELS if _MACRON in unicodedata.normalize("NFD", v))
 
 
@@ -54,8 +55,8 @@ def apostrophes(text: Text, may_be_stress: bool) -> ProfileRows:
     is_listed = any(sign in listed for sign in _SIGNS)
     if text.signs.isdisjoint(_SIGNS):  # then a scored word's apostrophe is for the list's ˈ
         return stress_rows() if not is_listed and ("ˈ" in text.signs or "ˈ" in listed) else {}
-    is_common = text.is_habit(text.having(f"[{_SIGNS}]"))
-    if may_be_stress and is_common and not is_listed and are_stress(text):
+    are_common = text.is_common(text.having(f"[{_SIGNS}]"))
+    if may_be_stress and are_common and not is_listed and are_stress(text):
         return stress_rows()
     marked = "\n".join(filter(re.compile(f"[{_SIGNS}]").search, text.words))
     hosts = re.findall(rf"({ipa.CONSONANT}[{ipa.DIACRITICS}]*? ?)?[{_SIGNS}]", marked)
@@ -63,14 +64,14 @@ def apostrophes(text: Text, may_be_stress: bool) -> ProfileRows:
     if not bare or re.search(f"{_VOWEL}[{_SIGNS}]", listed):
         return {}
     has_its_own = text.shows(OTHERWISE, text.lines.count("ʔ"), bare)
-    if has_its_own is None and text.is_habit(bare) and not is_listed:
+    if has_its_own is None and text.is_common(bare) and not is_listed:
         answers = {'`read="\'=ʔ"`': "if it is", '`read="\'=ʼ"`': "if it is a mark on its letter"}
         raise in_doubt("whether ' is a glottal stop, as the list has ʔ too", answers)
     if has_its_own is not False:
         return {}
     # Transliterations of Arabic and Hebrew turn the apostrophe round for ʿayn.
     turned, plain = (text.having(rf"\w[{signs}]") for signs in (_OPENING, "'’ʼ"))
-    are_two = text.is_habit(turned) and text.is_habit(plain)
+    are_two = text.is_common(turned) and text.is_common(plain)
     return glottal_rows() | (dict.fromkeys(_OPENING, "ʕ") if are_two else {})
 
 
@@ -84,6 +85,7 @@ def are_stress(text: Text) -> bool:
         return False
     longer = Text("".join(re.findall(f"(?m)^.*{_VOWEL}.*{_VOWEL}.*\n", lines)) or lines)
     once = longer.count(rf"^[^{ipa.APOSTROPHES}\n]*{mark}[^{ipa.APOSTROPHES}\n]*$")
+    # Each verdict from here on is True, False, or None for doubt.
     is_everywhere = ONE_IN_A_WORD.says(once, len(longer.words))
     at_onsets = packed.count(rf"(?<![^\n/\[.{ipa.TONE_MARKS}]){mark}{ipa.CONSONANT}")
     before_onsets = BEFORE_ONSETS.says(at_onsets, total)
@@ -116,9 +118,9 @@ def macrons(text: Text) -> ProfileRows:
         return {}
     # An acute that is stress falls on long vowels too, and a high tone never shares with a mid.
     acutes = 0 if re.search("\u0304\u0301|\u0301\u0304", apart) else apart.count("\u0301")
-    others = max(apart.count("\u0300"), ipa.standard(apart).count("ː"), acutes / 5)
+    others = max(apart.count("\u0300"), ipa.standard(apart).count("ː"), acutes / _ACUTES_AS_ONE)
     are_tones = text.shows(OTHERWISE, others, len(vowels))
-    if are_tones is None and text.is_habit(len(vowels)) and not text.listed:
+    if are_tones is None and text.is_common(len(vowels)) and not text.listed:
         answers = {'`read="◌̄=◌ː"`': "for length", '`read="◌̄=◌̄"`': "for a mid tone"}
         raise in_doubt("what a macron marks", answers)
     if are_tones is not False:
@@ -142,13 +144,15 @@ def glide_y(text: Text) -> ProfileRows:
         # A list that has j for the glide, and other front rounded sounds, is in the IPA.
         in_ipa = text.shows(OTHERWISE, min(text.count("j"), text.count("[ɥʏøœ]")), total)
         is_vowel = is_vowel if in_ipa is False else in_ipa
-    if is_vowel is None and text.is_habit(text.having("y")) and "y" not in text.listed:
+    if is_vowel is None and text.is_common(text.having("y")) and "y" not in text.listed:
         answers = {'`read="y=j"`': "if it is a glide", '`read="y=y"`': "if it is a vowel"}
         raise in_doubt("what y is, as it often stands beside a vowel", answers)
     if is_vowel is not False:
         return {}
-    glides = text.lines.count("j") + total * ("j" in text.listed and "y" not in text.listed)
-    if not glides or not text.is_habit(total):
+    glides = text.lines.count("j")
+    if "j" in text.listed and "y" not in text.listed:
+        glides += total  # the table's choice of j weighs as much as all the list's y
+    if not glides or not text.is_common(total):
         return {} if glides else {"y": "j"}
     # Where y is the usual glide, j is left for the affricate. Else y has to differ from it.
     is_usual = MOST.says(total, total + glides) is not False and "j" in text.signs
@@ -164,7 +168,7 @@ def prenasals(text: Text) -> ProfileRows:
     stranded = [(nasal, consonant) for nasal, consonant in found if consonant]
     rows = {nasal + consonant: nasal + consonant.strip() for nasal, consonant in sorted(stranded)}
     are_on_vowels = text.shows(UNFOLLOWED, len(found) - len(stranded), len(found))
-    if are_on_vowels is None and rows and text.is_habit(len(found)) and not text.listed:
+    if are_on_vowels is None and rows and text.is_common(len(found)) and not text.listed:
         moves = " ".join(f'`read="{grapheme}={sound}"`' for grapheme, sound in rows.items())
         stays = " ".join(f'`read="{nasal}={nasal}"`' for nasal in sorted(dict(found)))
         answers = {moves: "if they go with the next consonant", stays: "if not"}
@@ -175,7 +179,7 @@ def prenasals(text: Text) -> ProfileRows:
 def umlauts(text: Text) -> ProfileRows:
     """Beside plain letters ä, ö and ü are front vowels. Beside the IPA's they are centralised."""
     rows = {sign: sound for sign, sound in _UMLAUTS.items() if sign in text.signs}
-    if not rows or text.listed or not text.is_habit(text.having("[äöü]")):
+    if not rows or text.listed or not text.is_common(text.having("[äöü]")):
         return {}
     in_ipa = MOST.says(text.in_ipa, len(text.words))
     if in_ipa is None:
@@ -196,9 +200,9 @@ def stray_prosody(text: Text) -> ProfileRows:
         signs = [sign for sign in signs if not parts[sign].isdisjoint(marks)]
         if not signs or any(mark in listed for mark in marks):
             continue
-        if not text.is_habit(text.having(f"[{''.join(signs)}]")):
+        if not text.is_common(text.having(f"[{''.join(signs)}]")):
             used = [mark for mark in marks if any(mark in parts[sign] for sign in signs)]
-            rows |= {HOST * (mark in ipa.TONE_ACCENTS) + mark: "" for mark in used}
+            rows |= {HOST + mark if mark in ipa.TONE_ACCENTS else mark: "" for mark in used}
     return rows
 
 

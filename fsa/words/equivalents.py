@@ -108,19 +108,19 @@ class Equivalents:
             return transcript
         is_unusual = [Segment.of(name).base in self.usual for name in transcript.names]
         places = np.flatnonzero(np.array([False, *is_unusual]).take(transcript.batch.labels))
-        transcript = self._replaced(transcript, places, 1)
+        transcript = self._replaced(transcript, places, width=1)
         for _ in range(2):  # t t ʃ is t t͡ʃ after one round, and t͡ʃː after two
             if not len(places := _sequences(transcript, self.usual, texts)):
                 break
             later = np.setdiff1d(places, places - 1)  # of two that overlap
-            transcript = self._replaced(transcript, later, 2)
+            transcript = self._replaced(transcript, later, width=2)
         return transcript
 
     def _replaced(self, transcript: Transcript, places: Array, width: int) -> Transcript:
         """With the usual form for the `width` segments from each of the places on."""
         if not len(places):
             return transcript
-        found, kinds = _found(transcript, places, width)
+        found, kinds = _distinct_runs(transcript, places, width)
         names, labels = list(transcript.names), transcript.batch.labels
         new = np.full((len(found), 2), -1)  # (distinct forms, 2): their labels, or -1 for none
         for row, segments in enumerate(found):
@@ -181,7 +181,7 @@ def _notations(first: str, second: str) -> list[str]:
 
 
 def _marks(form: str) -> set[tuple[str, bool]]:
-    """Whether a form is marked as long, or as tied in any way, and whether it is a vowel."""
+    """A form's marks of length and of tying, each paired with whether the form is a vowel."""
     marks = {_LONG} & set(form)
     if not set(form).isdisjoint([ipa.TIE, _GLIDE, *_LIGATURES.values()]):
         marks.add(ipa.TIE)
@@ -216,7 +216,9 @@ def _sequences(transcript: Transcript, forms: Mapping[str, str], texts: Sequence
     return places[np.array(is_whole, bool)]
 
 
-def _found(transcript: Transcript, places: Array, width: int) -> tuple[list[list[Segment]], Array]:
+def _distinct_runs(
+    transcript: Transcript, places: Array, width: int
+) -> tuple[list[list[Segment]], Array]:
     """The distinct runs of so many segments from the places on, and each place's number for one."""
     labels = transcript.batch.labels[places[:, None] + np.arange(width)]  # (places, width)
     names = transcript.names

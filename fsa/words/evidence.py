@@ -62,10 +62,13 @@ class Text:
 
     def shows(self, margin: Margin, count: float, total: float) -> bool | None:
         """A margin's verdict on a sign's tokens, which may be few. So no few words can say yes."""
-        verdict, without_a_few = margin.says(count, total), count - RARE / 2 * len(self.words)
-        return None if verdict and margin.says(without_a_few, total) is False else verdict
+        verdict = margin.says(count, total)
+        without_a_few = count - RARE / 2 * len(self.words)
+        if verdict and margin.says(without_a_few, total) is False:
+            return None
+        return verdict
 
-    def is_habit(self, count: float) -> bool:
+    def is_common(self, count: float) -> bool:
         """Whether so many words are more than a few."""
         return count > RARE * len(self.words)
 

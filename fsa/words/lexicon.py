@@ -310,10 +310,8 @@ class Lexicon:
             return self
         sizes = np.ones(len(self), int)
         sizes[list(several)] = list(map(len, several.values()))
-        repeated, starts = (
-            self.take(np.repeat(np.arange(len(self)), sizes).tolist()),
-            offsets(sizes),
-        )
+        repeated = self.take(np.repeat(np.arange(len(self)), sizes).tolist())
+        starts = offsets(sizes)
         words, shares = list(repeated.words), repeated.frequencies
         for index, variants in several.items():
             words[starts[index] : starts[index + 1]] = variants
@@ -356,6 +354,6 @@ def as_lexicon(words: Iterable[str]) -> Lexicon:
     if hasattr(words, "iloc"):
         series: Any = words
         return Lexicon(series.tolist(), index=series.index).headed(str(series.name))
-    return Lexicon(
-        [words] if isinstance(words, str) else words if type(words) is list else [*words]
-    )
+    if isinstance(words, str):
+        return Lexicon([words])
+    return Lexicon(words if type(words) is list else [*words])

@@ -114,8 +114,8 @@ class Profile:
     @cached_property
     def graphemes(self) -> dict[str, str]:
         """The rows that `apply` matches, with their accents apart from their vowels."""
-        rows = {_opened(g): s for g, s in self.rows.items() if SPACE not in (g, s)}
-        return dict.fromkeys("^$" * self.is_anchored, "") | rows
+        rows = {_accents_apart(g): s for g, s in self.rows.items() if SPACE not in (g, s)}
+        return {"^": "", "$": ""} | rows if self.is_anchored else rows
 
     @cached_property
     def phrases(self) -> Profile:
@@ -132,8 +132,9 @@ class Profile:
 
     def laid_out(self, text: str) -> str:
         """Words, each closed by a line end, with the rows about spaces and edges applied."""
-        for grapheme in (grapheme for grapheme, sound in self.rows.items() if sound == SPACE):
-            text = text if grapheme == SPACE else text.replace(grapheme, " ")
+        for grapheme, sound in self.rows.items():
+            if sound == SPACE and grapheme != SPACE:
+                text = text.replace(grapheme, " ")
         if self.rows.get(SPACE) == ipa.SYLLABLE_MARK:
             text = re.sub(rf"({ipa.NUCLEUS}[^\s.]*) +(?=[^\s.]*{ipa.NUCLEUS})", r"\1.", text)
         return "^" + text.replace("\n", "$\n^")[:-1] if self.is_anchored else text
@@ -145,8 +146,11 @@ class Profile:
             text: Some words, or a part of one.
             used: Gets each grapheme that is read as something else.
         """
-        if not self.graphemes or not self._pattern.search(text := _opened(text)):
-            return _composed(text) if self.graphemes else text
+        if not self.graphemes:
+            return text
+        text = _accents_apart(text)
+        if not self._pattern.search(text):
+            return _composed(text)
         result, end = "", 0
         for match in self._pattern.finditer(text):
             result, end = result + text[end : match.start()], match.end()
@@ -159,12 +163,13 @@ class Profile:
             result += re.sub(f"[{ipa.VOWELS}]", rf"\g<0>{accents}", sound, count=1)
             if used is not None and self.graphemes[grapheme] != _composed(grapheme):
                 used.append(_composed(grapheme.replace(HOST, "")))
+        # Accents go before a length mark, and a mark below that a row has doubled is kept once.
         result = re.sub(r"(ː)([\u0300-\u035b]+)", r"\2\1", result + text[end:])
         return _composed(re.sub(r"([\u0316-\u0333])\1", r"\1", result))
 
     def counts(self, text: str) -> Counter[str]:
         """How often each grapheme matches in some text."""
-        found = Counter(self._pattern.findall(_opened(text)) if self.graphemes else ())
+        found = Counter(self._pattern.findall(_accents_apart(text)) if self.graphemes else ())
         counts = Counter[str]()
         for match, count in found.items():
             grapheme = self._grapheme(match, "")[0]
@@ -179,14 +184,16 @@ class Profile:
         """Text with `a` for each vowel that a row matches, and `t` for each consonant."""
         if not self.graphemes:
             return text
-        stand_ins = cache(
-            lambda match: _stand_in(self.apply(match) if match in self.graphemes else match)
+        skeleton = cache(
+            lambda match: _cv_skeleton(self.apply(match) if match in self.graphemes else match)
         )
-        return _composed(self._pattern.sub(lambda match: stand_ins(match[0]), _opened(text)))
+        return _composed(self._pattern.sub(lambda match: skeleton(match[0]), _accents_apart(text)))
 
     def covers(self, text: str) -> bool:
         """Whether rows match all of a text but its spaces and brackets."""
-        return bool(self.graphemes) and not self._pattern.sub("", _opened(text)).strip(" /[]")
+        if not self.graphemes:
+            return False
+        return not self._pattern.sub("", _accents_apart(text)).strip(" /[]")
 
     def _grapheme(self, match: str, before: str) -> tuple[str, str]:
         """The row for a match, and the accents that the match has besides."""
@@ -219,7 +226,8 @@ class Profile:
         if letter not in ipa.VOWELS:
             return re.escape(letter)
         taken = "".join(a for a in _ACCENTS if a != after and letter + a in self.graphemes)
-        return letter + f"(?![{taken}])" * bool(taken) + f"[{_ACCENTS}]*?" * bool(after)
+        pattern = f"{letter}(?![{taken}])" if taken else letter
+        return f"{pattern}[{_ACCENTS}]*?" if after else pattern
 
 
 @cache
@@ -233,7 +241,7 @@ def _kept_whole(sounds: str, is_phrase: bool) -> str:
     if letter_count(text) <= 0:
         return text
     leans_back = ipa.split_letters(f"a{text}")[0] != "a" or (is_phrase and text[0] in ipa.LEADING)
-    return " " * leans_back + text
+    return f" {text}" if leans_back else text
 
 
 def _is_plain(sound: str) -> bool:
@@ -241,21 +249,22 @@ def _is_plain(sound: str) -> bool:
     return all(letter_count(part) > 0 for part in ipa.split_letters(sound))
 
 
-def _stand_in(sounds: str) -> str:
+def _cv_skeleton(sounds: str) -> str:
     parts = ipa.split_letters(sounds.replace(ipa.JOIN, ipa.TIE))
-    return "".join("a" if ipa.bears_tone(p) else "t" * (letter_count(p) > 0) for p in parts)
+    segments = (part for part in parts if ipa.bears_tone(part) or letter_count(part) > 0)
+    return "".join("a" if ipa.bears_tone(segment) else "t" for segment in segments)
 
 
 def _composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _opened(text: str) -> str:
+def _accents_apart(text: str) -> str:
     """Text in which a vowel's tone accents follow it, so that a row for `a` matches `á`."""
-    return text if text.isascii() else _ACCENTED.sub(_apart, _composed(text))
+    return text if text.isascii() else _ACCENTED.sub(_vowel_and_accents, _composed(text))
 
 
-def _apart(vowel: re.Match[str]) -> str:
+def _vowel_and_accents(vowel: re.Match[str]) -> str:
     parts = unicodedata.normalize("NFD", vowel[0])
     accents = "".join(part for part in parts if part in _ACCENTS)
     return _composed("".join(part for part in parts if part not in _ACCENTS)) + accents

@@ -50,7 +50,7 @@ def propose(
         profile = proposed | given
     if written == "spelling":
         profile = Profile(symbols.accent_rows() | symbols.capital_rows(text, profile)) | profile
-    return ProposedReading(_guarded(profile, text.lines, spaced), written, spaced)
+    return ProposedReading(_with_digraphs(profile, text.lines, spaced), written, spaced)
 
 
 def _with_layout(lexicon: Lexicon, text: Text) -> tuple[Text, Profile]:
@@ -79,8 +79,9 @@ def _inferred(text: Text, given: Profile, written: str | None, needed: bool) -> 
     if written is None and (script := symbols.script_of(text, vowels)):
         # A list that only looks like X-SAMPA may use y and the apostrophe in its own way.
         rows = dict(Profile.shipped(script).rows)
-        for sign in ("y", "j", "'", f"{HOST}'") if script == "xsampa" else ():
-            del rows[sign]
+        if script == "xsampa":
+            for sign in "y", "j", "'", f"{HOST}'":
+                del rows[sign]
         return script, Profile(rows | conventions.usual_rows(rest.beyond(Profile(rows))))
     if not spaced:  # a digit can bear no mark there
         vowels |= {sign: None for sign in filter(str.isdigit, vowels) if vowels[sign]}
@@ -89,7 +90,8 @@ def _inferred(text: Text, given: Profile, written: str | None, needed: bool) -> 
     rest = rest.beyond(Profile(rows))
     rows |= conventions.usual_rows(rest)
     if written == "ipa":
-        rows |= conventions.umlauts(rest) if may_be_spelled else {}
+        if may_be_spelled:
+            rows |= conventions.umlauts(rest)
         rows = conventions.stray_prosody(rest.beyond(Profile(rows))) | rows
     return written, Profile(rows)
 
@@ -103,7 +105,7 @@ def _symbols_or_ipa(text: Text, spaced: bool) -> str:
 
 def _sampas_stress(text: Text) -> conventions.ProfileRows:
     """After a consonant X-SAMPA's apostrophe is ʲ, but many lists have it for stress."""
-    if not text.is_habit(text.having("'")) or not conventions.are_stress(text):
+    if not text.is_common(text.having("'")) or not conventions.are_stress(text):
         return {}
     return {f"{HOST}'": f"{HOST}ˈ"}
 
@@ -121,7 +123,7 @@ def _nuclei(vowels: Mapping[str, bool | None], needed: bool) -> conventions.Prof
     return {symbol: symbol + _SYLLABIC for symbol, is_vowel in vowels.items() if is_vowel}
 
 
-def _guarded(profile: Profile, lines: str, spaced: bool) -> Profile:
+def _with_digraphs(profile: Profile, lines: str, spaced: bool) -> Profile:
     """With a row for each of a spaced list's digraphs that the rows would read only a part of."""
     letters = {g: s for g, s in profile.rows.items() if letter_count(g) > 0 and " " not in g}
     if not spaced or not letters:

@@ -144,6 +144,12 @@ class WordReader:
         texts = _chosen(words, others)
         if not self.from_ipa:
             return transcript.with_words(others, self.cut(texts))
+        return self._with_ipa_or_arpabet(transcript, others, texts)
+
+    def _with_ipa_or_arpabet(
+        self, transcript: Transcript, others: Array, texts: Sequence[str]
+    ) -> Transcript:
+        """With the words at `others` read from their `texts`, each in the alphabet it is in."""
         is_ipa = np.ones(len(texts), bool)
         for place in _maybe_not_ipa(texts).tolist():
             is_ipa[place] = self.translates(texts[place])
@@ -170,8 +176,9 @@ class WordReader:
     @staticmethod
     def check_text(words: Sequence[str]) -> None:
         """Refuse a word that is not a string, such as the NaN that pandas makes of `NA`."""
-        for index, cause in non_strings(words).items():
-            raise WordError(cause, index)
+        if causes := non_strings(words):
+            index = min(causes)
+            raise WordError(causes[index], index)
 
     def translates(self, word: str) -> bool:
         """Whether a word is for `from_ipa`, and is not a spelling or the segments in lower case."""
@@ -192,7 +199,9 @@ class WordReader:
         """The indices of the words in which a row of the profile spans several names."""
         signs = set("".join(self.inventory.segments)) | {" "}
         phrases = [text for text in self.profile.phrases.rows if signs.issuperset(text)]
-        found = map(re.compile("|".join(map(re.escape, phrases))).search, words) if phrases else ()
+        if not phrases:
+            return np.zeros(0, np.intp)
+        found = map(re.compile("|".join(map(re.escape, phrases))).search, words)
         return np.flatnonzero(list(map(bool, found)))
 
     @cached_property
@@ -230,8 +239,9 @@ class WordReader:
 def non_strings(words: Sequence[object]) -> dict[int, str]:
     """Under the index of each word that is not a string, the cause and the cure."""
     cure = "if pandas read the words, pass it keep_default_na=False and dtype=str"
-    suspects = enumerate(words if set(map(type, words)) != {str} else ())
-    return {i: f"{word!r} is not text; {cure}" for i, word in suspects if not isinstance(word, str)}
+    if set(map(type, words)) == {str}:  # far quicker than asking of each
+        return {}
+    return {i: f"{w!r} is not text; {cure}" for i, w in enumerate(words) if not isinstance(w, str)}
 
 
 def as_arpabet(words: Sequence[str], profile: Profile, only_capitals: bool = False) -> list[str]:
@@ -252,8 +262,9 @@ def _maybe_not_ipa(words: Sequence[str]) -> Array:
     codes = character_codes(joined(words))
     lines = Batch(codes ^ ord(END))  # so that line ends are boundaries
     is_foreign = lines.any(codes > 127) | np.isin(codes.take(lines.starts), [*b"/["])
-    is_capital = (codes - ord("A") < 26) | (codes - ord("0") < 10)  # the codes have no sign
-    return np.flatnonzero(lines.any(is_capital) | ~is_foreign)
+    # The codes are unsigned, so one below a range wraps round to far above it.
+    is_upper_or_digit = (codes - ord("A") < 26) | (codes - ord("0") < 10)
+    return np.flatnonzero(lines.any(is_upper_or_digit) | ~is_foreign)
 
 
 def _chosen(words: Sequence[str], indices: Array) -> Sequence[str]:

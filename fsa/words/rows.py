@@ -120,8 +120,8 @@ def _letters(name: str) -> str:
 
 def _in_own_sign(name: str, reader: WordReader) -> str:
     segment, inventory = Segment.of(name), reader.inventory
-    for label in inventory.by_base.get(segment.base, ())[:1] if inventory.signs else ():
-        return replace(segment, letters=inventory.parsed[label - 1].letters).name
+    if inventory.signs and (labels := inventory.by_base.get(segment.base)):
+        return replace(segment, letters=inventory.parsed[labels[0] - 1].letters).name
     return name
 
 
@@ -187,7 +187,7 @@ def report(lexicon: Lexicon, problems: Mapping[int, str]) -> dict[int, str]:
             places[cause].append(place)
         listed = [f"  {unit} {listing(some, _PLACES)}: {cause}" for cause, some in places.items()]
         rest = sorted(place for some in list(places.values())[_CAUSES:] for place in some)
-        more = [f"  {unit} {listing(rest, _PLACES)}: see the column problem"] * bool(rest)
+        more = [f"  {unit} {listing(rest, _PLACES)}: see the column problem"] if rest else []
         source = f"{lexicon.source}: " if lexicon.source else ""
         said = f"{source}{len(found):,} of the words cannot be read, and their rows are empty"
         return "\n".join([said, *listed[:_CAUSES], *more])

@@ -134,16 +134,10 @@ class Segmenter:
     def _split(self) -> Callable[[str, bool], list[str]]:
         @cache
         def split(chunk: str, spaced: bool) -> list[str]:
-            is_one, stretches, used = (
-                self.whole or (spaced and self.spaced),
-                chunk.split(),
-                list[str](),
-            )
-            if (
-                is_one
-                and all(s in self.names for s in stretches)
-                and not self._phrases.counts(chunk)
-            ):
+            is_one = self.whole or (spaced and self.spaced)
+            stretches, used = chunk.split(), list[str]()
+            are_names = is_one and all(stretch in self.names for stretch in stretches)
+            if are_names and not self._phrases.counts(chunk):
                 stretches = [self.names[stretch] for stretch in stretches]
             else:
                 text = self.profile.apply(self.without_sources(chunk), used)
@@ -151,7 +145,9 @@ class Segmenter:
                 if not (spaced and self.spaced and all(s in self.known for s in stretches)):
                     stretches = self.tidy(text.replace(ipa.JOIN, "") if is_one else text).split()
             units = [u.replace(ipa.JOIN, "") for s in stretches for u in self._units(s, is_one)]
-            return units + [_RESPELLED] * any(sign not in self._signs for sign in used)
+            if any(sign not in self._signs for sign in used):
+                units.append(_RESPELLED)
+            return units
 
         return split
 
@@ -182,32 +178,12 @@ class Segmenter:
         sounds = ~stresses & ~tones & ~np.isin(units, [END, ipa.SYLLABLE_MARK])
         if not (stresses | tones).any():
             return Transcript(units[1:], batch)
-        labels = batch.labels  # (units,), as are the arrays below
-        nuclei = np.array([s and self._bears(u) for u, s in zip(units, sounds, strict=True)])
-        is_nucleus, is_end, size = nuclei.take(labels), labels == 0, len(units)
-        stops = np.flatnonzero(is_nucleus | is_end)
+        labels, size = batch.labels, len(units)
+        is_stress, is_tone = stresses.take(labels), tones.take(labels)  # (positions,)
+        borne = self._associate(units, sounds, labels, is_stress, is_tone)
 
-        def ahead(marks: Array) -> Array:
-            return stops.take(np.searchsorted(stops, marks))
-
-        # Each position's stress mark, the tone written before it, and the tone written after.
-        borne = np.zeros((3, len(labels)), np.min_scalar_type(size))
-        is_stress, is_tone = stresses.take(labels), tones.take(labels)
-        marks = np.flatnonzero(is_stress)
-        borne[0][ahead(marks)] = labels.take(marks)
-        if tones.any():
-            marks, behind = np.flatnonzero(is_tone), np.flatnonzero(is_nucleus | is_tone | is_end)
-            last = behind.take(np.flatnonzero(is_tone.take(behind)) - 1)  # of those, before a mark
-            # With no nucleus to hand, a consonant bears the tone, as Cantonese m does.
-            hosts, written = np.where(is_nucleus.take(last), last, marks - 1), labels.take(marks)
-            is_step = np.isin(units, list(self._steps)).take(written)
-            # A step goes forward only if there is a nucleus to come.
-            is_step[is_step] = labels.take(ahead(marks[is_step])) != 0
-            trailing = sounds.take(labels.take(hosts)) & ~is_step
-            borne[2][hosts[trailing]] = written[trailing]
-            borne[1][ahead(marks[~trailing])] = written[~trailing]
-
-        hosts = np.flatnonzero(((borne[0] | borne[1] | borne[2]) > 0) & ~is_end)
+        # Each distinct host with its three marks becomes a new segment.
+        hosts = np.flatnonzero(((borne[0] | borne[1] | borne[2]) > 0) & (labels != 0))
         keys = labels.take(hosts)
         for marks in borne:
             keys = keys * size + marks.take(hosts)
@@ -221,6 +197,37 @@ class Segmenter:
         labels = labels.copy()
         labels[hosts] = size + numbers
         return _compact(names, labels.compress(~(is_stress | is_tone)))
+
+    def _associate(
+        self, units: list[str], sounds: Array, labels: Array, is_stress: Array, is_tone: Array
+    ) -> Array:
+        """(3, positions) The stress that each bears, and the tones written before and after it.
+
+        Each is a label, or 0 for none. `sounds` is a mask over the units: those that are segments.
+        """
+        nuclei = np.array([s and self._bears(u) for u, s in zip(units, sounds, strict=True)])
+        is_nucleus, is_end = nuclei.take(labels), labels == 0
+        stops = np.flatnonzero(is_nucleus | is_end)
+
+        def ahead(marks: Array) -> Array:
+            return stops.take(np.searchsorted(stops, marks))
+
+        borne = np.zeros((3, len(labels)), np.min_scalar_type(len(units)))
+        stress, tone_before, tone_after = borne
+        marks = np.flatnonzero(is_stress)
+        stress[ahead(marks)] = labels.take(marks)
+        if is_tone.any():
+            marks, behind = np.flatnonzero(is_tone), np.flatnonzero(is_nucleus | is_tone | is_end)
+            last = behind.take(np.flatnonzero(is_tone.take(behind)) - 1)  # of those, before a mark
+            # With no nucleus to hand, a consonant bears the tone, as Cantonese m does.
+            hosts, written = np.where(is_nucleus.take(last), last, marks - 1), labels.take(marks)
+            is_step = np.isin(units, list(self._steps)).take(written)
+            # A step goes forward only if there is a nucleus to come.
+            is_step[is_step] = labels.take(ahead(marks[is_step])) != 0
+            trailing = sounds.take(labels.take(hosts)) & ~is_step
+            tone_after[hosts[trailing]] = written[trailing]
+            tone_before[ahead(marks[~trailing])] = written[~trailing]
+        return borne
 
     def _toned(self, unit: str, before: str) -> str:
         """A nucleus with the tone that was written before it. Only a step stays in front."""
@@ -308,7 +315,9 @@ class Segmenter:
 
     @cached_property
     def _cohesion(self) -> Cohesion:
-        runs = string.printable if self.whole else string.ascii_uppercase * bool(self._irregular)
+        runs = string.ascii_uppercase if self._irregular else ""
+        if self.whole:
+            runs = string.printable
         names = {name: name for name in self._irregular} | self.profile.graphemes
         return Cohesion.within(names, ipa.VOWELS + runs)
 
@@ -318,7 +327,8 @@ class Segmenter:
 
     @cached_property
     def _tone_characters(self) -> str:
-        tones = ipa.TONE_MARKS + ipa.DIGITS * self.digits
+        tones = ipa.TONE_MARKS + ipa.DIGITS if self.digits else ipa.TONE_MARKS
+        # A regular expression's class cannot be empty, so \0 stands for none, here and below.
         return "".join(mark for mark in tones if mark not in self._in_names) or "\0"
 
     @cached_property

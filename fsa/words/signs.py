@@ -42,12 +42,12 @@ def with_signs_of(profile: Profile, table: Inventory, given: Profile) -> tuple[P
         if (sound := sound_of(name, profile)) and sound != name:
             # The sign is what the name has besides the stress and the tone that the sound shows.
             segment = Segment.of(sound)
-            signs[sound] = name if segment == segment.plain() else _without(name, segment)
+            signs[sound] = name if segment == segment.plain() else _without_prosody(name, segment)
     table = table.subset(kept) if len(kept) < len(table) else table
     return profile, replace(table, signs={**table.signs, **signs})
 
 
-def _without(name: str, segment: Segment) -> str:
+def _without_prosody(name: str, segment: Segment) -> str:
     letters = unicodedata.normalize("NFD", name.lstrip("ˈˌ") if segment.stress else name)
     letters = letters.translate(str.maketrans(ipa.RAISED_DIGITS, ipa.DIGITS))
     for mark in reversed(segment.tone):
@@ -60,13 +60,15 @@ def signed(
 ) -> Inventory:
     """An inventory of IPA segments under the signs that a table has, or a text `uses` most."""
     inverse = _commonest_signs(profile, text, uses)
-    pattern = re.compile("|".join(map(re.escape, sorted(inverse, key=len, reverse=True))) or "$^")
+    longest_first = sorted(inverse, key=len, reverse=True)
+    pattern = re.compile("|".join(map(re.escape, longest_first)) or "$^")  # "$^" matches no letters
     listed = {segment.base: segment.letters for segment in table.parsed} if table else {}
     signs = {}
     for name, segment in zip(inventory.segments, inventory.parsed, strict=True):
         sign = unicodedata.normalize("NFC", pattern.sub(lambda m: inverse[m[0]], segment.letters))
         # A sign must read back as its sound, which `s` and `h` in a row may not.
-        sign = sign if sound_of(sign, profile) == segment.letters else segment.letters
+        if sound_of(sign, profile) != segment.letters:
+            sign = segment.letters
         sign = listed.get(segment.base, sign)
         is_free = table is None or name not in table.labels or name in table.signs
         if sign != segment.letters and is_free:

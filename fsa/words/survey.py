@@ -159,7 +159,7 @@ def _with_unspaced_words(
 
 def _check_numbers(transcript: Transcript, lexicon: Lexicon, known: Collection[str]) -> None:
     """Refuse frequencies that a space parts from their words, which would pass for tones."""
-    numbers = re.compile(r"[0-9]{4}|[0-9][06-9]|[06-9][0-9]")
+    numbers = re.compile(r"[0-9]{4}|[0-9][06-9]|[06-9][0-9]")  # Chao's digits are 1 to 5
     toned = (
         name if name not in known and Segment.of(name).tone else "" for name in transcript.names
     )
@@ -191,8 +191,8 @@ def _named_once(
         renamed[name] = names.setdefault(segment, name if as_typed else segment.name)
         if segment == given and name in listed:
             renamed[name] = name
-    is_mark = {ipa.SYLLABLE_MARK} - set(listed)
-    used = sorted({renamed[name] for name in typed} - is_mark)
-    labels = {name: label for label, name in enumerate([*used, *is_mark], 1)}
+    marks = {ipa.SYLLABLE_MARK} - set(listed)
+    used = sorted({renamed[name] for name in typed} - marks)
+    labels = {name: label for label, name in enumerate([*used, *marks], 1)}
     relabelled = np.array([0, *(labels.get(renamed.get(name, ""), 0) for name in transcript.names)])
     return used, transcript.batch.with_labels(relabelled[transcript.batch.labels])

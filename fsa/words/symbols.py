@@ -43,7 +43,8 @@ def is_spelled(text: Text) -> bool:
     if MOST.says(in_ipa, len(text.words)):
         return False
     verdict = CAPITALIZED.says(spelled, len(text.words))
-    if verdict is False and not text.is_habit(in_ipa) and text.is_habit(text.having(_ORTHOGRAPHIC)):
+    looks_plain = verdict is False and not text.is_common(in_ipa)
+    if looks_plain and text.is_common(text.having(_ORTHOGRAPHIC)):
         verdict = _has_spelling_accents(text)
     if verdict is None:
         answers = {'`written="spelling"`': "if they are spellings", '`written="ipa"`': "if not"}
@@ -67,8 +68,8 @@ def _has_spelling_accents(text: Text) -> bool | None:
     for sign in sorted(text.signs & set(ipa.VOWELS)):
         letter, count = unicodedata.normalize("NFD", sign)[0], text.lines.count(sign)
         vowels[letter] += count
-        accented[letter] += count * (sign in ipa.ACCENTED_VOWELS)
-    if not text.is_habit(accented.total()):
+        accented[letter] += count if sign in ipa.ACCENTED_VOWELS else 0
+    if not text.is_common(accented.total()):
         return False
     [(favourite, _)] = accented.most_common(1)
     if len(vowels) > 1:
@@ -86,8 +87,10 @@ def capital_rows(text: Text, profile: Profile) -> dict[str, str]:
     """The rows that read a spelling's capitals as a profile reads its small letters."""
     small = {sign.replace("İ", "i").lower() for sign in text.signs if sign.isalpha()}
     capitals = {s.upper(): s for s in sorted(small, reverse=True) if len(s.upper()) == 1}
-    capitals |= {"İ": "i"} if "ı" in small or "İ" in text.signs else {}
-    capitals |= {"I": "ı"} if "ı" in small else {}
+    if "ı" in small or "İ" in text.signs:  # Turkish pairs İ with i, and I with ı
+        capitals["İ"] = "i"
+    if "ı" in small:
+        capitals["I"] = "ı"
     accents = Profile(accent_rows())
     rows = {big: profile.rows.get(s, accents.apply(s)) for big, s in capitals.items() if big != s}
     for grapheme, sound in profile.rows.items():
@@ -116,7 +119,7 @@ def has_symbols(text: Text) -> bool:
     """Whether a list is in ASCII and its capitals or signs are sounds, as its digits then are."""
     if not any(re.match(_SYMBOL, sign) for sign in text.signs):
         return False
-    return text.is_habit(text.having(_SYMBOL)) and not text.is_habit(text.having("[^\0-°]"))
+    return text.is_common(text.having(_SYMBOL)) and not text.is_common(text.having("[^\0-°]"))
 
 
 def symbols_as_vowels(text: Text) -> dict[str, bool | None]:
@@ -127,9 +130,8 @@ def symbols_as_vowels(text: Text) -> dict[str, bool | None]:
     symbols = {sign for sign in text.signs if re.match(_SYMBOL, sign)}
     lines = text.lines
     if symbols and has_symbols(text):
-        if mostly(
-            text.having(" "), len(text.words)
-        ):  # a digit on another sign is its stress or tone
+        if mostly(text.having(" "), len(text.words)):
+            # A digit on another sign is its stress or tone.
             lines = re.sub(r"(?<=\S)\d", "", lines)
         symbols |= {sign for sign in f"{ipa.DIGITS}#" if sign in lines}
     bare = re.sub(rf"[ .ˈˌ'\"%/\[\]{ipa.DIACRITICS}-]", "", lines) if symbols else ""
@@ -139,14 +141,14 @@ def symbols_as_vowels(text: Text) -> dict[str, bool | None]:
         other = rf"(?:(?![{re.escape(''.join(symbols))}]){ipa.CONSONANT}|\n)"
         beside = len(re.findall(f"{sign}(?:(?={vowel})|(?<={vowel}.))", bare))
         between = len(re.findall(f"{sign}(?<={other}.)(?={other})", f"\n{bare}"))
-        if text.is_habit(between + beside):
+        if text.is_common(between + beside):
             found[symbol] = MOST.says(between, between + beside)
     return found
 
 
 def script_of(text: Text, vowels: dict[str, bool | None]) -> str | None:
     """The shipped alphabet that reads the words, and best agrees on which symbols are vowels."""
-    if not any(vowels.values()) or text.is_habit(text.having(r" \S\d|^\S\d ")):
+    if not any(vowels.values()) or text.is_common(text.having(r" \S\d|^\S\d ")):
         return None
     # Any ASCII can be read as X-SAMPA, but T or Q may as well be an author's own sign.
     if not any(map(vowels.get, _SIGNATURE)) and not set(_AGREED).issuperset(vowels):

@@ -24,6 +24,7 @@ class Tokenizer:
         # Each known token ends in a zero byte, so that no longer token has the same keys.
         self._width = max(len(token.encode()) for token in known) // 8 + 1
         self._keys = self._split(" ".join(known) + " ")
+        # With over 2n² slots, random multipliers are likely to give n tokens no collision.
         bits = 2 * len(known).bit_length() + 1
         self._shift = np.uint64(64 - bits)
         random = np.random.default_rng(0)

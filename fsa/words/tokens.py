@@ -56,10 +56,9 @@ class Tokens:
         inventory = self.inventory
         found = dict(zip(inventory.segments, inventory.sounds, strict=True))
         found.setdefault(SYLLABLE_MARK, SYLLABLE_MARK)
-        for segment, sound in (
-            zip(inventory.parsed, inventory.sounds, strict=True) if self.any_open else ()
-        ):
-            found.setdefault(segment.letters, Segment.of(sound).letters)
+        if self.any_open:
+            for segment, sound in zip(inventory.parsed, inventory.sounds, strict=True):
+                found.setdefault(segment.letters, Segment.of(sound).letters)
         return found
 
     @cached_property
@@ -70,13 +69,15 @@ class Tokens:
     @cached_property
     def choices(self) -> list[tuple[int, ...]]:
         """The labels that each token from 0 may stand for. The mark stands for none."""
+        fixed = [*((label,) for label in range(self.mark)), ()]
+        if not self.any_open:
+            return fixed
         opened = {
-            self._labels(segment.plain(not stressed, not toned), stressed, toned)
-            for segment in (self.inventory.parsed if self.any_open else ())
+            self._labels(segment.plain(stress=not stressed, tone=not toned), stressed, toned)
+            for segment in self.inventory.parsed
             for stressed, toned in product((False, True), repeat=2)
         }
-        several = sorted(labels for labels in opened if len(labels) > 1)
-        return [*((label,) for label in range(self.mark)), (), *several]
+        return fixed + sorted(labels for labels in opened if len(labels) > 1)
 
     def of(self, transcript: Transcript) -> Batch:
         """A transcript's tokens, with `UNKNOWN` for a segment that is not in the inventory."""
@@ -97,9 +98,9 @@ class Tokens:
         for cell in np.flatnonzero(np.bincount(cells)[4:]).tolist():
             name = transcript.names[cell // 4]
             key = name, bool(cell & 1), bool(cell & 2)
-            tokens[4 + cell] = self._found.get(key) or self._found.setdefault(
-                key, self._token(*key)
-            )
+            if key not in self._token_cache:
+                self._token_cache[key] = self._token(*key)
+            tokens[4 + cell] = self._token_cache[key]
         return batch.with_labels(tokens.take(cells))
 
     def spell(self, batch: Batch) -> list[str]:
@@ -175,7 +176,7 @@ class Tokens:
         return self._by_untied.get(base.replace(TIE, ""), [])
 
     @cached_property
-    def _found(self) -> dict[tuple[str, bool, bool], int]:
+    def _token_cache(self) -> dict[tuple[str, bool, bool], int]:
         return {}
 
     @cached_property
