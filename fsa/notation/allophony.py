@@ -44,6 +44,7 @@ class Allophony:
 
     @cached_property
     def _derivation(self) -> tuple[Inventory, list[list[tuple[int, int]]]]:
+        """The allophones, and for each rule its pairs of an unmarked label and a marked one."""
         symbols, changes = self.inventory, []
         for rule in self.rules:
             targets = natural_class(rule.segments, symbols) & ~symbols.boundary
@@ -53,6 +54,7 @@ class Allophony:
             changes.append(
                 list(zip(np.flatnonzero(targets).tolist(), marked.tolist(), strict=True))
             )
+            # The new feature is - for a target, + for its marked copy, and 0 for all else.
             values = np.concatenate([-targets.astype(int), targets[varies]])
             symbols = symbols.with_variants(varies, rule.mark).with_feature(rule.feature, values)
         return symbols, changes

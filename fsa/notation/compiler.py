@@ -28,7 +28,7 @@ def one_of(labels: Iterable[int]) -> openfst.Fst:
 def regular_language(pattern: Pattern) -> openfst.Fst:
     """The unweighted acceptor of the pattern's strings. No label may be 0, which is ε."""
     limits.check(
-        _Links.of(pattern).arcs,
+        _GlushkovSize.of(pattern).arcs,
         limits.PATTERN_LINKS,
         "ways for one part of the pattern to follow another",
         "use fewer optional parts, as in a* for a? a? a?",
@@ -65,7 +65,7 @@ def matcher(
     return next[:, 1:], next[:, 0] != BLOCKED
 
 
-class _Links(NamedTuple):
+class _GlushkovSize(NamedTuple):
     """The size of a pattern's acceptor without ε: its Glushkov automaton.
 
     It is worked out beforehand because OpenFst cannot be stopped once it has begun.
@@ -80,19 +80,22 @@ class _Links(NamedTuple):
         return self.entries + self.inner
 
     @classmethod
-    def of(cls, pattern: Pattern) -> _Links:
+    def of(cls, pattern: Pattern) -> _GlushkovSize:
         if pattern.kind == "class":
             return cls(len(pattern.labels), 1, 0)
         parts = [cls.of(part) for part in pattern.parts]
         if pattern.kind != "sequence":
             entries, exits, inner = map(sum, zip(*parts, strict=True))
-            return cls(entries, exits, inner + exits * entries * (pattern.kind in ("*", "+")))
+            if pattern.kind in ("*", "+"):
+                inner += exits * entries
+            return cls(entries, exits, inner)
         entries = exits = inner = 0
         may_begin = True
-        for part, links in zip(pattern.parts, parts, strict=True):
-            entries += links.entries * may_begin
-            inner += links.inner + exits * links.entries
-            exits = links.exits + exits * part.optional
+        for part, size in zip(pattern.parts, parts, strict=True):
+            if may_begin:
+                entries += size.entries
+            inner += size.inner + exits * size.entries
+            exits = exits + size.exits if part.optional else size.exits
             may_begin &= part.optional
         return cls(entries, exits, inner)
 
@@ -103,7 +106,7 @@ def counting_acceptor(pattern: Pattern, on_tier: Array) -> CountedAcceptor:
     Segments that are not in `on_tier`, a mask over labels, are invisible to it.
     """
     labels = np.arange(len(on_tier))
-    # Labels that are in the same classes share a column, so the inventory's size costs nothing.
+    # Alphabet compression: labels that are in the same classes share a column.
     traits = [labels == 0, on_tier, *(np.isin(labels, c) for c in set(pattern.classes()))]
     columns, examples = numbered(row_keys(np.column_stack(traits)))
     visible = (True, *on_tier[examples[1:]].tolist())
@@ -131,7 +134,7 @@ def _counting_table(pattern: Pattern, visible: tuple[bool, ...]) -> tuple[Array,
     """
     width = len(visible)
     # Making one deterministic state may take a look at every arc, so many arcs allow few states.
-    most = min(limits.CONSTRAINT_STATES, _MOST_WORK // _Links.of(pattern).arcs)
+    most = min(limits.CONSTRAINT_STATES, _MOST_WORK // _GlushkovSize.of(pattern).arcs)
     next, matched = matcher(regular_language(pattern), width, most)
     counts = matched[next].astype(float)  # an arc into a state that ends a match is a violation
     hidden = ~np.array(visible)

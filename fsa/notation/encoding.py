@@ -122,16 +122,17 @@ class Encoding:
     def attempt(self, words: Sequence[str]) -> Reading:
         """The words' tokens as `marked` gives them, and what is wrong with those that have none."""
         reading = self.reader.attempt(words)
-        reading = reading.with_problems(self._unsound(reading.batch, words))
+        reading = reading.with_problems(self._vowelless_syllables(reading.batch, words))
         return replace(reading, batch=self.marked(reading.batch, words))
 
     def marked(self, tokens: Batch, words: Sequence[str]) -> Batch:
-        """The words' tokens, with syllable marks only if they matter, and then only sound ones."""
-        for index, cause in self._unsound(tokens, words).items():
+        """The words' tokens, with syllable marks only if they matter, and then only valid ones."""
+        if causes := self._vowelless_syllables(tokens, words):
+            index, cause = next(iter(causes.items()))
             raise WordError(cause, index)
         return tokens if self._reads_marks else tokens.without(self.reader.tokens.mark)
 
-    def _unsound(self, tokens: Batch, words: Sequence[str]) -> dict[int, str]:
+    def _vowelless_syllables(self, tokens: Batch, words: Sequence[str]) -> dict[int, str]:
         mark = self.reader.tokens.mark
         if not self._reads_marks or not (tokens.labels == mark).any():
             return {}

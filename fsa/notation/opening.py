@@ -29,5 +29,6 @@ class OpenSegments:
         arcs = [
             (0, token, label, 0) for token in range(1, len(choices)) for label in choices[token]
         ]
-        arcs += [(0, mark, mark, 0)] if self.marks else []
+        if self.marks:
+            arcs.append((0, mark, mark, 0))
         return openfst.pack(openfst.Graph.of(arcs, [True]), "standard")

@@ -69,9 +69,11 @@ class Pattern:
 
     @property
     def optional(self) -> bool:
-        """Whether it matches the empty string."""
-        if self.kind in ("class", "*", "?"):
-            return self.kind != "class"
+        """Whether it is nullable: it matches the empty string."""
+        if self.kind == "class":
+            return False
+        if self.kind in ("*", "?"):
+            return True
         return (any if self.kind == "choice" else all)(part.optional for part in self.parts)
 
     @property
@@ -205,8 +207,7 @@ def _members(kind: str, token: str, inventory: Inventory, text: str, start: int)
     """The mask over labels for one token of the grammar, which stands at `start` in `text`."""
     if kind == "BOUNDARY":
         return inventory.boundary
-    enclosed = kind != "SEGMENT"
-    inside = token[1:-1] if enclosed else token
+    inside, offset = (token, start) if kind == "SEGMENT" else (token[1:-1], start + 1)
     complement = kind in ("MATRIX", "SET") and inside.lstrip().startswith("^")
     if complement:
         inside = inside.replace("^", " ", 1)
@@ -220,7 +221,8 @@ def _members(kind: str, token: str, inventory: Inventory, text: str, start: int)
                 if name[0] not in SIGNS or len(name) == 1:
                     raise InputError(f"{quote(name)} is not a feature value; write +name or -name")
                 members &= inventory.feature(name[1:]) == SIGNS[name[0]]
-                members[0] &= name[0] != "0"
+                if name[0] == "0":
+                    members[0] = False  # [0voice] means segments, and not the boundary
             elif name in inventory.variants:
                 members[inventory.variants[name]] = True
             elif name == "#" and kind == "SET":
@@ -229,5 +231,5 @@ def _members(kind: str, token: str, inventory: Inventory, text: str, start: int)
                 cure = suggestion(name, inventory.bases or inventory.segments)
                 raise InputError(f"unknown segment {quote(name)}; {cure}")
         except InputError as error:
-            raise NotationError(error.message, text, start + enclosed + item.start() + 1) from None
+            raise NotationError(error.message, text, offset + item.start() + 1) from None
     return ~members & ~inventory.boundary if complement else members

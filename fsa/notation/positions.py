@@ -65,8 +65,11 @@ class SyllablePositions:
         # State 1 follows an onset or a mark, where neither a mark nor a coda may come.
         arcs = [(0, len(self.inventory) + 1, 0, 1)] if self.onsets is None else []
         for label in range(1, len(self.inventory) + 1):
-            arcs += [(state, label, label, int(self.consonants[label])) for state in (0, 1)]
-            arcs += [(0, label, int(self.codas[label]), 0)] if self.consonants[label] else []
+            if self.consonants[label]:
+                arcs += [(state, label, label, 1) for state in (0, 1)]
+                arcs.append((0, label, int(self.codas[label]), 0))
+            else:
+                arcs += [(state, label, label, 0) for state in (0, 1)]
         any_position = openfst.pack(openfst.Graph.of(arcs, [True, True]), "standard")
         return any_position @ self._parses()
 
@@ -93,7 +96,7 @@ class SyllablePositions:
 
 
 def _strings(strings: Iterable[Sequence[int]]) -> openfst.Fst:
-    """The acceptor of the given strings of labels, as a tree of their prefixes."""
+    """The acceptor of the given strings of labels, as a trie."""
     whole = set(map(tuple, strings))
     prefixes = sorted({string[:end] for string in whole for end in range(len(string) + 1)})
     states = {prefix: state for state, prefix in enumerate(prefixes)}

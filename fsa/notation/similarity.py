@@ -6,17 +6,18 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.notation.encoding import Encoding
-from fsa.segments.classes import natural_classes
+from fsa.segments.classes import TRIVIAL, natural_classes
 from fsa.segments.inventory import Inventory
 
 _FEATURES_IN_A_CLASS = 3
 _CLASSES = 8_000
-_ACROSS_POSITIONS = 0.5
+_ACROSS_POSITIONS = 0.5  # the factor for a coda beside a symbol that is none
 
 
 def symbol_similarity(encoding: Encoding) -> Array:
     """(labels, labels) The similarity of the symbols' segments, but less for a coda and no coda."""
-    alike = _similarity(encoding.inventory)[np.ix_(*[encoding.segment_labels] * 2)]
+    segments = encoding.segment_labels
+    alike = _similarity(encoding.inventory)[np.ix_(segments, segments)]
     if not encoding.positions:
         return alike
     coda = encoding.symbols.feature("CODA") > 0
@@ -24,13 +25,14 @@ def symbol_similarity(encoding: Encoding) -> Array:
 
 
 def _similarity(inventory: Inventory) -> Array:
-    """For each pair of labels, the natural classes that hold both over those that hold either.
+    """(labels, labels) The natural classes that hold both labels over those that hold either.
 
-    The result has the shape (labels, labels). The word boundary is like nothing else.
+    This Jaccard index is the similarity of Frisch, Pierrehumbert and Broe (2004), but on the
+    classes of few features. The word boundary is like nothing else.
     """
     classes = natural_classes(inventory, most=_CLASSES)
-    # The first three classes say only what is a segment and what is the boundary.
-    members = classes.members[3:][classes.sizes[3:] <= _FEATURES_IN_A_CLASS].astype(float)
+    is_simple = classes.sizes[TRIVIAL:] <= _FEATURES_IN_A_CLASS
+    members = classes.members[TRIVIAL:][is_simple].astype(float)  # (classes, labels)
     both = members.T @ members
     either = both.diagonal()[:, None] + both.diagonal() - both
     return np.maximum(both / np.maximum(either, 1), np.eye(len(both)))
