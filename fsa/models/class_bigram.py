@@ -38,11 +38,8 @@ class ClassBigram(ConditionalModel):
     @cached_property
     def machines(self) -> list[WeightedAcceptor]:
         product = words_acceptor(self.encoding).intersect(Factor().acceptor(self.encoding.symbols))
-        return [
-            WeightedAcceptor.normalized(
-                product.table, product.weighted(self.scores.ravel()).weights
-            )
-        ]
+        scores = product.weighted(self.scores.ravel()).weights  # (states, columns)
+        return [WeightedAcceptor.normalized(product.table, scores)]
 
     def show(self) -> DataFrame:
         names = ("#", *self.encoding.symbols.segments)

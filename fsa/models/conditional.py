@@ -60,10 +60,10 @@ class ConditionalModel(Model):
         columns = np.unique(table.columns[passed])
         possible = np.isfinite(self.machine.weights)
         reached = np.zeros(len(table), bool)
-        fresh = table.next[:, columns][possible[:, columns]]
-        while len(fresh := np.unique(fresh[~reached[fresh]])):
-            reached[fresh] = True
-            fresh = table.next[fresh, 1:][possible[fresh, 1:]]
+        frontier = table.next[:, columns][possible[:, columns]]
+        while len(frontier := np.unique(frontier[~reached[frontier]])):
+            reached[frontier] = True
+            frontier = table.next[frontier, 1:][possible[frontier, 1:]]
         return np.flatnonzero(reached)
 
 

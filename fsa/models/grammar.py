@@ -189,7 +189,8 @@ class Grammar(Model):
         for word, costs in enumerate(counts * self.weights):
             violated = sorted(np.flatnonzero(counts[word]), key=lambda j: -costs[j])
             lines = [(self.labels[j], f"{counts[word, j]:g}", costs[j]) for j in violated]
-            if -np.inf < (rest := scores["penalty"][word] - costs.sum()) < -1e-6:
+            rest = scores["penalty"][word] - costs.sum()
+            if -np.inf < rest < -1e-6:  # more than rounding
                 lines.append(("(its other readings)", "", rest))
             head, tail = ([scores[name][word] for name in some] for some in (SCORE_COLUMNS, notes))
             for line in lines or [("", "", np.nan)]:

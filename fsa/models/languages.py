@@ -18,6 +18,8 @@ from fsa.notation.compiler import requiring_acceptor
 from fsa.notation.constraints import Constraint
 from fsa.notation.encoding import Encoding
 
+_PATHS_PER_WORD = 1_000  # past this, the search for distinct words gives up
+
 
 def matching(encoding: Encoding, pattern: Constraint | str) -> WeightedAcceptor:
     """The machine that gives weight 0 to the words that contain a match, and blocks the rest."""
@@ -42,21 +44,26 @@ def score_language(
         lattice = _compose(model, words) @ allowed.to_fst()
     else:
         lattice = _compose(model, words @ _imported(model, language))
-    penalty, priced = _total(openfst.unpack(lattice)), _priced(model, lattice)
-    logprob = -model.log_normalizer - _total(_priced(model, lattice @ _symbol_lengths(model)))
-    total = _total(priced) if model.symbol_costs.any() else penalty
-    if total == -np.inf and (priced.weights < 0).any():
+    penalty, with_costs = _total(openfst.unpack(lattice)), _with_symbol_costs(model, lattice)
+    within_length = _with_symbol_costs(model, lattice @ _symbol_lengths(model))
+    logprob = -model.log_normalizer - _total(within_length)
+    total = _total(with_costs) if model.symbol_costs.any() else penalty
+    if total == -np.inf and (with_costs.weights < 0).any():
         raise InputError(
             "the language has no best words, as ever longer ones score better; bound it"
         )
-    lattice = openfst.pack(priced)
-    names, wanted = model.inventory.segments, best
+    return penalty, float(logprob), _best_words(openfst.pack(with_costs), model, best)
+
+
+def _best_words(lattice: openfst.Fst, model: Scorer, count: int) -> list[str]:
+    """The distinct words among the k shortest paths. k grows, as a word may have many paths."""
+    names, k = model.inventory.segments, count
     while True:
-        paths = openfst.best_paths(lattice, wanted) if wanted else []
+        paths = openfst.best_paths(lattice, k) if k else []
         found = dict.fromkeys(" ".join(names[i - 1] for i in labels) for labels, _ in paths)
-        if len(found) >= best or len(paths) < wanted or wanted > 1000 * best:
-            return penalty, float(logprob), list(found)[:best]
-        wanted *= 4
+        if len(found) >= count or len(paths) < k or k > _PATHS_PER_WORD * count:
+            return list(found)[:count]
+        k *= 4
 
 
 def all_words(segments: int) -> openfst.Fst:
@@ -64,7 +71,7 @@ def all_words(segments: int) -> openfst.Fst:
     return openfst.pack(_lengths(segments, None))
 
 
-def _priced(model: Scorer, lattice: openfst.Fst) -> openfst.Graph:
+def _with_symbol_costs(model: Scorer, lattice: openfst.Fst) -> openfst.Graph:
     """The lattice with the costs that `logprob` adds to the penalty."""
     graph = openfst.unpack(lattice)
     return replace(graph, weights=graph.weights + model.symbol_costs[graph.outputs])
@@ -100,7 +107,7 @@ def _imported(model: Scorer, language: openfst.Fst) -> openfst.Fst:
 
 
 def _total(graph: openfst.Graph) -> float:
-    """The total weight of a connected machine, with or without cycles."""
+    """A connected machine's shortest distance in the log semiring, or -inf if that diverges."""
     from scipy.sparse import csr_array
 
     if graph.start < 0:
@@ -110,8 +117,8 @@ def _total(graph: openfst.Graph) -> float:
     size = len(graph.finals)
     matrix = csr_array((np.exp(-graph.weights), (graph.sources, graph.targets)), (size, size))
     try:
-        onward = path_sums(matrix, np.exp(-graph.finals), patient=True)
+        backward = path_sums(matrix, np.exp(-graph.finals), patient=True)
     except DivergenceError:
         return -np.inf
     with np.errstate(divide="ignore"):
-        return float(-np.log(onward[graph.start]))
+        return float(-np.log(backward[graph.start]))

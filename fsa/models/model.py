@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 import pynini
@@ -44,6 +44,12 @@ class LanguageScore:
     best: DataFrame
 
 
+class _Scores(NamedTuple):
+    columns: Columns
+    faults: Reading  # the words that could not be read; its batch is empty
+    respelled: list[tuple[Array, list[str]]]  # some rows, and the segments used for each
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Scorer):
     """A grammar, a PDFA, an n-gram machine or a class bigram."""
@@ -79,28 +85,26 @@ class Model(Scorer):
             raise InputError(f"unknown engine {engine!r}; use table or pynini")
         lexicon = prepared(words, self.reader)
         lexicon = lexicon if names is None else replace(lexicon, typed=names)
-        scores, reading, shown = self._scores(lexicon, violations, engine)
-        problems = reading.hopeless
-        if reading.unseen:
-            stand_ins = StandIns.of(self.inventory, set().union(*reading.unseen.values()))
-            rows = sorted(reading.unseen)
+        scores, faults, respelled = self._scores(lexicon, violations, engine)
+        problems = faults.hopeless
+        if faults.unseen:  # those words are scored again, by a model with stand-ins
+            stand_ins = StandIns.of(self.inventory, set().union(*faults.unseen.values()))
+            rows = sorted(faults.unseen)
             model, others = self.with_stand_ins(stand_ins), lexicon.take(rows)
             if model.reader.substitutes:
                 others = replace(others, changed=frozenset(range(len(rows))))
-            again, failed, respelled = model._scores(others, violations, engine)
+            again, failed, also_respelled = model._scores(others, violations, engine)
             for name, column in again.items():
                 scores[name] = scores[name].astype(np.result_type(scores[name], column))
                 scores[name][rows] = column
             problems |= {rows[place]: cause for place, cause in failed.problems.items()}
-            shown += [(np.array(rows)[places], texts) for places, texts in respelled]
-        return results(lexicon, scores, problems, shown)
+            respelled += [(np.array(rows)[places], texts) for places, texts in also_respelled]
+        return results(lexicon, scores, problems, respelled)
 
-    def _scores(
-        self, lexicon: Lexicon, violations: bool, engine: Engine
-    ) -> tuple[Columns, Reading, list[tuple[Array, list[str]]]]:
-        """The columns of numbers, what could not be read, and the respelled rows' segments."""
+    def _scores(self, lexicon: Lexicon, violations: bool, engine: Engine) -> _Scores:
+        """The words' numbers, by the model's own segments alone."""
         parts: list[Columns] = []
-        faults, shown = Reading(Batch.of([])), []
+        faults, respelled = Reading(Batch.of([])), []
         is_respelled = np.zeros(len(lexicon), bool)
         is_respelled[list(lexicon.changed)] = True
         for first in range(0, max(len(lexicon), 1), _CHUNK):
@@ -110,7 +114,7 @@ class Model(Scorer):
             faults.unseen.update((first + i, segments) for i, segments in reading.unseen.items())
             is_respelled[first + reading.respelled] = True
             if len(rows := np.flatnonzero(is_respelled[first : first + _CHUNK])):
-                shown.append((first + rows, self.reader.tokens.spell(tokens.take(rows))))
+                respelled.append((first + rows, self.reader.tokens.spell(tokens.take(rows))))
             batch = self.encoding.annotate(tokens)  # tokens → symbols
             by_table = engine == "table"
             penalties = self.penalties(batch) if by_table else self.composed_penalties(tokens)
@@ -120,9 +124,10 @@ class Model(Scorer):
                 if not possible.all():
                     counts = {k: np.where(possible, v, np.nan) for k, v in counts.items()}
                 parts[-1] |= counts
-        if len(parts) == 1:
-            return parts[0], faults, shown
-        return {k: np.concatenate([part[k] for part in parts]) for k in parts[0]}, faults, shown
+        columns = parts[0]
+        if len(parts) > 1:
+            columns = {name: np.concatenate([part[name] for part in parts]) for name in columns}
+        return _Scores(columns, faults, respelled)
 
     def violations(self, batch: Batch) -> Columns:
         """Each constraint's violations by words given as symbols."""

@@ -26,11 +26,19 @@ if TYPE_CHECKING:
 class Ngram(ConditionalModel):
     """P(s | h) ∝ mass(h, s) + backoff(h) × P(s | shorter(h)), over the symbols that may follow h.
 
-    The contexts h are the states, numbered by length, and `levels[n]` is the first of length n.
-    Context 0 is empty, and context 1 + s is the symbol s, with `#` as symbol 0. A context is
-    `oldest[h]` followed by the context `shorter[h]`. Below the empty context, and below every
-    context unless `interpolated`, P is uniform. `grams` are the cells `h × width + s` that have
-    `masses`, and `openings` are the cells that lead to each context from length 2 on.
+    The contexts h are the states, numbered by length. Context 0 is empty, and context 1 + s is
+    the symbol s, with `#` as symbol 0. The n-gram (h, s) is numbered h × width + s.
+
+    Attributes:
+        order: The symbols in an n-gram.
+        levels: (lengths + 1,) The first context of each length.
+        shorter: (contexts,) The back-off state: the context less its oldest symbol.
+        oldest: (contexts,) That symbol.
+        openings: (contexts of two symbols or more,) The n-gram whose arc leads to each.
+        backoffs: (contexts,) The back-off weights.
+        grams: (n-grams,) The n-grams that have counts, in order.
+        masses: (n-grams,) Their discounted relative frequencies.
+        interpolated: If not, every context backs off to the uniform P, as the empty one does.
     """
 
     order: int
@@ -56,14 +64,14 @@ class Ngram(ConditionalModel):
     def _listed_states(self) -> Array:
         """The states of the full-length and word-initial contexts that have counts."""
         if self.order == 1:
-            return np.array([self._open_state])
+            return np.array([self._unrestricted_state])
         contexts = np.unique(self.grams // self._width)
         full = (contexts >= self.levels[-2]) | ((self.oldest[contexts] == 0) & (contexts > 0))
         return contexts[full]
 
     @property
-    def _open_state(self) -> int:
-        """A one-symbol context that anything may follow."""
+    def _unrestricted_state(self) -> int:
+        """A one-symbol context that anything may follow: a vowel's, or else the first symbol's."""
         return 1 + int(self.inventory.vowels.argmax()) if self.encoding.positions else 2
 
     @property
@@ -77,16 +85,7 @@ class Ngram(ConditionalModel):
         next = self._transitions()
         copied = self._initial_onset_states(next)
         probabilities = np.empty((count + len(copied), width))
-        for first, last in pairwise(self.levels):
-            rows = probabilities[first:last]
-            rows[:] = (
-                probabilities[self.shorter[first:last]]
-                if first and self.interpolated
-                else 1 / width
-            )
-            rows *= self.backoffs[first:last, None]
-            held = slice(*np.searchsorted(self.grams, [first * width, last * width]))
-            probabilities.ravel()[self.grams[held]] += self.masses[held]
+        self._interpolate(probabilities)
 
         # A run of onsets that began the word may end it, and one after a vowel may not, so the
         # contexts that it passes through are doubled.
@@ -103,8 +102,24 @@ class Ngram(ConditionalModel):
         next[0], probabilities[0] = next[1], probabilities[1]
         return [WeightedAcceptor.normalized(Table(np.arange(width), next), probabilities)]
 
+    def _interpolate(self, probabilities: Array) -> None:
+        """Fill each context's row of (states, symbols) with P(s | h), shortest contexts first."""
+        width = self._width
+        for first, last in pairwise(self.levels):
+            rows = probabilities[first:last]
+            if first and self.interpolated:
+                rows[:] = probabilities[self.shorter[first:last]]
+            else:
+                rows[:] = 1 / width
+            rows *= self.backoffs[first:last, None]
+            held = slice(*np.searchsorted(self.grams, [first * width, last * width]))
+            probabilities.ravel()[self.grams[held]] += self.masses[held]
+
     def _transitions(self) -> Array:
-        """For each context and symbol, the longest context that the two end in."""
+        """(contexts, symbols) The longest context that the two end in.
+
+        Back-off arcs are failure transitions, and are compiled away as in Aho and Corasick (1975).
+        """
         width = self._width
         next = np.empty((len(self.shorter), width), np.int32)
         next[0] = 1 + np.arange(width)
@@ -117,19 +132,20 @@ class Ngram(ConditionalModel):
         return next
 
     def _initial_onset_states(self, next: Array) -> Array:
+        """The contexts that onsets alone lead to from the word's start."""
         reached = np.zeros(len(next), bool)
         if self.encoding.positions:
-            onsets, fresh = self._onsets, np.ones(1, int)
-            while len(fresh):
-                fresh = np.unique(next[np.ix_(fresh, onsets)])
-                fresh = fresh[~reached[fresh]]
-                reached[fresh] = True
+            onsets, frontier = self._onsets, np.ones(1, int)
+            while len(frontier):
+                frontier = np.unique(next[np.ix_(frontier, onsets)])
+                frontier = frontier[~reached[frontier]]
+                reached[frontier] = True
         return np.flatnonzero(reached)
 
     def _legal_states(self, legal: Table) -> Array:
         """The state of the acceptor of words that goes with each context, word-medially."""
         states = np.zeros(len(self.shorter), np.intp)
-        medial = legal.next[0, legal.columns[self._open_state - 1]]
+        medial = legal.next[0, legal.columns[self._unrestricted_state - 1]]
         states[2 : self.levels[2]] = legal.next[medial, legal.columns[1:]]
         for first, last in pairwise(self.levels[2:]):
             states[first:last] = states[self.shorter[first:last]]
@@ -146,7 +162,8 @@ class Ngram(ConditionalModel):
         if self.order > 1:
             listed = np.isin(states, self._listed_states)
             states, symbols = states[listed], symbols[listed]
-        weights = self.machine.weights[states if self.order > 1 else self._open_state, symbols]
+        sources = states if self.order > 1 else self._unrestricted_state
+        weights = self.machine.weights[sources, symbols]
         return frame(
             {
                 "constraint": [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product as tuples
@@ -17,7 +17,7 @@ from fsa.errors import InputError, quote, suggestion
 from fsa.machines import openfst
 from fsa.machines.counted import CountedAcceptor
 from fsa.machines.factored import FactorProduct
-from fsa.machines.table import Table
+from fsa.machines.table import BLOCKED, Table
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.models.conditional import ConditionalModel, words_acceptor
 from fsa.models.scorer import nearest_symbols, say_features_stand_in
@@ -93,17 +93,14 @@ class Factor:
         """For each new label, an old one that this factor cannot tell from it, else the nearest."""
         if not self.features:
             return nearest
-        keys = [
-            map(
-                tuple,
-                np.column_stack(
-                    [self.tier.members(s), s.boundary, *map(s.feature, self.features)]
-                ).tolist(),
-            )
-            for s in (old, new)
-        ]
-        labels = {key: label for label, key in enumerate(keys[0])}
-        return np.array([labels.get(key, near) for key, near in zip(keys[1], nearest, strict=True)])
+
+        def keys(symbols: Inventory) -> Iterator[tuple[int, ...]]:
+            values = map(symbols.feature, self.features)
+            columns = [self.tier.members(symbols), symbols.boundary, *values]
+            return map(tuple, np.column_stack(columns).tolist())
+
+        labels = {key: label for label, key in enumerate(keys(old))}
+        return np.array([labels.get(k, near) for k, near in zip(keys(new), nearest, strict=True)])
 
     def histories(self, count: int) -> list[tuple[int, ...]]:
         """The states, for `count` values: the last values seen, fewer near the word's start."""
@@ -118,13 +115,14 @@ class Factor:
         values, names = self.values(symbols)
         width = len(names)
         states = {history: state for state, history in enumerate(self.histories(width - 1))}
-        next = np.array(
-            [
-                [0, *(states[(*h, v)[len(h) + 2 > self.order :]] for v in range(1, width)), state]
-                for h, state in states.items()
-            ],
-            np.int32,
-        )
+
+        def after(history: tuple[int, ...], value: int) -> int:
+            longer = (*history, value)
+            return states[longer if len(longer) < self.order else longer[1:]]
+
+        # Column 0 ends the word, and the last is a self-loop for the symbols off the tier.
+        rows = [[0, *(after(h, v) for v in range(1, width)), state] for h, state in states.items()]
+        next = np.array(rows, np.int32)
         cells = np.arange(len(states))[:, None] * width + np.arange(width + 1)
         table = Table(np.where(values < 0, width, values), next)
         return CountedAcceptor.of(table, np.arange(width + 1) < width, cells)
@@ -161,15 +159,14 @@ class Pdfa(ConditionalModel):
         cls, encoding: Encoding, factors: Sequence[Factor], weights: Array, product: FactorProduct
     ) -> Pdfa:
         """The normalised product of factors with these weights."""
-        table, totals = product.table, product.weighted(weights).weights
-        # Zeros can leave a state with no way to end a word. Such a state ends it at once.
-        possible, ends = np.isfinite(totals), np.isfinite(totals[:, 0])
-        while (more := (possible[:, 1:] & ends[table.next[:, 1:]]).any(axis=1) & ~ends).any():
-            ends |= more
-        totals[~ends] = np.where(np.arange(table.width) == 0, 0, np.inf)
-        totals[:, 1:][~ends[table.next[:, 1:]] & (table.next[table.next[:, 1:], 0] < 0)] = np.inf
-        lowest = np.nan_to_num(totals.min(axis=1, keepdims=True), posinf=0)
-        machine = WeightedAcceptor.normalized(table, np.exp(lowest - totals))
+        table, costs = product.table, product.weighted(weights).weights  # (states, columns)
+        # Zeros can leave a state that is not coaccessible. Such a state ends the word at once,
+        # and if no word may end there, the arcs into it are cut.
+        targets, live = table.next[:, 1:], _coaccessible(table, np.isfinite(costs))
+        costs[~live] = np.where(np.arange(table.width) == 0, 0, np.inf)
+        costs[:, 1:][~live[targets] & (table.next[targets, 0] == BLOCKED)] = np.inf
+        lowest = np.nan_to_num(costs.min(axis=1, keepdims=True), posinf=0)  # against underflow
+        machine = WeightedAcceptor.normalized(table, np.exp(lowest - costs))
         return cls(encoding, tuple(factors), weights, machine)
 
     @property
@@ -196,14 +193,15 @@ class Pdfa(ConditionalModel):
             acceptors.append(replace(acceptor, table=replace(acceptor.table, columns=columns)))
         machine = FactorProduct.of(words_acceptor(encoding).table, acceptors).weighted(self.weights)
         is_old = [True, *(name in old.labels for name in new.segments)]
-        shares = np.bincount(machine.table.columns, is_old)  # (columns,)
+        multiplicities = np.bincount(machine.table.columns, is_old)  # (columns,) of old symbols
         lowest = np.nan_to_num(machine.weights.min(axis=1, keepdims=True), posinf=0)
-        totals = np.exp(lowest - machine.weights) @ shares  # (states,)
+        totals = np.exp(lowest - machine.weights) @ multiplicities  # (states,)
         weights = machine.weights - lowest + np.log(np.where(totals > 0, totals, 1))[:, None]
         return replace(self, encoding=encoding, product=WeightedAcceptor(machine.table, weights))
 
     @cached_property
     def _cells(self) -> list[Array]:
+        """Each factor's weights, of shape (states, values)."""
         shapes = [factor.shape(self.encoding.symbols) for factor in self.factors]
         blocks = np.split(self.weights, np.cumsum(np.prod(shapes, axis=1))[:-1])
         return [block.reshape(shape) for block, shape in zip(blocks, shapes, strict=True)]
@@ -224,10 +222,11 @@ class Pdfa(ConditionalModel):
     def state_names(self, factor: Factor) -> list[str]:
         """What each of a factor's states remembers."""
         names = factor.values(self.encoding.symbols)[1]
-        return [
-            " ".join(["#"] * (len(history) + 1 < factor.order) + [names[v] for v in history])
-            for history in factor.histories(len(names) - 1)
-        ]
+        states = []
+        for history in factor.histories(len(names) - 1):
+            is_initial = len(history) < factor.order - 1
+            states.append(" ".join(names[v] for v in ((0, *history) if is_initial else history)))
+        return states
 
     def show(self) -> DataFrame:
         rows = [
@@ -250,7 +249,15 @@ class Pdfa(ConditionalModel):
         )
 
 
+def _coaccessible(table: Table, possible: Array) -> Array:
+    """(states,) Whether each can reach the word's end by `possible` arcs, (states, columns)."""
+    found = possible[:, 0].copy()
+    while (more := (possible[:, 1:] & found[table.next[:, 1:]]).any(axis=1) & ~found).any():
+        found |= more
+    return found
+
+
 def _surprisals(cells: Array) -> Array:
-    """A factor's weights shifted so that each state's probabilities sum to 1."""
-    finite = np.minimum(cells, 1e4).ravel()
+    """(states, values) -log P(value | state): a factor's weights, normalised at each state."""
+    finite = np.minimum(cells, 1e4).ravel()  # `log_sum_exp` needs a finite value in each row
     return cells + log_sum_exp(-finite, np.arange(len(cells)) * cells.shape[1])[:, None]

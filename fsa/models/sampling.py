@@ -26,9 +26,10 @@ from fsa.words.lexicon import as_lexicon
 from fsa.words.rows import retold
 from fsa.words.substrings import Substrings
 
-_ROUND = 20_000
-_BARREN_ROUNDS = 40
-_STEEPEST = 24.0
+_ROUND = 20_000  # the most words that are drawn at once
+_FRUITLESS_ROUNDS = 40  # in a row, before giving up
+_STEEPEST = 24.0  # the largest tilt, either way
+_ON_TARGET = 0.25  # a mean penalty this close to its target ends the search for a tilt
 _NEAR = 2.0  # a mean penalty this close to the band gives enough draws inside it
 _LENGTH_BOUNDS = (30, 60, 120)
 
@@ -55,31 +56,32 @@ def sample(
     random, encoding = np.random.default_rng(seed), model.encoding
     shortest, longest = _length_range(length, model.longest)
     banned = _Banned(conditions.exclude, model)
-    source = _Source(model, shortest, longest, plain=length is None)
+    proposal = _Proposal(model, shortest, longest, plain=length is None)
     if pattern is not None:
-        source.restrict(matching(encoding, pattern))
-    accept = None if penalty is None else source.aim(*penalty, random)
+        proposal.restrict(matching(encoding, pattern))
+    accept = None if penalty is None else proposal.tilt_to_band(*penalty, random)
 
     words: list[str] = []
-    size, barren = min(max(2 * count, 1000), _ROUND), 0
+    size, fruitless = min(max(2 * count, 1000), _ROUND), 0
     while len(words) < count:
-        batch = source.partition().sample(size, random)
+        batch = proposal.partition().sample(size, random)
         drawn, before = encoding.written(batch).words(), len(words)
         spelled = encoding.spell(batch, marks)
-        kept = source.admits(batch) if accept is None else source.admits(batch) & accept(batch)
+        kept = proposal.admits(batch) if accept is None else proposal.admits(batch) & accept(batch)
         wasted = [index for index, word in enumerate(drawn) if word in banned]
         for index in np.flatnonzero(kept):
             if drawn[index] not in banned:
                 words.append(spelled[index])
                 if conditions.distinct:
                     banned.exact.add(drawn[index])
-        barren = barren + 1 if len(words) == before else 0
-        if barren > _BARREN_ROUNDS:
+        fruitless = fruitless + 1 if len(words) == before else 0
+        if fruitless > _FRUITLESS_ROUNDS:
             raise _too_few(words)
+        # If most draws are banned, take those words out of the machine.
         if len(words) < count and len(wasted) > size // 2:
             try:
-                source.restrict(_avoiding(batch.take(np.array(wasted)), model))
-                source.partition()
+                proposal.restrict(_avoiding(batch.take(np.array(wasted)), model))
+                proposal.partition()
             except InputError:
                 raise _too_few(words) from None
         size = min(2 * size, _ROUND)
@@ -90,8 +92,8 @@ def _too_few(words: list[str]) -> InputError:
     return InputError(f"only {len(words):,} words were found; loosen the conditions")
 
 
-class _Source:
-    """The model's machine as the conditions narrow and tilt it."""
+class _Proposal:
+    """What words are drawn from: the machine, restricted, with q ∝ p × exp(tilt × penalty)."""
 
     def __init__(self, model: Scorer, shortest: int, longest: int | None, plain: bool) -> None:
         self.model, self.shortest, self.longest = model, shortest, longest
@@ -126,10 +128,13 @@ class _Source:
         costs = self.model.column_costs(self.machine.table)
         return np.nan_to_num(self.machine.weights - costs, posinf=0)
 
-    def aim(self, low: float, high: float, random: np.random.Generator) -> Callable[[Batch], Array]:
+    def tilt_to_band(
+        self, low: float, high: float, random: np.random.Generator
+    ) -> Callable[[Batch], Array]:
         """Tilt the weights until the mean penalty is in the band, however rare the band is.
 
-        Returns the test that keeps a draw, with the odds that undo the tilt exactly.
+        Returns the rejection step. It keeps a draw in the band with the probability
+        exp(-tilt × (penalty - target)), which undoes the tilt exactly.
         """
         if not low <= high:
             raise InputError("the penalty band is empty; give its lower end first")
@@ -137,40 +142,38 @@ class _Source:
         # With several parses a path outweighs its word by no fixed amount, so only an upward
         # tilt can be undone.
         lowest = 0.0 if encoding.positions and encoding.onsets is None else -_STEEPEST
-        target = min(max(self._mean(), low), high)
+        target = min(max(self._mean_penalty(), low), high)
         if not self._tilt_to(target, lowest) and self.longest is None and self.tilt < 0:
             # Only long words score so low, and a tilt towards them has no finite total.
-            for self.longest in _LENGTH_BOUNDS:
+            for bound in _LENGTH_BOUNDS:
+                self.longest = bound
                 if self._tilt_to(target, lowest):
                     break
             notify(f"the words have at most {self.longest} segments; `length` sets another bound")
 
         def accept(batch: Batch) -> Array:
             scores = self.model.penalties(encoding.annotate(encoding.written(batch)))
-            log_odds = -self.tilt * (self.model.penalties(batch) - target)
-            return (
-                (low <= scores)
-                & (scores <= high)
-                & (-random.exponential(size=len(batch)) < log_odds)
-            )
+            log_acceptance = -self.tilt * (self.model.penalties(batch) - target)
+            log_uniform = -random.exponential(size=len(batch))
+            return (low <= scores) & (scores <= high) & (log_uniform < log_acceptance)
 
         return accept
 
     def _tilt_to(self, target: float, lowest: float) -> bool:
         """Bisect for the tilt whose mean penalty is near a target, and say if there is one."""
         self.tilt, self._partition = 0.0, None
-        mean = self._mean()
+        mean = self._mean_penalty()
         safe, beyond = 0.0, (_STEEPEST if target > mean else lowest)
         # Upwards, the mean grows fast just before the total diverges. Downwards it may never.
         finest = 0.2 if self.longest is None and target < mean else 1e-4
-        while abs(mean - target) >= 0.25 and abs(beyond - safe) > finest:
+        while abs(mean - target) >= _ON_TARGET and abs(beyond - safe) > finest:
             self.tilt, self._partition = (safe + beyond) / 2, None
             try:
-                reached = self._mean()
+                reached = self._mean_penalty()
             except DivergenceError:
                 beyond = self.tilt
                 continue
-            if abs(reached - target) < 0.25:
+            if abs(reached - target) < _ON_TARGET:
                 return True
             if (reached < target) == (mean < target):
                 safe, mean = self.tilt, reached
@@ -179,7 +182,7 @@ class _Source:
         self.tilt, self._partition = safe, None
         return abs(mean - target) < _NEAR
 
-    def _mean(self) -> float:
+    def _mean_penalty(self) -> float:
         return float((self.partition().expected() * self._penalties()).sum())
 
 
@@ -214,15 +217,19 @@ class _Banned:
         self._open: dict[tuple[int, ...], list[list[tuple[int, ...]]]] = defaultdict(list)
         mark = reader.tokens.mark
         for index, word in enumerate(reading.batch.without(mark).words()):
-            if index not in reading.problems and max(word) < mark:
+            if index in reading.problems:
+                continue
+            if max(word) < mark:
                 self.exact.add(word)
-            elif index not in reading.problems:
+            else:
                 options = [choices[token] for token in word]
                 self._open[tuple(self._bases[labels[0]] for labels in options)].append(options)
 
     def __contains__(self, word: tuple[int, ...]) -> bool:
-        if word in self.exact or not self._open:
-            return word in self.exact
+        if word in self.exact:
+            return True
+        if not self._open:
+            return False
         alike = self._open.get(tuple(self._bases[label] for label in word), [])
         return any(all(map(tuple.__contains__, options, word)) for options in alike)
 
@@ -231,8 +238,9 @@ def _avoiding(batch: Batch, model: Scorer) -> WeightedAcceptor:
     """The machine that accepts everything but these words, in any of their readings."""
     trie, ends = Trie.of(Substrings.of(model.encoding.written(batch)))
     listed = trie.to_table(ends, len(model.inventory)).next
-    # The complement: every other string goes to a last state, and the final states change places.
+    # The complement: every other string goes to a sink state, and the final states change places.
     next = np.pad(listed, ((0, 1), (0, 0)), constant_values=BLOCKED)
-    is_final, next[next == BLOCKED] = next[:, 0] == 0, len(listed)
+    is_final = next[:, 0] == 0
+    next[next == BLOCKED] = len(listed)
     next[:, 0] = np.where(is_final, BLOCKED, 0)
     return WeightedAcceptor.accepting(Table(model.encoding.segment_labels, next))

@@ -55,10 +55,9 @@ class Scorer(BaseModel):
         is_open = batch.any(batch.labels > len(self.encoding.symbols))
         if is_open.mean() > 0.5:  # sorting out the few others would cost more than it saves
             return self._lazy_product.total(batch, self.encoding.readings)
-        words, closed = (
-            np.flatnonzero(is_open),
-            np.minimum(batch.labels, len(self.encoding.symbols)),
-        )
+        # All are walked with any symbol for an open code, and the open words then scored again.
+        words = np.flatnonzero(is_open)
+        closed = np.minimum(batch.labels, len(self.encoding.symbols))
         penalties = self.penalties(batch.with_labels(closed))
         penalties[words] = self.penalties(batch.take(words))
         return penalties
@@ -71,7 +70,7 @@ class Scorer(BaseModel):
 
     def logprob(self, penalties: Array, batch: Batch) -> Array:
         """The natural log probability of encoded words with these penalties."""
-        logprob = (0.0 - penalties) - self.log_normalizer
+        logprob = (0.0 - penalties) - self.log_normalizer  # -penalties could give -0.0
         if self.symbol_costs.any() and len(batch):
             logprob -= np.add.reduceat(self._code_costs.take(batch.labels), batch.starts)
         if self.longest is not None:
@@ -138,7 +137,7 @@ class Scorer(BaseModel):
     @cached_property
     def _code_costs(self) -> Array:
         """`symbol_costs` for each code, all of whose readings cost the same."""
-        return self.symbol_costs[[(labels or (0,))[0] for labels in self.encoding.readings]]
+        return self.symbol_costs[[labels[0] if labels else 0 for labels in self.encoding.readings]]
 
     @cached_property
     def _lazy_product(self) -> LazyProduct:

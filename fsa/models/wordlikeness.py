@@ -118,7 +118,8 @@ class Wordlikeness(Model):
         encoding = self.encoding.with_stand_ins(stand_ins)
         nearest = nearest_symbols(self.encoding, encoding, stand_ins)
         is_new = np.arange(len(stand_ins.nearest)) > len(self.inventory)
-        rarity = (is_new * np.log1p(self.counts[stand_ins.nearest]))[encoding.segment_labels]
+        surcharges = np.where(is_new, np.log1p(self.counts[stand_ins.nearest]), 0)  # (segments,)
+        rarity = surcharges[encoding.segment_labels]
         first, *others = self.parts
         parts = first.read_as(nearest, rarity), *(part.read_as(nearest, 0) for part in others)
         return replace(self, encoding=encoding, parts=parts)
