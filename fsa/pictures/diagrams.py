@@ -17,10 +17,11 @@ from fsa.models.model import Model
 from fsa.models.pdfa import Pdfa
 from fsa.notation.constraints import Constraint
 from fsa.pictures.plots import RED
-from fsa.segments.classes import natural_classes
+from fsa.segments.classes import TRIVIAL, natural_classes
 from fsa.segments.inventory import Inventory
 
 _SMALLER = "draw one constraint or one factor, or the weights"
+_SEGMENTS_ON_A_LINE = 6
 
 
 def draw_constraints(constraints: Iterable[Constraint | str] | str, inventory: Inventory) -> Any:
@@ -137,19 +138,18 @@ def _diagram(
     graph = blank_diagram(title)
     describe, reached, arrows = describer(symbols, known or {}), [0], 0
     segmental = np.isin(np.arange(table.width), table.columns[1:])
-    for state in reached:
+    for state in reached:  # breadth first: the list grows as it is read
         final = np.isfinite(machine.weights[state, 0])
         mark = weight(state * table.width) if final else ""
         name = (states[state] if states else str(state)) + (f"\nend / {mark}" if mark else "")
-        graph.node(
-            str(state), text(name), shape="circle", peripheries=str(1 + final), **colour(mark)
-        )
+        rings = "2" if final else "1"
+        graph.node(str(state), text(name), shape="circle", peripheries=rings, **colour(mark))
         groups = defaultdict(list)
         for column in np.flatnonzero(np.isfinite(machine.weights[state]) & segmental).tolist():
-            groups[int(table.next[state, column]), weight(state * table.width + column)].append(
-                column
-            )
-        limits.check(arrows := arrows + len(groups), limits.DRAWN_ARCS, "arcs to draw", _SMALLER)
+            arc = state * table.width + column
+            groups[int(table.next[state, column]), weight(arc)].append(column)
+        arrows += len(groups)
+        limits.check(arrows, limits.DRAWN_ARCS, "arcs to draw", _SMALLER)
         for (target, mark), columns in groups.items():
             label = describe(np.isin(table.columns, columns)) + (f" / {mark}" if mark else "")
             graph.edge(str(state), str(target), text(f" {label} "), **colour(mark))
@@ -159,23 +159,23 @@ def _diagram(
 
 
 def describer(symbols: Inventory, known: dict[bytes, str]) -> Callable[[Array], str]:
-    """Names a set of symbols by the few natural classes that make it up."""
+    """Names a set of symbols by a greedy set cover with the natural classes inside it."""
     try:
         classes = natural_classes(symbols, complements=True)
-        names, members = ["any", *classes.names[3:]], classes.members[2:]
+        # The last of the trivial classes is that of all the segments.
+        names, members = ["any", *classes.names[TRIVIAL:]], classes.members[TRIVIAL - 1 :]
     except LimitError:
         names, members = ["any"], ~symbols.boundary[None]
 
     def describe(wanted: Array) -> str:
         if wanted.tobytes() in known:
             return known[wanted.tobytes()]
-        inside, left, parts = ~(members & ~wanted).any(axis=1), wanted.copy(), []
-        while (covered := (members & left).sum(axis=1) * inside).max() > 1:
+        inside, uncovered, parts = ~(members & ~wanted).any(axis=1), wanted.copy(), []
+        while (covered := (members & uncovered).sum(axis=1) * inside).max() > 1:
             parts.append(names[covered.argmax()])
-            left &= ~members[covered.argmax()]
-        segments = symbols.members(left)
-        return "\n".join(
-            parts + [" ".join(segments[i : i + 6]) for i in range(0, len(segments), 6)]
-        )
+            uncovered &= ~members[covered.argmax()]
+        segments = symbols.members(uncovered)
+        starts = range(0, len(segments), _SEGMENTS_ON_A_LINE)
+        return "\n".join(parts + [" ".join(segments[i : i + _SEGMENTS_ON_A_LINE]) for i in starts])
 
     return describe

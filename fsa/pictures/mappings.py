@@ -14,7 +14,9 @@ from fsa.mappings.grammar import MappingGrammar
 from fsa.pictures.diagrams import blank_diagram, describer, text
 
 _SMALLER = "draw the weights, or a grammar with fewer constraints"
-_LINES = 3
+_LINES = 3  # of edits, in one label
+_PAIRS = 8  # with more substitutions on a line, only their number is given
+_COPY, _SUBSTITUTION, _INSERTION, _DELETION = range(4)
 
 
 def draw_mapping(grammar: MappingGrammar) -> Any:
@@ -52,10 +54,11 @@ def draw_mapping(grammar: MappingGrammar) -> Any:
         return " ".join(" ".join(parts).split()) or "ε"
 
     picture, number = blank_diagram(""), np.arange(len(graph.finals))
-    number[[0, graph.start]] = graph.start, 0
+    number[[0, graph.start]] = graph.start, 0  # the start is drawn as state 0
     for state, final in zip(number.tolist(), graph.finals.tolist(), strict=True):
         name = f"{state}\nend / {final:.3g}" if 0 < abs(final) < np.inf else str(state)
-        picture.node(str(state), text(name), shape="circle", peripheries=str(1 + (final < np.inf)))
+        rings = "2" if final < np.inf else "1"
+        picture.node(str(state), text(name), shape="circle", peripheries=rings)
     arrows = number[graph.sources] * len(number) + number[graph.targets]
     limits.check(len(np.unique(arrows)), limits.DRAWN_ARCS, "arcs to draw", _SMALLER)
     for arrow in np.unique(arrows).tolist():
@@ -69,16 +72,22 @@ def _edits(
     inputs: Array, outputs: Array, weights: Array, describe: Callable[[Array], str]
 ) -> list[str]:
     """The lines of an arrow's label, from its arcs."""
-    kinds = np.select([inputs == outputs, inputs == 0, outputs == 0], [0, 2, 3], 1)
+    cases = [inputs == outputs, inputs == 0, outputs == 0]
+    kinds = np.select(cases, [_COPY, _INSERTION, _DELETION], _SUBSTITUTION)
     groups, lines = sorted(set(zip(weights.tolist(), kinds.tolist(), strict=True))), []
     for weight, kind in groups[:_LINES]:
         arcs = (weights == weight) & (kinds == kind)
-        edit = describe(inputs[arcs]) + (f" : {describe(outputs[arcs])}" if kind else "")
-        if kind == 1 and arcs.sum() < len(set(inputs[arcs])) * len(set(outputs[arcs])):
+        edit = describe(inputs[arcs])
+        if kind != _COPY:
+            edit += f" : {describe(outputs[arcs])}"
+        is_cross_product = arcs.sum() >= len(set(inputs[arcs])) * len(set(outputs[arcs]))
+        if kind == _SUBSTITUTION and not is_cross_product:
             pairs = (
                 f"{describe(i)}:{describe(o)}"
                 for i, o in zip(inputs[arcs], outputs[arcs], strict=True)
             )
-            edit = " ".join(pairs) if arcs.sum() <= 8 else f"{arcs.sum():,} changes"
+            edit = " ".join(pairs) if arcs.sum() <= _PAIRS else f"{arcs.sum():,} changes"
         lines.append(f" {edit} / {weight:.3g} " if weight else f" {edit} ")
-    return lines + [f" others / ≥ {weight:.3g} " for weight, _ in groups[_LINES : _LINES + 1]]
+    if len(groups) > _LINES:
+        lines.append(f" others / ≥ {groups[_LINES][0]:.3g} ")
+    return lines

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -93,7 +94,7 @@ def plot_observed(
     """
     panels = predicted if isinstance(predicted, dict) else {"": predicted}
     across = min(len(panels), 3)
-    down = -(-len(panels) // across)
+    down = math.ceil(len(panels) / across)
     figure, observed = new_figure(4 * across, 3.7 * down), np.asarray(observed)
     for place, (name, values) in enumerate(panels.items(), 1):
         axes, values, dots = new_axes(figure, down, across, place), np.asarray(values), []
