@@ -18,6 +18,7 @@ from fsa.files import PathLike, explaining, replacing
 
 FORMAT = "phonofsa"
 _MANIFEST = "model.json"
+_LARGE = 1 << 21  # bytes
 
 
 def write(model: Any, path: PathLike) -> None:
@@ -45,7 +46,7 @@ def write(model: Any, path: PathLike) -> None:
     _check_size(sum(map(len, members.values())))
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         for name, data in members.items():
-            level = 1 if len(data) > 1 << 21 else 6
+            level = 1 if len(data) > _LARGE else 6  # zlib's fastest, or its default
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, level)
 
 

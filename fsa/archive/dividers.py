@@ -13,6 +13,7 @@ import numpy as np
 
 from fsa.arrays import Array
 
+_LABEL_BITS = 0x3FF
 _ANSWERS = {"False": 1, "True": 2, "no onset": 1, "an onset": 2, "-": 1, "0": 2, "+": 3}
 _CODAS = {"consonants in the coda": r", codas (\d+)", "out of": r" of (\d)"}
 _STRESSES = {"stress": r"stress (\d)", "next stress": r"-(\d)"}
@@ -56,7 +57,8 @@ def divider_of_version_1(fields: dict[str, Any], blobs: list[bytes]) -> dict[str
             for group, view in enumerate(views, 1)
         ]
         order += matches
-        families += [_record("cue family", views=list(views), answers=answers)] * bool(matches)
+        if matches:
+            families.append(_record("cue family", views=list(views), answers=answers))
     if sorted(order) != list(range(len(names))):
         raise ValueError("there is no such cue")
     keys = blobs[old["keys"]["array"]].decode("utf-16-le").split("\n")
@@ -77,8 +79,9 @@ def _labels(view: str, answer: str) -> list[int]:
     if view in ("tense", "before stress", "word-initial vowel", "an onset"):
         return [_ANSWERS[answer]]
     if answer.isdigit():
-        return [int(answer) + (view != "segments from the next vowel on")]
-    return [ord(character) & 0x3FF for character in answer]
+        # Label 0 is the boundary, so a number that can be 0 is stored as one more.
+        return [int(answer) if view == "segments from the next vowel on" else int(answer) + 1]
+    return [ord(character) & _LABEL_BITS for character in answer]
 
 
 def _counts(counts: dict[str, int]) -> dict[str, Any]:
@@ -101,7 +104,7 @@ def _counts(counts: dict[str, int]) -> dict[str, Any]:
 def _trie(step: int, **columns: dict[str, int]) -> dict[str, Any]:
     strings = {string[::step] for column in columns.values() for string in column}
     prefixes = {string[:end] for string in strings for end in range(len(string))} | strings | {""}
-    ordered = sorted(sorted(prefixes), key=len)
+    ordered = sorted(sorted(prefixes), key=len)  # breadth first, as a `Trie` numbers its states
     states = {prefix: state for state, prefix in enumerate(ordered, 1)}
     counts = {name: np.zeros(len(states) + 1, np.int32) for name in columns}
     for name, column in columns.items():
@@ -110,7 +113,7 @@ def _trie(step: int, **columns: dict[str, int]) -> dict[str, Any]:
     return _record(
         "trie",
         degrees=np.bincount(sources, minlength=len(states) + 1).astype(np.uint16),
-        labels=np.array([ord(prefix[-1]) & 0x3FF for prefix in ordered[1:]], np.uint16),
+        labels=np.array([ord(prefix[-1]) & _LABEL_BITS for prefix in ordered[1:]], np.uint16),
         counts={"mapping": counts},
     )
 
