@@ -10,8 +10,9 @@ from fsa.arrays import Array
 def shortest_solution(rows: Array, margins: Array) -> Array | None:
     """The shortest x with `rows @ x >= margins`, or None if there is none.
 
-    This is Lawson and Hanson's least-distance method, which is some 30 times as fast as a call to
-    a linear programme. Its answer is checked, and the linear programme settles a doubtful one.
+    `rows` is (inequalities, unknowns). This is least-distance programming by non-negative least
+    squares (Lawson and Hanson 1974), some 30 times as fast as a call to a linear programme. Its
+    answer is checked, and the linear programme settles a doubtful one.
     """
     from scipy.optimize import linprog, nnls
 
@@ -20,7 +21,7 @@ def shortest_solution(rows: Array, margins: Array) -> Array | None:
         return np.zeros(size)
     system, target = np.concatenate([rows.T, margins[None]]), _identity(size + 1)[-1]
     residual = system @ nnls(system, target, maxiter=100 * len(rows))[0] - target
-    if abs(residual).max() < 1e-12:  # some mix of the rows says that 0 ≥ 1
+    if abs(residual).max() < 1e-12:  # Farkas's lemma: some mix of the rows says that 0 ≥ 1
         return None
     if residual[-1] < 0:
         solution = residual[:-1] / -residual[-1]

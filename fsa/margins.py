@@ -15,7 +15,9 @@ class Margin(NamedTuple):
 
     def says(self, count: float, total: float = 1) -> bool | None:
         """The verdict on `count` out of `total`, or None if it is in doubt."""
-        return False if count <= self.low * total else True if count >= self.high * total else None
+        if count <= self.low * total:
+            return False
+        return True if count >= self.high * total else None
 
 
 MOST = Margin(1 / 3, 2 / 3)
