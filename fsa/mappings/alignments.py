@@ -24,7 +24,7 @@ _STATES_AT_ONCE = 20_000  # so that the lattices stay in the processor's cache
 
 @dataclass(frozen=True, eq=False)
 class Alignments:
-    """Pairs of input and output. `contexts` has an input for each of the `outputs`."""
+    """Pairs of input and output. `contexts` holds the input of each of the `outputs`."""
 
     machine: EditMachine
     contexts: InputContexts
@@ -67,12 +67,8 @@ class Alignments:
 
     def _lattices(self, weights: Array, groups: Array) -> Iterator[tuple[slice, Lattice, Array]]:
         """Some pairs at a time, with their lattices and the arcs' weights."""
-        machine, contexts, outputs, edits = (
-            self.machine,
-            self.contexts,
-            self.outputs,
-            self.machine.edits,
-        )
+        machine, contexts, outputs = self.machine, self.contexts, self.outputs
+        edits = machine.edits
         inputs, next = contexts.inputs, machine.kind_next[:, edits.kinds].astype(np.intp)
         in_context = np.where(contexts.allowed, contexts.counts @ weights, np.inf)
         in_state = np.where(

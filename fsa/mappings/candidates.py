@@ -44,7 +44,8 @@ def surviving(
         found = [way for way, can in zip(found, wins, strict=True) if can]
     outputs = machine.edits.outputs
     return {
-        tuple(outputs[[m for m in way.edits if m > DELETE]].tolist()): way for way in found[::-1]
+        tuple(outputs[[edit for edit in way.edits if edit > DELETE]].tolist()): way
+        for way in found[::-1]
     }
 
 

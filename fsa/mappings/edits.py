@@ -23,7 +23,8 @@ from fsa.segments.inventory import Inventory
 
 # The kinds of edit. To copy is to keep a syllable or morpheme boundary. There is one edit of
 # each of the first two kinds, and it has the number of its kind.
-END, DELETE, KEEP, COPY, INSERT = range(5)
+_KINDS = 5
+END, DELETE, KEEP, COPY, INSERT = range(_KINDS)
 
 # Each state's (next state, violations) for END, DELETE, KEEP, COPY and INSERT.
 _ACCEPTORS = {
@@ -104,7 +105,7 @@ class Edits:
 def correspondence_acceptor(name: str) -> CountedAcceptor:
     """The acceptor over kinds of edit that counts one of the `ON_CORRESPONDENCE` constraints."""
     next, counts = np.array(_ACCEPTORS[name]).transpose(2, 0, 1)
-    return CountedAcceptor.of(Table(np.arange(5), next), counts)
+    return CountedAcceptor.of(Table(np.arange(_KINDS), next), counts)
 
 
 def with_epsilon_filter(on_kinds: Sequence[CountedAcceptor], size: int) -> tuple[Array, Array]:
@@ -115,7 +116,7 @@ def with_epsilon_filter(on_kinds: Sequence[CountedAcceptor], size: int) -> tuple
     Returns:
         The next states, (states, kinds), and the counts, (states, kinds, `size`).
     """
-    anything = CountedAcceptor.of(Table(np.arange(5), np.zeros((1, 5), np.intp)))
+    anything = CountedAcceptor.of(Table(np.arange(_KINDS), np.zeros((1, _KINDS), np.intp)))
     next, counts = product([anything, *on_kinds]).dense(size)
     next = np.tile(next, (2, 1))
     half = len(next) // 2

@@ -88,7 +88,8 @@ class Stretches:
         labels = stretches.labels.copy()
         labels[stretches.ends] = np.where(self.closers > 0, self.closers + segments, 0)
         words = Batch(labels)
-        for word in np.flatnonzero(words.lengths > limits.WORD_LENGTH)[:1].tolist():
+        if (too_long := words.lengths > limits.WORD_LENGTH).any():
+            word = int(too_long.argmax())
             raise WordError(f"the word has over {limits.WORD_LENGTH:,} segments; split it", word)
         return words
 
@@ -141,9 +142,11 @@ class Forms:
         """
         like = [*like] * len(words) if len(like) == 1 else like
         spelled, meant = words.spell(self.edits.symbols.segments), words.strings()
+        if self.words.from_ipa:  # these are always spaced
+            return [word or EMPTY for word in spelled]
         singles = self.words.inventory.labels if self.words.spaced else ()
         known, unspaced = read.strings() if read else [None] * len(words), {}
-        for row, word in enumerate(() if self.words.from_ipa else like):
+        for row, word in enumerate(like):
             if " " not in word.strip() and word not in singles:
                 text = spelled[row].replace(" ", "")
                 if text == word and meant[row] == known[row]:
@@ -155,7 +158,8 @@ class Forms:
             again = self.reader.attempt(stretches.texts).batch if stretches.texts else Batch.of([])
             back = stretches.joined(again, self.edits.segments).strings()
             for (row, text), own in zip(unspaced.items(), back, strict=True):
-                spelled[row] = text if own == meant[row] else spelled[row]
+                if own == meant[row]:
+                    spelled[row] = text
         return [word or EMPTY for word in spelled]
 
     def alignment(self, input: Sequence[int], edits: Sequence[int]) -> str:

@@ -25,7 +25,7 @@ from fsa.mappings.walks import Walks
 from fsa.words.batch import Batch
 
 SLACK = 1e-9  # an output that is left out is never likelier than a listed one by more than this
-_WIDEST = 3_000
+_WIDEST = 3_000  # a beam is widened fourfold until its result is proved, or it is this wide
 _CELLS_AT_ONCE = 1_000_000
 
 
@@ -83,12 +83,13 @@ def likeliest(
                     f"{len(waiting):,} inputs have so many outputs of like probability that a "
                     "likelier one may be missing; the probabilities that are shown are exact"
                 )
-            waiting = waiting[:0] if last else waiting
+            if last:
+                break
     return Outputs.joined(found)
 
 
 class _BeamSearch:
-    """A beam search over outputs' beginnings, each rated by the most that an ending could get."""
+    """A beam search over outputs' prefixes. An item is a prefix, rated by an admissible bound."""
 
     def __init__(self, bounds: OutputSums, weights: Array, log_z: Array) -> None:
         machine, inputs = bounds.steps.machine, bounds.contexts.inputs
@@ -112,24 +113,24 @@ class _BeamSearch:
         rows, row, written = self.rows, self.rows.first(), np.zeros((inputs, 0), np.intp)
         found: list[Outputs] = []
         best = np.full((inputs, count), -np.inf)  # the log probabilities of those found
-        set_aside = np.full(inputs, -np.inf)
+        best_pruned = np.full(inputs, -np.inf)  # the highest bound of what left the beam
         while len(owners):
             with np.errstate(divide="ignore"):
                 ended = logs - self.costs[states, 0] + np.log((row * rows.ends).sum(axis=(0, 1)))
-                promise = self._promise(rows, row, owners, states)
-            promise += logs[:, None] - self.costs[states, 1:]
+                upper = self._upper_bounds(rows, row, owners, states)
+            upper += logs[:, None] - self.costs[states, 1:]
             good = np.flatnonzero(ended > best[owners, -1])
             labels = np.pad(written[good], ((0, 0), (0, 1))).ravel()
             found.append(Outputs(owners[good], Batch(labels), ended[good]))
             best = _highest(best, owners[good], ended[good])
 
-            # Past an item's first `width` + 1 symbols, none could be kept or be the best set aside.
-            rank = min(width + 1, promise.shape[1])
-            floor = np.sort(promise, axis=1)[:, -rank, None] - 1e-9
-            items, labels = np.nonzero(promise > np.maximum(best[owners, -1:] + 1e-12, floor))
-            values = promise[items, labels]
+            # Past an item's first `width` + 1 symbols, none could be kept or be the best pruned.
+            rank = min(width + 1, upper.shape[1])
+            floor = np.sort(upper, axis=1)[:, -rank, None] - 1e-9
+            items, labels = np.nonzero(upper > np.maximum(best[owners, -1:] + 1e-12, floor))
+            values = upper[items, labels]
             inside = _ranks(owners[items], values) < width
-            np.maximum.at(set_aside, owners[items[~inside]], values[~inside])
+            np.maximum.at(best_pruned, owners[items[~inside]], values[~inside])
             items, labels = items[inside], labels[inside] + 1
             if not len(items):
                 break
@@ -140,9 +141,9 @@ class _BeamSearch:
             written = np.column_stack([written[items], labels])
         outputs = Outputs.joined(found)
         outputs = outputs.take(np.flatnonzero(_ranks(outputs.owners, outputs.logs) < count))
-        return outputs, np.exp(set_aside) <= np.exp(best[:, -1]) + SLACK
+        return outputs, np.exp(best_pruned) <= np.exp(best[:, -1]) + SLACK
 
-    def _promise(self, rows: EditTable, row: Array, owners: Array, states: Array) -> Array:
+    def _upper_bounds(self, rows: EditTable, row: Array, owners: Array, states: Array) -> Array:
         """(items, symbols) No output that goes on with a symbol has a higher log mass than this."""
         edits, labels = self.machine.edits, np.arange(1, self.next.shape[1])
         level = (np.log(row.sum(axis=1)) + self.log_scales[:, owners]).max(axis=0)
@@ -152,23 +153,22 @@ class _BeamSearch:
             self.next[states, 1:] % len(self.next)
             + len(self.next) * np.arange(len(owners))[:, None]
         )
-        promise = np.zeros(targets.shape)
+        upper = np.zeros(targets.shape)
         for kind in np.unique(edits.kinds[edits.kinds >= KEEP]):
             reads = int(kind != INSERT)  # how far the edit goes in the input
             chosen = edits.keeping(labels) if reads else edits.inserting(labels)
-            in_context = rows.in_context[:, chosen] * (
-                edits.kinds[chosen] == kind
-            )  # (contexts, symbols)
+            # (contexts, symbols)
+            in_context = rows.in_context[:, chosen] * (edits.kinds[chosen] == kind)
             contexts = rows.numbers[: len(row) - reads]  # (positions, items)
             if not in_context.any(axis=1)[contexts].any():  # as for boundaries, in words with none
                 continue
             reached = (rows.by_kind[kind].T @ row)[: len(contexts)]
-            worth = np.einsum("iqb,ibqs->ibs", reached, self.to_come[reads].take(owners, axis=1))
-            worth = worth.reshape(len(contexts), -1).take(
-                targets, axis=1
-            )  # (positions, items, symbols)
-            promise += np.einsum("ibl,ibl->bl", worth, in_context.take(contexts, axis=0))
-        return np.log(promise) + level[:, None]
+            to_come = self.to_come[reads].take(owners, axis=1)
+            completions = np.einsum("iqb,ibqs->ibs", reached, to_come)
+            # (positions, items, symbols)
+            completions = completions.reshape(len(contexts), -1).take(targets, axis=1)
+            upper += np.einsum("ibl,ibl->bl", completions, in_context.take(contexts, axis=0))
+        return np.log(upper) + level[:, None]
 
 
 def _ranks(owners: Array, values: Array) -> Array:

@@ -38,7 +38,9 @@ SMALLER = "use fewer tiers, shorter patterns or fewer contexts"
 
 @dataclass(frozen=True, eq=False)
 class InputContexts:
-    """Inputs as strings of contexts. A word's end is a context too.
+    """Inputs as strings of input contexts: each a symbol, with the environments that hold there.
+
+    A word's end has a context too.
 
     Attributes:
         inputs: The inputs, less the boundaries that outputs do not show.
@@ -80,7 +82,7 @@ class EditMachine:
         markedness: The product of the markedness constraints, over labels.
         kind_next: (kind states, kinds) The acceptor that reads the kinds of edit.
         kind_counts: (kind states, kinds, constraints) Its violations.
-        faithfulness: The constraints that count by the context, under their places in the grammar.
+        faithfulness: The constraints that count by input context, under their places.
         banned: The edits that GEN does not make.
     """
 
@@ -161,11 +163,11 @@ class EditMachine:
 
     @cached_property
     def edit_constraints(self) -> list[Faithfulness]:
-        """All that is decided by the context: the faithfulness constraints, and then the bans."""
+        """All that the input context decides: the faithfulness constraints, and then the bans."""
         return [*self.faithfulness.values(), *self.banned]
 
     def contexts(self, inputs: Batch) -> InputContexts:
-        """Inputs as strings of contexts."""
+        """The input context at each position of the inputs."""
         shown = ~self.silent[inputs.labels]
         labels, everywhere = inputs.labels[shown], np.ones(shown.sum(), bool)
         holds = [
@@ -173,17 +175,18 @@ class EditMachine:
             for e in self.edit_constraints
         ]
         numbers = ranked(labels)[1]
-        for flags in (flags for flags in holds if flags is not everywhere):
-            numbers = ranked(2 * numbers + flags)[1]
+        for flags in holds:  # partition refinement: each environment splits the contexts so far
+            if flags is not everywhere:
+                numbers = ranked(2 * numbers + flags)[1]
         examples = np.zeros(numbers.max(initial=-1) + 1, np.intp)
-        examples[numbers] = np.arange(len(numbers))
+        examples[numbers] = np.arange(len(numbers))  # (contexts,) a position that has each
         states = len(self.next)
         cells = len(examples) * max(
             states * max(states, len(self.edits)), len(self.edits) * self.size
         )
         limits.check(cells, limits.MAPPING_CELLS, "cells in the grammar's matrices", SMALLER)
-        flags = np.array([flags[examples] for flags in holds]).reshape(len(holds), len(examples))
-        return InputContexts(Batch(labels), numbers, *self.in_contexts(labels[examples], flags))
+        held = np.array([flags[examples] for flags in holds]).reshape(len(holds), len(examples))
+        return InputContexts(Batch(labels), numbers, *self.in_contexts(labels[examples], held))
 
     def in_contexts(self, labels: Array, holds: Array) -> tuple[Array, Array]:
         """`InputContexts.counts` and `allowed` for some contexts.

@@ -25,6 +25,8 @@ Survivors = Callable[[Array, Array], Array]
 
 _Key = tuple[int, bytes]  # an input position, and a row of `_CorrespondenceSearch`
 _STATE, _WRITTEN = 0, 1
+_STEPS_EACH = 100  # allowed for tracing each correspondence back
+_EDITS_PER_SYMBOL = 4  # allowed in one correspondence, for each symbol of the longest word
 
 
 class Correspondence(NamedTuple):
@@ -35,7 +37,7 @@ class Correspondence(NamedTuple):
 
 
 def least(criteria: Array) -> Survivors:
-    """Keeps what is least by the first column of (constraints, criteria), then by the next..."""
+    """Keeps the lexicographic minima of profiles @ `criteria`, which is (constraints, criteria)."""
 
     def survivors(states: Array, profiles: Array) -> Array:
         costs = (profiles @ criteria).round(9)
@@ -46,7 +48,7 @@ def least(criteria: Array) -> Survivors:
 
 
 def unbounded(states: Array, profiles: Array) -> Array:
-    """Keeps what is not harmonically bounded: no rival has a subset of its violations."""
+    """Keeps the Pareto front: what no single rival harmonically bounds."""
     kept = np.zeros(len(states), bool)
     by_total = np.argsort(profiles.sum(axis=1), kind="stable")
     for state in np.unique(states):
@@ -80,7 +82,7 @@ class _CorrespondenceSearch:
     ) -> None:
         self.machine, self.contexts, self.survivors = machine, contexts, survivors
         self.output = None if output is None else np.array([*output, 0])
-        self.ways: dict[_Key, list[tuple[_Key, int]]] = defaultdict(list)  # into each row
+        self.backpointers: dict[_Key, list[tuple[_Key, int]]] = defaultdict(list)  # into each row
 
     def run(self) -> Iterator[Correspondence]:
         rows = np.zeros((1, 2 + self.machine.size))
@@ -90,18 +92,20 @@ class _CorrespondenceSearch:
             while len(fresh):
                 rows, fresh = self._extend(fresh, position, inserts, position, rows)
             rows, _ = self._extend(rows, position, ~inserts, position + 1, rows[:0])
+        # Follow the backpointers, depth first. A cycle of free edits would never end.
         pending: list[tuple[_Key, tuple[int, ...], Array]]
         pending = [((len(self.contexts.numbers), row.tobytes()), (), row[2:]) for row in rows[::-1]]
-        for steps in range(100 * limits.CONTENDERS):
+        for steps in range(_STEPS_EACH * limits.CONTENDERS):
             if not pending:
                 return
             key, edits, counts = pending.pop()
             if key == start:
                 yield Correspondence(edits, counts)
-            _check(
-                max(len(edits) * limits.CONTENDERS / (4 * limits.WORD_LENGTH), (steps + 2) / 100)
-            )
-            pending += [(source, (edit, *edits), counts) for source, edit in self.ways[key][::-1]]
+            _check(len(edits) * limits.CONTENDERS / (_EDITS_PER_SYMBOL * limits.WORD_LENGTH))
+            _check((steps + 2) / _STEPS_EACH)
+            pending += [
+                (source, (edit, *edits), counts) for source, edit in self.backpointers[key][::-1]
+            ]
 
     def _extend(
         self, rows: Array, position: int, chosen: Array, arrival: int, standing: Array
@@ -125,8 +129,8 @@ class _CorrespondenceSearch:
         pool = np.vstack([standing, reached])
         kept = self.survivors(pool[:, _STATE] + len(machine.next) * pool[:, _WRITTEN], pool[:, 2:])
         for arc in np.flatnonzero(kept[len(standing) :]).tolist():
-            way = (position, rows[sources[arc]].tobytes()), int(edits[arc])
-            self.ways[arrival, reached[arc].tobytes()].append(way)
+            backpointer = (position, rows[sources[arc]].tobytes()), int(edits[arc])
+            self.backpointers[arrival, reached[arc].tobytes()].append(backpointer)
         distinct = np.flatnonzero(kept)[numbered(row_keys(pool[kept]))[1]]
         _check(len(distinct))
         return pool[distinct], pool[distinct[distinct >= len(standing)]]

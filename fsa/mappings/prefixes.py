@@ -1,7 +1,7 @@
-"""Forward masses of the beginnings of outputs, for the search that grows them symbol by symbol.
+"""Forward masses of the prefixes of outputs, for the search that grows them symbol by symbol.
 
-A beginning has one row of the table of edit distance, of shape (input positions, kind states,
-beginnings): the mass of having written it and read so much of the input. This is the prefix search
+A prefix has one row of the table of edit distance, of shape (input positions, kind states,
+prefixes): the mass of having written it and read so much of the input. This is the prefix search
 of Graves et al. (2006). The outputs are not known beforehand, so no lattice can be built.
 """
 
@@ -27,7 +27,7 @@ class EditTable:
         machine: The constraints.
         in_context: (contexts + 1, edits) The masses of edits, with none past a word's end.
         by_kind: (kinds, kind states, kind states) The masses of the acceptor that reads kinds.
-        numbers: (input positions, pairs) The contexts.
+        numbers: (input positions, prefixes) The input context at each position.
     """
 
     machine: EditMachine
@@ -54,14 +54,13 @@ class EditTable:
         )
 
     def masses(self, edits: Array | int) -> Array:
-        """(input positions, 1, pairs) The mass of each pair's edit at each of its contexts."""
-        return self.in_context.ravel().take(self.numbers * self.in_context.shape[1] + edits)[
-            :, None
-        ]
+        """(input positions, 1, prefixes) The mass of each prefix's edit at each of its contexts."""
+        cells = self.numbers * self.in_context.shape[1] + edits
+        return self.in_context.ravel().take(cells)[:, None]
 
     @cached_property
     def deletions(self) -> Array:
-        """(input positions, 1, pairs) The masses of deleting."""
+        """(input positions, 1, prefixes) The masses of deleting."""
         return self.masses(DELETE)
 
     @cached_property
@@ -76,20 +75,18 @@ class EditTable:
         return self._deleting(row)
 
     def write(self, row: Array, labels: Array) -> Array:
-        """The next row, after each pair's output has one more label."""
-        keeping, inserting = (
-            self.machine.edits.keeping(labels),
-            self.machine.edits.inserting(labels),
-        )
+        """The next row, after each prefix has one more label."""
+        edits = self.machine.edits
+        keeping, inserting = edits.keeping(labels), edits.inserting(labels)
         following = self.by_kind[INSERT].T @ row
         following *= self.masses(inserting)
         following[1:] += (self.through(row, keeping) * self.masses(keeping))[:-1]
         return self._deleting(following)
 
     def through(self, row: Array, edits: Array) -> Array:
-        """A row after the acceptor of kinds has read an edit for each pair."""
+        """A row after the acceptor of kinds has read an edit for each prefix."""
         kinds, matrices = self.machine.edits.kinds[edits], self.by_kind.transpose(0, 2, 1)
-        usual, other = matrices[kinds.min()], matrices[kinds.max()]  # KEEP and COPY
+        usual, other = matrices[kinds.min()], matrices[kinds.max()]  # each is KEEP or COPY
         if np.array_equal(usual, other):
             return usual @ row
         return np.where(kinds == kinds.min(), usual @ row, other @ row)
@@ -109,7 +106,7 @@ def grid(inputs: Batch, words: Array) -> tuple[Array, Array]:
 
 
 def rescale(row: Array) -> Array:
-    """Make each pair's masses sum to 1, unless they are all 0, and give the (pairs,) divisors."""
+    """Make each prefix's masses sum to 1, unless all are 0, and give the (prefixes,) divisors."""
     totals = row.sum(axis=(0, 1))
     totals[totals == 0] = 1
     row /= totals

@@ -90,12 +90,12 @@ def _marks(grammar: CompiledGrammar, contexts: InputContexts, outputs: Outputs) 
 
 def probability(grammar: CompiledGrammar, inputs: Iterable[str], outputs: Iterable[str]) -> Columns:
     """The table of `MappingGrammar.probability`."""
-    words, said = _sound(inputs, grammar), _sound(outputs, grammar)
+    words, said = _usable_words(inputs, grammar), _usable_words(outputs, grammar)
     if len(words) != len(said):
         raise InputError(f"there are {len(words):,} inputs and {len(said):,} outputs; pair them")
-    own = _knowing(grammar, _unseen(grammar, words) | _unseen(grammar, said, len(words)))
+    own = _with_segments(grammar, _unseen(grammar, words) | _unseen(grammar, said, len(words)))
     contexts, written = own.machine.contexts(_read(own, words)), _read_outputs(own, said)
-    logs = _logs(own, contexts, written, np.arange(len(words)))
+    logs = _log_probabilities(own, contexts, written, np.arange(len(words)))
     return {
         "input": words.typed,
         "output": said.typed,
@@ -108,10 +108,10 @@ def underlying(
     grammar: CompiledGrammar, outputs: Iterable[str], lexicon: Iterable[str], best: int | None
 ) -> Columns:
     """The table of `MappingGrammar.underlying`."""
-    said, words = _sound(outputs, grammar), _sound(lexicon, grammar)
+    said, words = _usable_words(outputs, grammar), _usable_words(lexicon, grammar)
     words = words.take(sorted({word: row for row, word in list(enumerate(words))[::-1]}.values()))
     _check_best(best)
-    own = _knowing(grammar, _unseen(grammar, words) | _unseen(grammar, said, len(words)))
+    own = _with_segments(grammar, _unseen(grammar, words) | _unseen(grammar, said, len(words)))
     machine, written = own.machine, _read_outputs(own, said)
     contexts, everyone, parts = machine.contexts(_read(own, words)), np.arange(len(words)), []
     _check_copied(own, contexts.inputs, written)
@@ -122,7 +122,7 @@ def underlying(
     for row, text in enumerate(said):
         same = written.take(np.full(len(words), row))
         if own.ranked:
-            logs = _among(winners, everyone, same)
+            logs = _looked_up(winners, everyone, same)
         else:
             logs = np.minimum(
                 Alignments(machine, contexts, same).log_masses(own.weights) - totals, 0
@@ -161,16 +161,18 @@ def to_fst(grammar: CompiledGrammar, outputs: Sequence[str] | None) -> Fst:
     return transducer.named(graph, symbols.segments, inputs, outputs, machine.edits.segments)
 
 
-def _logs(
+def _log_probabilities(
     grammar: CompiledGrammar, contexts: InputContexts, outputs: Batch, owners: Array
 ) -> Array:
     machine, weights = grammar.machine, grammar.weights
     if grammar.ranked:
-        return _among(candidates.ranked_outputs(machine, contexts, weights, False), owners, outputs)
+        return _looked_up(
+            candidates.ranked_outputs(machine, contexts, weights, False), owners, outputs
+        )
     return candidates.log_probabilities(machine, contexts, weights, owners, outputs)
 
 
-def _among(winners: Outputs, owners: Array, outputs: Batch) -> Array:
+def _looked_up(winners: Outputs, owners: Array, outputs: Batch) -> Array:
     """(outputs,) The log probabilities that `winners` has for them, or -inf."""
     known = dict(
         zip(zip(winners.owners, winners.words.words(), strict=True), winners.logs, strict=True)
@@ -199,11 +201,12 @@ def _words(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
     return replace(words, words=texts, typed=words.words, problems={**blanks, **words.problems})
 
 
-def _sound(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
-    """The same, where a result depends on all the words, so that each must be one."""
+def _usable_words(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
+    """`_words`, refusing any with a problem, for a result that depends on them all."""
     words = _words(given, grammar)
-    for row, cause in sorted(words.problems.items()):
-        raise words.error(row, cause)
+    if words.problems:
+        row = min(words.problems)
+        raise words.error(row, words.problems[row])
     return words
 
 
@@ -230,10 +233,10 @@ def _read(grammar: CompiledGrammar, words: Lexicon) -> Batch:
 def _check_boundaries(grammar: CompiledGrammar, words: Batch) -> None:
     """Say if the words mark their morphemes with another sign than the grammar does."""
     symbols, known = grammar.machine.edits.symbols, _known_symbols(grammar)
-    joints = grammar.machine.edits.marks & np.isin(["", *symbols.segments], MORPHEME_MARKS)
-    others = joints & ~known & (np.bincount(words.labels, minlength=len(known)) > 0)
-    if others.any() and (joints & known).any():
-        own, other = (" ".join(symbols.members(marks)) for marks in (joints & known, others))
+    boundaries = grammar.machine.edits.marks & np.isin(["", *symbols.segments], MORPHEME_MARKS)
+    others = boundaries & ~known & (np.bincount(words.labels, minlength=len(known)) > 0)
+    if others.any() and (boundaries & known).any():
+        own, other = (" ".join(symbols.members(marks)) for marks in (boundaries & known, others))
         notify(f"the grammar's morpheme boundary is {own}, and its constraints pass over {other}")
 
 
@@ -268,7 +271,7 @@ def _readings(
     unseen, groups = _unseen(grammar, words.take(readable.tolist())), defaultdict(list)
     for place, row in enumerate(readable.tolist()):
         groups[frozenset(unseen.get(place, ()))].append(row)
-    grammars = [_knowing(grammar, {0: set(segments)}) for segments in groups]
+    grammars = [_with_segments(grammar, {0: set(segments)}) for segments in groups]
     return problems, [
         (own, np.array(rows), _read(own, words.take(rows)))
         for own, rows in zip(grammars, groups.values(), strict=True)
@@ -287,7 +290,7 @@ def _unseen(grammar: CompiledGrammar, words: Lexicon, first: int = 0) -> dict[in
     return dict(found)
 
 
-def _knowing(grammar: CompiledGrammar, unseen: dict[int, set[Segment]]) -> CompiledGrammar:
+def _with_segments(grammar: CompiledGrammar, unseen: dict[int, set[Segment]]) -> CompiledGrammar:
     """The grammar with some more segments, which its constraints take by their features."""
     if not (segments := set().union(*unseen.values())):
         return grammar

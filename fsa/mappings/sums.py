@@ -21,7 +21,7 @@ from fsa.mappings.edits import DELETE, INSERT
 from fsa.mappings.machine import EditMachine, InputContexts
 
 TINY = 1e-250  # a mass this small may have lost its digits
-_FEW_STATES = 6
+_FEW_STATES = 6  # up to here, a matrix for each item is quicker than grouping items by context
 _CELLS_AT_ONCE = 8_000_000
 
 
@@ -34,16 +34,16 @@ def out_of_range() -> DivergenceError:
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """The matrix of each context, under some weights.
+    """The transfer matrix of each input context, under some weights.
 
     Attributes:
         machine: The constraints.
-        in_context: (contexts, edits) The part of an edit's mass that depends on the context.
+        in_context: (contexts, edits) The part of an edit's mass that the input context decides.
         in_state: (states, edits) The part that depends on the state.
         slots: (states, edits) The next state, plus `machine.noninserting` if the edit is an
             insertion. So it is a column of `backward` and `to_come` side by side.
         gaps: (contexts,) Those with the same number here have the same insertions.
-        closures: (gaps, states, states) The mass of all the runs of insertions.
+        closures: (gaps, states, states) The ε-closure: the mass of all the runs of insertions.
         onward: (contexts, states, noninserting) The mass of a whole step.
     """
 

@@ -27,7 +27,7 @@ def transducer(machine: EditMachine, weights: Array) -> openfst.Graph:
     size = environments * left.shape[1] * len(machine.edits) * max(states, machine.size)
     limits.check(size / 2, limits.ARCS, "arcs in the transducer", SMALLER)
 
-    # A context is a label between two environment states. Label 0 is for insertions and ends.
+    # An input context is a label between two environment states. 0 is for insertions and ends.
     before, after, labels = (a.ravel() for a in np.indices((len(left), *right.shape)))
     sources = before * len(right) + np.where(labels > 0, right[after, labels], after)
     targets = np.where(labels > 0, left[before, labels], before) * len(right) + after
@@ -40,8 +40,12 @@ def transducer(machine: EditMachine, weights: Array) -> openfst.Graph:
     costs = (counts @ weights)[context, edit] + (machine.counts @ weights)[state, edit]
     finals, ends = np.full(environments * states + 1, np.inf), edit == END
     finals[(sources[context] * states + state)[ends]] = costs[ends]
+    # Each set of arcs is (sources, inputs, outputs, costs, targets).
     made = (
-        *(sources[context] * states + state, labels[context], machine.edits.outputs[edit], costs),
+        sources[context] * states + state,
+        labels[context],
+        machine.edits.outputs[edit],
+        costs,
         targets[context] * states + machine.next[state, edit],
     )
     # A boundary that outputs do not show changes only the environments. Insertions come after it.
@@ -72,7 +76,8 @@ def _sides(machine: EditMachine, side: str) -> tuple[Array, Array]:
     columns = np.minimum(np.arange(len(machine.silent)), 1)
     acceptors = [CountedAcceptor.of(Table(columns, np.zeros((1, 2), np.intp)))]
     for place, faith in enumerate(machine.edit_constraints):
-        acceptors += [getattr(faith.environment, side).shifted(place)] if faith.environment else []
+        if faith.environment:
+            acceptors.append(getattr(faith.environment, side).shifted(place))
     both, size = product(acceptors), len(machine.edit_constraints)
     everywhere = np.array([faith.environment is None for faith in machine.edit_constraints], bool)
     return both.dense(size)[0], matched(both, size) | everywhere
