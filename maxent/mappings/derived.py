@@ -57,12 +57,12 @@ def derived_tableaux(
     names = [grammar.labels[place] for place in order]
     counts = np.column_stack([table[name] for name in names]).astype(float)
     return DerivedTableaux(
-        names,
-        list(words),
-        starts,
-        table["output"],
-        table["probability"],
-        counts,
+        constraints=names,
+        inputs=list(words),
+        starts=starts,
+        candidates=table["output"],
+        frequencies=table["probability"],
+        violations=counts,
         weights=grammar.weights[order],
         ranked=grammar.ranked,
     )

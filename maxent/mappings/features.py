@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from unicodedata import normalize
 
 import numpy as np
@@ -20,6 +21,7 @@ from fsa.words.lexicon import Lexicon
 from fsa.words.survey import Survey
 
 _AGREEMENT = 0.9  # two features that agree on this share of the segments are taken as one
+_NAME_BONUS = 0.05  # of two features that agree about as well, the one with a like name is taken
 
 
 def covering(table: Inventory, words: Lexicon) -> Inventory:
@@ -47,18 +49,13 @@ def covering(table: Inventory, words: Lexicon) -> Inventory:
     if not is_whole(table, names, NAMED_FEATURES):
         return table
 
-    theirs = table.values[[label for _, label in old]].astype(int)  # (old, the table's features)
-    ours, fresh = np.split(automatic.values[1:].astype(int), [len(old)])  # (old or new, the IPA's)
-    agreement = ((theirs[:, :, None] > 0) == (ours[:, None] > 0)).mean(axis=0)
-    # Two features that are seldom + agree by chance, unless they share a segment or a name.
-    alike = [
-        [ipa.startswith(own.lower()[:3]) for ipa in automatic.features] for own in table.features
-    ]
-    agreement *= ((theirs > 0).T @ (ours > 0)) | np.array(alike)
-    counterparts = (agreement + 0.05 * np.array(alike)).argmax(axis=1)  # (the table's features,)
-    nearest = abs(fresh[:, None] - ours).sum(axis=2).argmin(axis=1)
-    differs = (fresh != ours[nearest])[:, counterparts] & (agreement.max(axis=1) >= _AGREEMENT)
-    rows = np.where(differs, fresh[:, counterparts], theirs[nearest]).astype(np.int8)
+    in_table = table.values[[label for _, label in old]].astype(int)  # (old, the table's features)
+    # (old, the IPA's features) and (new, the IPA's features)
+    in_ipa, fresh = np.split(automatic.values[1:].astype(int), [len(old)])
+    counterparts, is_trusted = _counterparts(table.features, in_table, automatic.features, in_ipa)
+    nearest = abs(fresh[:, None] - in_ipa).sum(axis=2).argmin(axis=1)  # (new,)
+    differs = (fresh != in_ipa[nearest])[:, counterparts] & is_trusted
+    rows = np.where(differs, fresh[:, counterparts], in_table[nearest]).astype(np.int8)
     sources = listing(
         (f"{name} (from {old[i][0]})" for name, i in zip(new, nearest, strict=True)), 20
     )
@@ -67,6 +64,20 @@ def covering(table: Inventory, words: Lexicon) -> Inventory:
         "add their rows to choose them yourself"
     )
     return Inventory((*table.segments, *new), table.features, np.vstack([table.values, rows]))
+
+
+def _counterparts(
+    own_names: Sequence[str], own: Array, ipa_names: Sequence[str], ipa: Array
+) -> tuple[Array, Array]:
+    """For each of a table's features, the IPA's that agrees best, and whether that is well enough.
+
+    `own` and `ipa` are the (segments, features) values of the same segments.
+    """
+    agreement = ((own[:, :, None] > 0) == (ipa[:, None] > 0)).mean(axis=0)  # (own, IPA features)
+    # Two features that are seldom + agree by chance, unless they share a segment or a name.
+    alike = np.array([[b.startswith(a.lower()[:3]) for b in ipa_names] for a in own_names])
+    agreement *= ((own > 0).T @ (ipa > 0)) | alike
+    return (agreement + _NAME_BONUS * alike).argmax(axis=1), agreement.max(axis=1) >= _AGREEMENT
 
 
 def with_allophones(encoding: Encoding, underlying: Array) -> Encoding:
@@ -85,7 +96,7 @@ def with_allophones(encoding: Encoding, underlying: Array) -> Encoding:
     for letters in (normalize("NFD", segment.base) for segment in table.parsed):
         if letters not in plain and letters[:-1] in plain and not letters[-1].isascii():
             hosts[letters[-1]].append(plain[letters[:-1]])
-    kinds = table.vowels + 2 * (table.feature("sonorant") > 0)
+    kinds = table.vowels + 2 * (table.feature("sonorant") > 0)  # (labels,) the major class
     wanted = (
         Segment.of(normalize("NFC", letters + mark))
         for mark, labels in hosts.items()

@@ -162,7 +162,7 @@ def read_pairs(
     is_bare = not table.header and not input_column and count is None
     if is_bare and isinstance(data, str | os.PathLike):
         _check_first(table, inputs, outputs)
-    table.tell({}, f"a star means never observed, in line {listing(starred, 5)}" * bool(starred))
+    table.tell({}, f"a star means never observed, in line {listing(starred, 5)}" if starred else "")
     lines = [line for line, _ in rows]
     return Pairs(
         Lexicon(inputs, source=table.source, lines=lines),
@@ -221,7 +221,7 @@ def _as_pairs(sheet: Sheet, role: str) -> DataTable | None:
     inputs, outputs = table.roles["inputs"].sample, table.roles["outputs"].sample
     # A spelling resembles its transcription too, but is not spaced as that may be.
     is_spaced_alike = any(" " in word for word in inputs) == any(" " in word for word in outputs)
-    alike = sum(_likeness(*pair) >= ALIKE for pair in zip(inputs, outputs, strict=True))
+    alike = sum(_similarity(*pair) >= ALIKE for pair in zip(inputs, outputs, strict=True))
     verdict = is_spaced_alike and MOST.says(alike, len(inputs))
     if verdict is None:
         raise sheet.error(f"these may be pairs, or words with glosses; give `column` of the {role}")
@@ -241,17 +241,23 @@ def _table(sheet: Sheet, schema: Schema, chosen: Mapping[str, str | None]) -> Da
     """An arrow, or else spaces alone, may part input from output. `# ` starts a comment."""
     comments = {line for line, cells in sheet.rows() if cells[0][:2] == "# " and not cells[1:]}
     rows = [(line, _at_arrow(cells)) for line, cells in sheet.rows() if line not in comments]
-    for gap in (_WIDE_GAP, re.compile(" +")) if all(len(cells) == 1 for _, cells in rows) else ():
-        split = {line: parts for line, (text,) in rows if _is_a_row(parts := gap.split(text))}
-        # Spaces that part single letters are those between segments.
-        if mostly(sum(len(a) > 1 or len(b) > 1 for a, b, *_ in split.values()), len(rows)):
-            rows = [(line, split.get(line, cells)) for line, cells in rows]
-            break
+    if all(len(cells) == 1 for _, cells in rows):
+        rows = _at_spaces(rows)
     parted = Sheet.of_rows(rows, sheet.source)
     parted.delimiter = sheet.delimiter
     table = DataTable(parted, schema, chosen)
     table.left_out |= dict.fromkeys(comments, "a note")
     return table
+
+
+def _at_spaces(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """Rows of one cell, split at wide gaps or else at any spaces, if that makes most into pairs."""
+    for gap in _WIDE_GAP, re.compile(" +"):
+        split = {line: parts for line, (text,) in rows if _is_a_row(parts := gap.split(text))}
+        # Spaces that part single letters are those between segments.
+        if mostly(sum(len(a) > 1 or len(b) > 1 for a, b, *_ in split.values()), len(rows)):
+            return [(line, split.get(line, cells)) for line, cells in rows]
+    return rows
 
 
 def _is_a_row(cells: list[str]) -> bool:
@@ -287,9 +293,9 @@ def _check_first(table: DataTable, inputs: list[str], outputs: list[str]) -> Non
     is_odd = all(map(_FORM_HEADING.fullmatch, names))
     is_odd |= all(name.istitle() for name in names) and others.islower()
     is_worded = all(len(n) > LETTERS_IN_A_SEGMENT and n.replace(" ", "").isalpha() for n in names)
-    if is_worded and _likeness(*names) < ALIKE:
-        likenesses = map(_likeness, table.roles["inputs"].sample[1:], table.key.sample[1:])
-        is_odd |= not set(others).issuperset("".join(names)) or min(likenesses) > _likeness(*names)
+    if is_worded and (similarity := _similarity(*names)) < ALIKE:
+        usual = map(_similarity, table.roles["inputs"].sample[1:], table.key.sample[1:])
+        is_odd |= not set(others).issuperset("".join(names)) or min(usual) > similarity
     if is_odd:
         raise table.sheet.error(
             f"{quote(names[0])} and {quote(names[1])} may be headings; give "
@@ -298,5 +304,5 @@ def _check_first(table: DataTable, inputs: list[str], outputs: list[str]) -> Non
         )
 
 
-def _likeness(first: str, second: str) -> float:
+def _similarity(first: str, second: str) -> float:
     return SequenceMatcher(None, first.strip("/[]"), second.strip("/[]*")).ratio()

@@ -34,6 +34,8 @@ from maxent.tableaux.fit import TableauFit
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_TIE = 1e-6  # probabilities that differ by less than this share are equal
+
 
 def fit_mappings(
     pairs: PairData,
@@ -118,10 +120,8 @@ def _possible(
         grammar.machine, grammar.machine.contexts(data.inputs).take(data.owners), data.outputs
     )
     possible = pairs.log_masses(np.zeros(grammar.parameters)) > -np.inf
-    (inputs, outputs), rows = (
-        data.texts,
-        np.flatnonzero(~possible & (data.frequencies > 0)).tolist(),
-    )
+    inputs, outputs = data.texts
+    rows = np.flatnonzero(~possible & (data.frequencies > 0)).tolist()
     named = listing(f"{inputs.words[i]} → {outputs.words[i]} ({inputs.places([i])})" for i in rows)
     if not data.frequencies[possible].any():
         raise InputError(f"GEN can make none of the pairs: {named}; loosen `never`", inputs.source)
@@ -162,27 +162,22 @@ class MappingFit(TableauFit[PairRows]):
         with plain_tables():
             predicted = self.predict()["predicted"]
         commonest = np.lexsort((-predicted, -data.frequencies, data.owners))[data.starts]
-        doubtful = commonest[(predicted[commonest] < 0.5 + 1e-6) & (data.totals > 0)]
+        doubtful = commonest[(predicted[commonest] < 0.5 + _TIE) & (data.totals > 0)]
         rows: list[int] = []
-        preferred, chances = [], []
+        preferred, probabilities = [], []
         if len(doubtful):
             contexts = machine.contexts(data.inputs).take(data.owners[doubtful])
             best = likeliest(machine, contexts, self.fit.weights, 2, prove=False)
-            observed = dict(
-                zip(
-                    zip(data.owners, data.outputs.words(), strict=True),
-                    data.frequencies,
-                    strict=True,
-                )
-            )
+            pairs = zip(data.owners, data.outputs.words(), strict=True)
+            observed = dict(zip(pairs, data.frequencies, strict=True))
             for place, word in enumerate(best.words.words()):
-                row, chance = int(doubtful[best.owners[place]]), np.exp(best.logs[place])
+                row, probability = int(doubtful[best.owners[place]]), np.exp(best.logs[place])
                 count = observed.get((data.owners[row], word), 0)
-                beats = chance > predicted[row] * (1 + (1e-6 if count else -1e-6))
+                beats = probability > predicted[row] * (1 + (_TIE if count else -_TIE))
                 if beats and count < data.frequencies[row] and rows[-1:] != [row]:
                     rows.append(row)
                     preferred.append(word)
-                    chances.append(chance)
+                    probabilities.append(probability)
         inputs, outputs = (side.take(rows).words for side in data.texts)
         columns = {"input": inputs, "output": outputs, "frequency": data.frequencies[rows]}
         spelled = data.forms.spell(Batch.of(preferred), outputs)
@@ -191,7 +186,7 @@ class MappingFit(TableauFit[PairRows]):
             | {
                 "probability": predicted[rows],
                 "preferred": spelled,
-                "preferred_probability": np.array(chances),
+                "preferred_probability": np.array(probabilities),
             }
         )
 

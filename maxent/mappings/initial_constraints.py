@@ -20,6 +20,9 @@ from maxent.mappings.training import Observations
 
 _RARE = 0.01  # of the changes: a feature that is changed less often is left to the search
 _MOST_TIERS = 5
+_ALIGNING_WEIGHTS = 30, 30, 12, 2.0  # of a deletion, an insertion, a change, and each feature in it
+_ATTESTED = 0.05  # a smaller expected count comes only from unlikely alignments
+_COVERAGE = 0.95  # the share of the alternations that a tier must hold
 
 
 def attested_edits(data: Observations, silent: Array) -> Array:
@@ -30,7 +33,7 @@ def attested_edits(data: Observations, silent: Array) -> Array:
     contexts = machine.contexts(data.inputs).take(data.owners)
     pairs = Alignments(machine, contexts, data.outputs)
     _, tally, _ = pairs.expected(
-        np.array([30, 30, 12, 2.0]), data.frequencies, contexts.inputs.labels
+        np.array(_ALIGNING_WEIGHTS), data.frequencies, contexts.inputs.labels
     )
     return np.pad(tally, ((0, len(silent) - len(tally)), (0, 0)))
 
@@ -40,7 +43,7 @@ def changed_pairs(tally: Array, edits: Edits) -> Array:
     changes = np.zeros((len(tally),) * 2)
     changes[:, edits.outputs[edits.kinds == KEEP]] = tally[:, edits.kinds == KEEP]
     np.fill_diagonal(changes, 0)
-    return np.where(changes > 0.05, changes, 0)
+    return np.where(changes > _ATTESTED, changes, 0)
 
 
 def changing_features(changes: Array, symbols: Inventory) -> list[str]:
@@ -50,25 +53,25 @@ def changing_features(changes: Array, symbols: Inventory) -> list[str]:
 
 
 def general_faithfulness(changes: Array, symbols: Inventory) -> tuple[list[str], list[str]]:
-    """Ident for the fewest features that cover the changes; and what stands against all else."""
+    """Ident for a few features, by greedy set cover of the changes; and general faithfulness."""
     differs = symbols.values[:, None] != symbols.values  # (labels, labels, features)
-    least, left, chosen = _RARE * changes.sum(), changes.copy(), []
+    least, uncovered, chosen = _RARE * changes.sum(), changes.copy(), []
     # Of features that go together, the one that most plainly flips between + and - names them.
-    flips = np.tensordot(changes, symbols.values[:, None] * symbols.values < 0) * 1e-6
+    tiebreaks = np.tensordot(changes, symbols.values[:, None] * symbols.values < 0) * 1e-6
     # But a familiar feature comes before that.
-    flips -= np.array(list(map(oddity, symbols.features))) * changes.sum() * 1e-4
-    while (covered := np.tensordot(left, differs)).max() > least:
-        chosen.append(int((covered + flips).argmax()))
-        left[differs[:, :, chosen[-1]]] = 0
+    tiebreaks -= np.array(list(map(oddity, symbols.features))) * changes.sum() * 1e-4
+    while (covered := np.tensordot(uncovered, differs)).max() > least:
+        chosen.append(int((covered + tiebreaks).argmax()))
+        uncovered[differs[:, :, chosen[-1]]] = 0
     changing = changing_features(changes, symbols)
-    some = chosen and len(changing) < len(symbols.features)
-    others = f"Ident[^{','.join(changing)}]" if some else "Ident"
+    only_some_change = chosen and len(changing) < len(symbols.features)
+    others = f"Ident[^{','.join(changing)}]" if only_some_change else "Ident"
     idents = [f"Ident[{symbols.features[place]}]" for place in chosen]
     # With k → t͡ʃ, Ident[coronal] would leave t → t͡ʃ free, to be patched by odd constraints.
     # A single feature that is left free is for the search to find.
-    unguarded = np.isin(symbols.features, changing) & ~np.isin(np.arange(len(flips)), chosen)
+    unguarded = np.isin(symbols.features, changing) & ~np.isin(np.arange(len(tiebreaks)), chosen)
     free = differs.any(axis=2) & ~differs[:, :, ~unguarded].any(axis=2)  # (labels, labels)
-    if some and unguarded.sum() > 1 and free[1:, 1:].any():
+    if only_some_change and unguarded.sum() > 1 and free[1:, 1:].any():
         idents = ["Ident"]
     return idents, [others, "Max", "Dep"]
 
@@ -81,16 +84,15 @@ def tiers(changes: Array, edits: Edits) -> list[Tier]:
     names = [vowels.name] if vowels else []
     is_vowel = vowels.members(symbols) if vowels else np.zeros(len(involved), bool)
     for group in involved * ~is_vowel, involved * is_vowel:
-        holds = (classes.members @ group >= 0.95 * group.sum()) & (group.sum() > 0.5)
+        holds = (classes.members @ group >= _COVERAGE * group.sum()) & (group.sum() > 0.5)
         holds[:3] = False  # these have every segment, or none
-        for features in 1, 2:
+        for features, most in (1, 2), (2, 1):  # two classes of one feature, and one of two
             fitting = np.flatnonzero(holds & (classes.sizes == features))
             smallest = fitting[np.argsort(classes.members[fitting].sum(axis=1), kind="stable")]
-            names += [classes.names[index] for index in smallest[: 3 - features]]
+            names += [classes.names[index] for index in smallest[:most]]
     distinct = {Tier(name, name).members(symbols).tobytes(): name for name in reversed(names)}
-    return [Tier(name, name) for name in dict.fromkeys(names) if name in distinct.values()][
-        :_MOST_TIERS
-    ]
+    kept = [name for name in dict.fromkeys(names) if name in distinct.values()]
+    return [Tier(name, name) for name in kept[:_MOST_TIERS]]
 
 
 def vowel_tier(symbols: Inventory) -> Tier | None:

@@ -1,7 +1,8 @@
 """Induces a grammar from pairs: it adds the constraint that most pays for itself, until none does.
 
-A grammar's cost is its negative log-likelihood, its prior, and a price for each constraint. The
-search proposes, a fit to sampled rivals shortlists, and an exact fit decides.
+This is stepwise selection under a penalised likelihood, as in minimum description length. A
+grammar's total is its negative log posterior plus a price for each constraint. The search proposes,
+a fit to sampled rivals shortlists, and an exact fit decides.
 """
 
 from __future__ import annotations
@@ -31,6 +32,8 @@ from maxent.mappings.weights import aligning_weights, finite_start
 MOST_CONSTRAINTS = 20
 SAMPLE = 1_000  # the most inputs that change, and that do not, to learn from at first
 _PRIOR = Prior(sigma=20.0)
+_SAMPLINGS = 3  # the most times that it learns, each time from a larger sample
+_NEGLIGIBLE_WEIGHT = 0.01
 _TRIALS = 4  # exact fits for each new constraint, at most
 _MOST_STATES = 64
 _BOLDER = 4  # further constraints, at a lower price, if they leave no pair wrong
@@ -43,7 +46,7 @@ _FEW = 8  # in a grammar with no more induced constraints than this, each is tri
 class _Hypothesis:
     """Constraints with their best weights. `cost` leaves out their prices."""
 
-    parts: tuple[Proposal, ...]
+    proposals: tuple[Proposal, ...]
     weights: Array
     cost: float
     likelihood: PairLikelihood
@@ -75,9 +78,9 @@ def induce(
     changing = np.bincount(data.owners, ~faithful) > 0
     chosen = _sample(changing, SAMPLE, random) | _sample(~changing, SAMPLE, random)
     grammar = None
-    for _ in range(3):
+    for _ in range(_SAMPLINGS):
         before, grammar = grammar, learner.learn(chosen, grammar)
-        if chosen.all() or (before is not None and before.parts == grammar.parts):
+        if chosen.all() or (before is not None and before.proposals == grammar.proposals):
             break
         # The rest of the data may hold what the sample lacked, so its errors join the sample.
         machine = grammar.likelihood.machine
@@ -87,7 +90,7 @@ def induce(
             break
         chosen |= _sample(~right & ~chosen, SAMPLE // 2, random)
     assert grammar is not None
-    constraints = [part.constraint for part in grammar.parts]
+    constraints = [proposal.constraint for proposal in grammar.proposals]
     order = np.lexsort((-grammar.weights, np.array([bool(family(c.text)) for c in constraints])))
     return [constraints[place] for place in order], grammar.weights[order]
 
@@ -108,7 +111,7 @@ def _sample(chosen: Array, most: int, random: np.random.Generator) -> Array:
 
 
 class _Learner:
-    """`data` is the part of `all` the pairs that it now learns from; `unit` scales the prices."""
+    """`data` is the sample of `all` the pairs that it now learns from; `unit` scales the prices."""
 
     def __init__(
         self,
@@ -123,7 +126,7 @@ class _Learner:
         self.random, self.progress, self.edits = random, progress, data.forms.edits
         self.search = ConstraintSearch(data, tiers)
         # With many variable pairs the rivals are common, so the estimate from them is good.
-        self.trusting = len(data) > len(data.inputs) > SAMPLE
+        self.trusts_estimates = len(data) > len(data.inputs) > SAMPLE
 
     def learn(self, chosen: Array, start: _Hypothesis | None) -> _Hypothesis:
         """The best grammar to be found for the chosen inputs."""
@@ -136,7 +139,7 @@ class _Learner:
             ]
             grammar = self.fit(general, None)
         else:
-            grammar = self.fit(start.parts, start.weights)
+            grammar = self.fit(start.proposals, start.weights)
         assert grammar is not None
         grammar = self.improve(grammar, self.most)
         if not len(self.data) == len(self.all.inputs) <= SAMPLE:
@@ -154,7 +157,8 @@ class _Learner:
             if grammar is before:
                 break
             if self.is_right(grammar):
-                return next(filter(self.is_right, (self.prune(grammar), grammar)))
+                pruned = self.prune(grammar)
+                return pruned if self.is_right(pruned) else grammar
         return None
 
     def is_right(self, grammar: _Hypothesis) -> bool:
@@ -171,17 +175,17 @@ class _Learner:
         revised = self.revise(pruned)
         return revised if revised is pruned else self.grow(revised, most)
 
-    def price(self, part: Proposal) -> float:
-        return self.unit * (1 + part.complexity / 2)
+    def price(self, proposal: Proposal) -> float:
+        return self.unit * (1 + proposal.complexity / 2)
 
     def total(self, grammar: _Hypothesis | None) -> float:
-        return np.inf if grammar is None else grammar.cost + sum(map(self.price, grammar.parts))
+        return np.inf if grammar is None else grammar.cost + sum(map(self.price, grammar.proposals))
 
-    def fit(self, parts: Sequence[Proposal], start: Array | None) -> _Hypothesis | None:
+    def fit(self, proposals: Sequence[Proposal], start: Array | None) -> _Hypothesis | None:
         """The constraints with their best weights, unless their machine is too large."""
         try:
             machine = EditMachine.compile(
-                self.edits, [p.constraint for p in parts], self.never, self.search.silent
+                self.edits, [p.constraint for p in proposals], self.never, self.search.silent
             )
             if machine.noninserting > _MOST_STATES:
                 return None
@@ -194,7 +198,7 @@ class _Learner:
         if start is None or likelihood.moments(start) is None:
             start = finite_start(likelihood)
         fit = optimize(held, _PRIOR, start, tolerance=0.03, iterations=40, warn=False)
-        return _Hypothesis(tuple(parts), fit.weights, fit.objective, likelihood)
+        return _Hypothesis(tuple(proposals), fit.weights, fit.objective, likelihood)
 
     def grow(self, grammar: _Hypothesis, most: int) -> _Hypothesis:
         """Add constraints for as long as one pays."""
@@ -202,11 +206,11 @@ class _Learner:
             if len(self.induced(grammar)) >= most or (better := self.add(grammar)) is None:
                 break
             if self.progress is not None:
-                self.progress(
-                    sum(part.complexity > 0 for part in better.parts), better.parts[-1].constraint
-                )
-            redundant = [place for place in self.induced(better) if better.weights[place] < 0.01]
-            grammar = (self.without(better, redundant) if redundant else None) or better
+                count = sum(proposal.complexity > 0 for proposal in better.proposals)
+                self.progress(count, better.proposals[-1].constraint)
+            redundant = [i for i in self.induced(better) if better.weights[i] < _NEGLIGIBLE_WEIGHT]
+            smaller = self.without(better, redundant) if redundant else None
+            grammar = smaller or better
         return grammar
 
     def add(
@@ -215,75 +219,76 @@ class _Learner:
         """The grammar with the best new constraint, if that lowers its total."""
         if grammar.cost < self.unit:
             return None
-        rivals, own = self.rivals(grammar)
+        rivals, excesses = self.rivals(grammar)
         if not len(rivals.pairs):
             return None
-        baseline, weights = rivals.refit(own, grammar.weights)
-        known = {part.constraint.notation for part in (*grammar.parts, *barred)}
-        estimates, seen = [], {column.tobytes() for column in own.T}
-        for part in self.search.shortlist(rivals, known, self.price, obeyed):
-            excess = rivals.excess(part.constraint)
+        baseline, weights = rivals.refit(excesses, grammar.weights)
+        known = {proposal.constraint.notation for proposal in (*grammar.proposals, *barred)}
+        estimates, seen = [], {column.tobytes() for column in excesses.T}
+        for proposal in self.search.shortlist(rivals, known, self.price, obeyed):
+            excess = rivals.excess(proposal.constraint)
             if excess.tobytes() not in seen:
                 seen.add(excess.tobytes())
-                cost, start = rivals.refit(np.column_stack([own, excess]), np.append(weights, 1))
-                estimates.append((baseline - cost - self.price(part), part, start))
+                columns = np.column_stack([excesses, excess])
+                cost, start = rivals.refit(columns, np.append(weights, 1))
+                estimates.append((baseline - cost - self.price(proposal), proposal, start))
         best = grammar
         estimates.sort(key=lambda estimate: -estimate[0])
-        for promise, part, start in estimates[: 1 if self.trusting else _TRIALS]:
-            if (
-                promise + self.unit / 2 > self.total(grammar) - self.total(best)
-                and promise > -self.unit
-            ):
+        trials = 1 if self.trusts_estimates else _TRIALS
+        for saving, proposal, start in estimates[:trials]:
+            saved = self.total(grammar) - self.total(best)
+            if saving + self.unit / 2 > saved and saving > -self.unit:
                 # The estimate lets weights fall that only unsampled rivals hold up.
                 start = np.maximum(start, np.append(grammar.weights, 0))
-                best = min(best, self.fit([*grammar.parts, part], start) or best, key=self.total)
+                trial = self.fit([*grammar.proposals, proposal], start)
+                best = min(best, trial or best, key=self.total)
         return None if best is grammar else best
 
     def rivals(self, grammar: _Hypothesis) -> tuple[Rivals, Array]:
         """A sample of the grammar's errors, and their (rivals, constraints) excess violations."""
         inputs = self.data.inputs.take(self.data.owners)
         rivals = Rivals(grammar.likelihood, inputs, grammar.weights, self.random)
-        return rivals, np.column_stack([rivals.excess(part.constraint) for part in grammar.parts])
+        return rivals, np.column_stack([rivals.excess(p.constraint) for p in grammar.proposals])
 
     def induced(self, grammar: _Hypothesis) -> list[int]:
         """The places of the constraints that may be dropped."""
         return [
             i
-            for i, part in enumerate(grammar.parts)
-            if part.constraint.text not in self.search.fixed
+            for i, proposal in enumerate(grammar.proposals)
+            if proposal.constraint.text not in self.search.fixed
         ]
 
     def without(self, grammar: _Hypothesis, places: list[int]) -> _Hypothesis | None:
-        parts = [part for place, part in enumerate(grammar.parts) if place not in places]
-        return self.fit(parts, np.delete(grammar.weights, places))
+        kept = [p for place, p in enumerate(grammar.proposals) if place not in places]
+        return self.fit(kept, np.delete(grammar.weights, places))
 
     def prune(self, grammar: _Hypothesis) -> _Hypothesis:
-        """Drop the constraints that later ones have made needless, the most complex first."""
-        rivals, own = self.rivals(grammar)
-        baseline, parts = rivals.refit(own, grammar.weights)[0], []
+        """Backward elimination of what later constraints made redundant, the most complex first."""
+        rivals, excesses = self.rivals(grammar)
+        baseline, proposals = rivals.refit(excesses, grammar.weights)[0], []
         for place in self.induced(grammar):
             # One that even the sampled rivals need is not worth an exact fit.
-            loss = rivals.refit(own, grammar.weights, without=place)[0] - baseline
-            if loss < 2 * self.price(grammar.parts[place]):
-                parts.append(grammar.parts[place])
-        for part in sorted(parts, key=self.price, reverse=True):
-            smaller = self.without(grammar, [grammar.parts.index(part)])
+            loss = rivals.refit(excesses, grammar.weights, without=place)[0] - baseline
+            if loss < 2 * self.price(grammar.proposals[place]):
+                proposals.append(grammar.proposals[place])
+        for proposal in sorted(proposals, key=self.price, reverse=True):
+            smaller = self.without(grammar, [grammar.proposals.index(proposal)])
             # The Ident of an attested change is kept unless it does nothing: a reader expects it.
-            margin = self.price(part) - 0.1 if part.complexity == 0 else 0
+            margin = self.price(proposal) - 0.1 if proposal.complexity == 0 else 0
             if smaller is not None and self.total(smaller) + margin < self.total(grammar):
                 grammar = smaller
         return grammar
 
     def revise(self, grammar: _Hypothesis) -> _Hypothesis:
         """Put a better constraint in the place of any that was chosen too early."""
-        parts = [part for part in grammar.parts if part.complexity > 0]
-        if self.trusting or not 1 < len(parts) <= _FEW:
+        proposals = [proposal for proposal in grammar.proposals if proposal.complexity > 0]
+        if self.trusts_estimates or not 1 < len(proposals) <= _FEW:
             return grammar
-        for part in parts:
-            if part in grammar.parts and (
-                smaller := self.without(grammar, [grammar.parts.index(part)])
+        for proposal in proposals:
+            if proposal in grammar.proposals and (
+                smaller := self.without(grammar, [grammar.proposals.index(proposal)])
             ):
-                other = self.add(smaller, [part])
+                other = self.add(smaller, [proposal])
                 if other is not None and self.total(other) < self.total(grammar) + self.unit:
                     grammar = min(grammar, self.prune(other), key=lambda g: round(self.total(g), 1))
         return grammar
@@ -293,10 +298,10 @@ class _Learner:
 
         Added singly, *m k and *ŋ p each lose to one that covers both by an accident of the data.
         """
-        for part in [part for part in grammar.parts if part.violated]:
-            if part not in grammar.parts:
+        for proposal in [proposal for proposal in grammar.proposals if proposal.violated]:
+            if proposal not in grammar.proposals:
                 continue
-            other = self.without(grammar, [grammar.parts.index(part)])
+            other = self.without(grammar, [grammar.proposals.index(proposal)])
             for _ in range(min(2, self.most + 1 - len(self.induced(grammar)))):
                 other = other and self.add(other, obeyed=True)
                 if other and other.cost < grammar.cost + self.unit and self.is_right(other):

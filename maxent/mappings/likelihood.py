@@ -13,7 +13,7 @@ from maxent.mappings.moments import Moments
 from maxent.mappings.training import Observations
 
 _ROUNDING = 1e-13  # of the value, for each observation: it is a small difference of large sums
-_STEP = 1e-4
+_STEP = 1e-4  # of the central differences
 _SETTLED = 1e-8  # a pair whose alignment varies less than this adds nothing to the curvature
 
 
@@ -32,11 +32,8 @@ class PairLikelihood:
         self, machine: EditMachine, data: Observations, frequencies: Array | None = None
     ) -> None:
         frequencies = data.frequencies if frequencies is None else frequencies
-        self.machine, self.size, self.contexts = (
-            machine,
-            machine.size,
-            machine.contexts(data.inputs),
-        )
+        self.machine, self.size = machine, machine.size
+        self.contexts = machine.contexts(data.inputs)
         seen, totals = np.flatnonzero(frequencies), np.bincount(data.owners, frequencies)
         self.frequencies, self.rounding = frequencies[seen], _ROUNDING * float(totals.sum())
         self.pairs = Alignments(
@@ -74,7 +71,8 @@ class PairLikelihood:
     def information(self) -> Array:
         """The true Hessian: that, less the covariance among each pair's own alignments.
 
-        The second part is the slope of the observed violations, by central differences.
+        This is the missing information principle (Louis 1982). The second part is the slope of the
+        observed violations, by central differences.
         """
         weights, pairs, hidden = self._weights, self.pairs, np.zeros((self.size, self.size))
         # Doubling the weights squares each alignment's share, so this is 0 if one has it all.
@@ -98,7 +96,7 @@ class PairLikelihood:
 
 
 class AlignedLikelihood:
-    """The bound of expectation-maximisation: convex, cheap, and exact where it was made.
+    """The bound that EM's M-step minimises: convex, cheap, and tight where the E-step was made.
 
     Args:
         whole: The true likelihood.

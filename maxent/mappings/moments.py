@@ -16,7 +16,7 @@ class Moments:
     """Sums over inputs, each counted `frequencies` times.
 
     Args:
-        steps: The matrices of the contexts.
+        steps: The transfer matrix of each input context.
         parts: The inputs in parts, each with its (inputs,) frequencies.
 
     Attributes:
@@ -49,46 +49,43 @@ class Moments:
 
         Two violations come from one edit, from two edits of one step, or from different steps.
         """
-        counts, here = self.steps.machine.counts, self.context_counts
+        counts, in_context = self.steps.machine.counts, self.context_counts
         size = counts.shape[2]
         one_edit = np.zeros((size, size))
         for marks, made in (
             (counts, self.arc_counts.sum(axis=0)),
-            (here, self.arc_counts.sum(axis=1)),
+            (in_context, self.arc_counts.sum(axis=1)),
         ):
             one_edit += np.tensordot(marks * made[:, :, None], marks, ((0, 1), (0, 1)))
-        mixed = self.arc_counts.transpose(2, 0, 1) @ counts.transpose(
-            1, 0, 2
-        )  # (edits, contexts, size)
-        ordered = np.tensordot(mixed, here, ((1, 0), (0, 1)))  # one of each symmetric pair of terms
-        marked, squares = _Marked(self.steps, here), np.zeros((size, size))
-        for context in range(len(here)):
-            insertions, step = marked.at(context)
+        # (edits, contexts, constraints)
+        mixed = self.arc_counts.transpose(2, 0, 1) @ counts.transpose(1, 0, 2)
+        # Of each symmetric pair of terms, this has one.
+        ordered = np.tensordot(mixed, in_context, ((1, 0), (0, 1)))
+        matrices, squares = _ViolationMatrices(self.steps, in_context), np.zeros((size, size))
+        for context in range(len(in_context)):
+            insertions, step = matrices.at(context)
             # An insertion, and then a later edit of its step.
             first = (insertions.transpose(0, 2, 1) @ self.around[context]).reshape(size, -1)
             ordered += first @ step[:, self.steps.machine.noninserting :].reshape(size, -1).T
         for contexts, frequencies in self.parts:
             across, means = self._across_steps(
-                OutputSums.of(self.steps, contexts), frequencies, marked
+                OutputSums.of(self.steps, contexts), frequencies, matrices
             )
             ordered += across
             squares += means.T @ (means * frequencies[:, None])
         return one_edit + ordered + ordered.T - squares
 
     def _across_steps(
-        self, sums: OutputSums, frequencies: Array, marked: _Marked
+        self, sums: OutputSums, frequencies: Array, matrices: _ViolationMatrices
     ) -> tuple[Array, Array]:
         """Σ E[violations in one step × those in a later one], and each input's mean violations."""
-        contexts, noninserting, size = (
-            sums.contexts,
-            self.steps.machine.noninserting,
-            self.context_counts.shape[2],
-        )
+        contexts, noninserting = sums.contexts, self.steps.machine.noninserting
+        size = self.context_counts.shape[2]
         # (positions, constraints, noninserting) The masses, each times the violations of its step.
         behind, ahead = np.empty((2, len(contexts.numbers), size, noninserting))
         after = sums.backward * frequencies[contexts.inputs.owners, None]
         for context, places in by_context(contexts.numbers):
-            step = marked.at(context)[1][:, :noninserting]
+            step = matrices.at(context)[1][:, :noninserting]
             forward = sums.forward[places] @ step.transpose(1, 0, 2).reshape(noninserting, -1)
             behind[places] = forward.reshape(-1, size, noninserting)
             ahead[places] = (after[places] @ step.reshape(-1, noninserting).T).reshape(
@@ -105,7 +102,7 @@ class Moments:
         return across, means
 
 
-class _Marked:
+class _ViolationMatrices:
     """A context's matrices with each path's mass times its violations of each constraint."""
 
     _CELLS_KEPT = 20_000_000
@@ -131,9 +128,8 @@ class _Marked:
         arcs = (self.gather @ marks.reshape(-1, marks.shape[2])).T.reshape(
             -1, 2 * noninserting, self.width
         )
-        insertions = np.ascontiguousarray(
-            arcs[:, :, -noninserting:]
-        )  # none leads to a noninserting state
+        # No insertion leads to a noninserting state.
+        insertions = np.ascontiguousarray(arcs[:, :, -noninserting:])
         first_edits = arcs[:, :, :noninserting] + insertions @ steps.onward[context, noninserting:]
         found = insertions, steps.closures[steps.gaps[context]] @ first_edits
         if len(self.kept) * 2 * insertions.size < self._CELLS_KEPT:

@@ -18,18 +18,8 @@ _MAJOR = "syllabic", "consonantal", "sonorant", "continuant", "voice"  # - is as
 _FAMILIAR = (
     *_MAJOR,
     *("nasal", "lateral", "trill", "tap"),
-    *(
-        "round",
-        "rounded",
-        "labial",
-        "coronal",
-        "dorsal",
-        "strident",
-        "high",
-        "low",
-        "front",
-        "back",
-    ),
+    *("round", "rounded", "labial", "coronal", "dorsal", "strident"),
+    *("high", "low", "front", "back"),
     *("tense", "atr", "long", "stress"),
 )
 # What each oddity adds to a class, counted in features.
@@ -54,7 +44,7 @@ def familiarity(feature: str) -> int:
 
 def oddity(feature: str) -> float:
     """What a feature adds to a description, beyond being one more."""
-    return _UNFAMILIAR * (familiarity(feature) == len(_FAMILIAR))
+    return 0.0 if full_name(feature) in _FAMILIAR else _UNFAMILIAR
 
 
 def by_presence(name: str, members: Array, seen: Array, symbols: Inventory) -> str:

@@ -3,6 +3,7 @@
 Every kind is a sequence of natural classes, so the phonotactic learner's search finds them all:
 markedness in the n-grams of outputs, *Map in the pairs (input, output) of changes, and narrower
 Max, Dep and Ident in the triples (left neighbour, segment, right neighbour) of edits.
+What rivals lose takes the place of its observed counts, and what they gain of its expected ones.
 """
 
 from __future__ import annotations
@@ -24,7 +25,9 @@ from maxent.mappings.textbook import Comparison
 from maxent.mappings.views import ANY, TierView
 
 _BEST_OF_EACH = 4
-_SKIP = 1.5  # the complexity of a skipped segment
+# What a skipped segment, a tier, one of the fixed `places` and neighbours add to the complexity.
+_SKIP, _TIER, _PLACE, _NEIGHBOURS = 1.5, 1, 1.5, 0.5
+_FEWEST_ERRORS = 0.3  # the expected count of wrong edits that is worth a narrower constraint
 _VIOLATED = 3.0  # the most that violations on the surface add to a constraint's complexity
 
 
@@ -61,7 +64,9 @@ def markedness(rivals: Rivals, view: TierView) -> Iterator[Proposal]:
         if ANY not in (classes[0], classes[-1]) and view.is_needed(text):
             # Off a tier, a pattern that skips a segment of any kind is seldom more than chance.
             skips = sum(map(view.is_everything, classes[1:-1]))
-            complexity = view.complexity(classes) + (_SKIP * skips if view.tier == Tier() else 1)
+            complexity = view.complexity(classes) + (
+                _SKIP * skips if view.tier == Tier() else _TIER
+            )
             yield _on_surface(rivals, Constraint(text, view.tier), complexity, merit)
 
 
@@ -115,7 +120,7 @@ def narrower(
         rivals: The wrong outputs.
         name: The constraint in general, such as `Max` or `Ident[voice]`.
         views: The ways to see a segment's neighbours. The first sees no boundary but `#`.
-        places: Contexts to try as they stand, each with its tier.
+        places: Environments to try as they stand, each with its tier.
     """
     machine, inputs = rivals.machine, rivals.inputs
     edits, labels = machine.edits, rivals.contexts.inputs.labels
@@ -126,7 +131,7 @@ def narrower(
         positions, made = np.nonzero(tally * counted > 1e-9)
         segments = edits.outputs[made] if inserts else labels[positions]
         entries.append((shown[positions], segments, tally[positions, made]))
-    if entries[1][2].sum() < 0.3:
+    if entries[1][2].sum() < _FEWEST_ERRORS:
         return
 
     def written(view: TierView, segment: int) -> str:
@@ -149,7 +154,8 @@ def narrower(
             constraint = Constraint(
                 written(views[0], segment) + suffix, place.tier if place else Tier()
             )
-            yield Proposal(constraint, views[0].complexity([segment]) + 1.5 * bool(place), merit)
+            complexity = views[0].complexity([segment]) + (_PLACE if place else 0)
+            yield Proposal(constraint, complexity, merit)
     for view in views:
         before, after = inputs.nearest(view.seen[inputs.labels])
         left = inputs.labels[np.roll(before, 1)]
@@ -159,7 +165,7 @@ def narrower(
             sides = ["" if side == ANY else view.name(side) for side in classes[::2]]
             if any(sides) and view.is_needed(" ".join(sides)):
                 text = f"{written(view, classes[1])} / {' _ '.join(sides).strip()}"
-                yield Proposal(Constraint(text), view.complexity(classes) + 0.5, merit)
+                yield Proposal(Constraint(text), view.complexity(classes) + _NEIGHBOURS, merit)
 
 
 def features(rivals: Rivals, view: TierView) -> Iterator[Proposal]:

@@ -27,7 +27,9 @@ from maxent.mappings.likelihood import PairLikelihood
 from maxent.mappings.training import same
 
 WALKS = 12_000
+_FEWEST_WALKS, _MOST_WALKS = 4, 200  # for each pair
 _ERRORS = 1.0  # in each walk, on average
+_HIGHEST_RATE = 0.3  # of errors for each edit, so that a short word is not all errors
 _LEEWAY = 10.0  # the σ by which other weights may shift in an estimate
 
 
@@ -59,17 +61,19 @@ class Rivals:
         )
         self._log_right = logs - sums.log_z
 
-        each = min(max(WALKS // count, 4), 200)
+        each = min(max(WALKS // count, _FEWEST_WALKS), _MOST_WALKS)
         pairs = np.repeat(np.arange(count), each)
-        rates = np.minimum(_ERRORS / (self.contexts.inputs.lengths[pairs] + 1), 0.3)
+        rates = np.minimum(_ERRORS / (self.contexts.inputs.lengths[pairs] + 1), _HIGHEST_RATE)
         walks = Walks.drawn(sums, pairs, rates, random)
         # Walks of one pair with the same edits count as one. `END` closes each, as in a batch.
         numbers, firsts = numbered(word_numbers(Batch(walks.edits)) * count + pairs)
         wrong = ~same(walks.outputs.take(firsts), self.observed.take(pairs[firsts]))
         kept = firsts[wrong]
         self.pairs, self.outputs = pairs[kept], walks.outputs.take(kept)
-        self._chances = np.maximum(np.bincount(numbers, walks.importance)[wrong] / each, 1e-200)
-        self.shares = self._chances * self.frequencies[self.pairs]
+        self._probabilities = np.maximum(
+            np.bincount(numbers, walks.importance)[wrong] / each, 1e-200
+        )
+        self.shares = self._probabilities * self.frequencies[self.pairs]
         made = np.isin(walks.owners, kept)
         self._owners = np.searchsorted(kept, walks.owners[made])
         self._positions, self._edits = walks.positions[made], walks.edits[made]
@@ -94,12 +98,10 @@ class Rivals:
         """(positions, edits) The right edits that rivals leave out, and their wrong ones."""
         made = np.zeros(self.right.shape)
         np.add.at(made, (self._positions, self._edits), self.shares[self._owners])
-        totals = np.bincount(self.pairs, self.shares, len(self.contexts))[
-            self.contexts.inputs.owners
-        ]
-        return self.right * np.maximum(totals[:, None] - made, 0), made * np.maximum(
-            1 - self.right, 0
-        )
+        by_pair = np.bincount(self.pairs, self.shares, len(self.contexts))
+        totals = by_pair[self.contexts.inputs.owners]  # (positions,)
+        missed = self.right * np.maximum(totals[:, None] - made, 0)
+        return missed, made * np.maximum(1 - self.right, 0)
 
     def excess(self, constraint: Constraint) -> Array:
         """(rivals,) How many more violations each rival has than the observed output."""
@@ -125,18 +127,21 @@ class Rivals:
         """The objective and weights of a fit to the (rivals, constraints) excesses alone.
 
         The first columns are those of the grammar's own constraints, of which the one that it is
-        to do `without` has no say.
+        to do `without` has no say. Each pair is a tableau of its observed output and its rivals,
+        whose multiplicities make their odds at the present weights those that were sampled.
         """
         count, own = len(self.contexts), len(self.weights)
         rows = np.argsort(np.append(np.arange(count), self.pairs), kind="stable")
-        logs = (
-            np.log(self._chances) - self._log_right[self.pairs] + excesses[:, :own] @ self.weights
+        log_multiplicities = (
+            np.log(self._probabilities)
+            - self._log_right[self.pairs]
+            + excesses[:, :own] @ self.weights
         )
         likelihood = ChoiceLikelihood(
             np.pad(excesses * (np.arange(len(start)) != without), ((count, 0), (0, 0)))[rows],
             np.flatnonzero(rows < count),
             np.pad(self.frequencies, (0, len(self.pairs)))[rows],
-            multiplicities=np.exp(np.pad(logs.clip(-600, 600), (count, 0)))[rows],
+            multiplicities=np.exp(np.pad(log_multiplicities.clip(-600, 600), (count, 0)))[rows],
         )
         prior = Prior(np.pad(self.weights, (0, len(start) - own)), _LEEWAY)
         fit = optimize(likelihood, prior, start, tolerance=0.05, iterations=25, warn=False)

@@ -20,6 +20,9 @@ from maxent.mappings.training import Observations
 from maxent.mappings.views import TierView
 
 _SHORTLIST = 40
+_LEAST_MERIT = 0.05
+_LONGEST, _LONGEST_ON_VOWELS = 3, 4  # classes in a sequence
+_NARROWED_IDENTS = 4  # the first so many are tried for classes and in environments
 
 
 class ConstraintSearch:
@@ -58,7 +61,7 @@ class ConstraintSearch:
         found = {
             part.constraint.notation: part
             for part in offered
-            if part.merit > 0.05 and not (obeyed and part.violated)
+            if part.merit > _LEAST_MERIT and not (obeyed and part.violated)
         }
         fresh = [part for notation, part in found.items() if notation not in known]
         fresh.sort(key=lambda part: price(part) - 2 * part.merit)
@@ -76,9 +79,10 @@ class ConstraintSearch:
     def _faithfulness(self, rivals: Rivals) -> Iterator[Proposal]:
         yield from proposals.features(rivals, self.neighbourhoods[0])
         yield from proposals.changes(rivals, self.neighbourhoods[0])
-        for name in dict.fromkeys(
-            ["Max", "Dep", *self.idents[:4], *["Ident"] * (len(self.idents) > 1)]
-        ):
+        names = ["Max", "Dep", *self.idents[:_NARROWED_IDENTS]]
+        if len(self.idents) > 1:
+            names.append("Ident")
+        for name in dict.fromkeys(names):
             yield from proposals.narrower(rivals, name, self.neighbourhoods, self.places)
 
     @cached_property
@@ -88,18 +92,24 @@ class ConstraintSearch:
         kinds = [
             marks for marks in (self.marks & syllables, self.marks & ~syllables) if marks.any()
         ]
-        return [self._view(Tier(), marks, 3) for marks in (self.marks & False, *kinds)]
+        no_marks = np.zeros_like(self.marks)
+        return [self._view(Tier(), marks, _LONGEST) for marks in (no_marks, *kinds)]
 
     @cached_property
     def projections(self) -> list[TierView]:
         """The tiers. On that of the vowels, a pattern may pass over two neutral ones."""
-        vowels, joints = (
-            initial_constraints.vowel_tier(self.edits.symbols),
-            self.neighbourhoods[-1].marks,
-        )
-        views = [self._view(tier, joints & False, 3 + (tier == vowels)) for tier in self.tiers]
-        if vowels and joints.any() and SYLLABLE_MARK not in self.edits.symbols.members(joints):
-            views.append(self._view(vowels, joints, 4))
+        vowels = initial_constraints.vowel_tier(self.edits.symbols)
+        boundaries, no_marks = self.neighbourhoods[-1].marks, np.zeros_like(self.marks)
+        views = [
+            self._view(tier, no_marks, _LONGEST_ON_VOWELS if tier == vowels else _LONGEST)
+            for tier in self.tiers
+        ]
+        if (
+            vowels
+            and boundaries.any()
+            and SYLLABLE_MARK not in self.edits.symbols.members(boundaries)
+        ):
+            views.append(self._view(vowels, boundaries, _LONGEST_ON_VOWELS))
         return views
 
     @cached_property

@@ -45,13 +45,13 @@ class PairRows(Rows):
         """The rows of some pairs."""
         inputs, outputs = data.texts
         return cls(
-            grammar.labels,
-            [inputs.words[row] for row in data.starts.tolist()],
-            data.starts,
-            outputs.words,
-            data.frequencies,
-            grammar,
-            data,
+            constraints=grammar.labels,
+            inputs=[inputs.words[row] for row in data.starts.tolist()],
+            starts=data.starts,
+            candidates=outputs.words,
+            frequencies=data.frequencies,
+            grammar=grammar,
+            data=data,
             source=inputs.source,
         )
 

@@ -64,7 +64,7 @@ def agreements(symbols: Inventory, changing: Sequence[str], tier: Tier) -> Itera
         kinds["place"] = place
     on_tier = tier.members(symbols) & ~symbols.boundary
     for name, features in kinds.items():
-        complexity = _COMPLEXITY + (name != "place") * oddity(name)
+        complexity = _COMPLEXITY if name == "place" else _COMPLEXITY + oddity(name)
         if tier != Tier():
             if found := _disagreeing(symbols, on_tier, features, (), ()):
                 label = f"Agree[{name}] (tier={tier.name})"

@@ -54,7 +54,7 @@ class Observations:
         indexed = replace(pairs.outputs, spellings=pairs.inputs.words)
         outputs = indexed.with_variants(table.segments if table else ())
         inputs = replace(outputs, words=outputs.spellings or [], frequencies=None)
-        lines = [*(inputs.lines or ())] * 2 or None
+        lines = [*inputs.lines, *inputs.lines] if inputs.lines else None
         both = replace(inputs, words=[*inputs, *outputs], spellings=None, lines=lines)
         encoding, labels = _read(both, table)
         rows = np.arange(len(inputs))
@@ -70,13 +70,13 @@ class Observations:
         texts = Pairs(inputs.take(kept.tolist()), outputs.take(kept.tolist()))
         names = tuple(edits.symbols.members(silent))
         return cls(
-            encoding,
-            names,
-            texts,
-            read.take(first_inputs),
-            owners[kept],
-            written.take(kept),
-            counts,
+            encoding=encoding,
+            silent=names,
+            texts=texts,
+            inputs=read.take(first_inputs),
+            owners=owners[kept],
+            outputs=written.take(kept),
+            frequencies=counts,
         )
 
     def __len__(self) -> int:
@@ -126,12 +126,8 @@ def _read(
     narrow = {form: own for form, own in profile.notations.items() if broadly(own) == form}
     reader = replace(encoding.reader, profile=replace(profile, notations=narrow))
     encoding = replace(encoding, reader=reader)
-    for name in (
-        name for name in encoding.inventory.sounds if table is None and name in _PUNCTUATION
-    ):
-        row = next(row for row, word in enumerate(words) if name in word)
-        cure = f'remove it, or say what it stands for, as in `read="{name}=ʔ"`'
-        raise words.error(row, f"{quote(name)} in {quote(words.words[row])} is no segment; {cure}")
+    if table is None:
+        _check_punctuation(words, encoding.inventory)
     forms = Forms(encoding.reader)
     if len(respelled) != len(texts) or forms.marks != marks:
         raise InputError(
@@ -147,6 +143,15 @@ def _read(
         encoding = with_allophones(encoding, underlying)
     with words.locating():
         return encoding, stretches.joined(read, len(encoding.inventory))
+
+
+def _check_punctuation(words: Lexicon, inventory: Inventory) -> None:
+    for name in inventory.sounds:
+        if name in _PUNCTUATION:
+            row = next(row for row, word in enumerate(words) if name in word)
+            cause = f"{quote(name)} in {quote(words.words[row])} is no segment"
+            cure = f'remove it, or say what it stands for, as in `read="{name}=ʔ"`'
+            raise words.error(row, f"{cause}; {cure}")
 
 
 def _silent(

@@ -51,7 +51,8 @@ class TierView:
             criteria=segment_set(symbols.members(self.seen)),
             features=tuple(sorted(tier.features or symbols.features, key=familiarity)),
         )
-        criterion = PreferenceGain(1e9, symbols=symbols)
+        # With so many positions, the gain takes violations as Poisson.
+        criterion = PreferenceGain(positions=1e9, symbols=symbols)
         self.search = TierSearch(training, listed, longest, not marks.any(), criterion)
         self._sizes = self.search.classes.sizes + oddities(self.search.classes, symbols)
 
@@ -75,10 +76,11 @@ class TierView:
         lost, gained = (
             {n: (_SCALE * both[i]).astype(np.float32) for n, both in counts.items()} for i in (0, 1)
         )
-        for size in gained if self.marks.any() else ():
+        if self.marks.any():
             # What has no boundary in it is for the view that sees none.
-            inner = np.setdiff1d(self.search.groups[size][self.seen & ~self.marks], [0])
-            gained[size][np.ix_(*[inner] * size)] = 0
+            for size in gained:
+                inner = np.setdiff1d(self.search.groups[size][self.seen & ~self.marks], [0])
+                gained[size][np.ix_(*[inner] * size)] = 0
         self.search.tried = set()
         found = [c for c in self.search.contrasting(lost, gained) if c.merit > 0]
         return [

@@ -12,7 +12,7 @@ from maxent.fitting.optimizer import TOLERANCE, Fit, optimize
 from maxent.fitting.prior import Prior
 from maxent.mappings.likelihood import PairLikelihood
 
-_GAP, _CHANGE = 20.0, 2.0
+_GAP, _CHANGE = 20.0, 2.0  # the costs of aligning: a deletion or insertion, and a substitution
 
 
 def aligning_weights(machine: EditMachine) -> Array:
@@ -23,15 +23,15 @@ def aligning_weights(machine: EditMachine) -> Array:
         weights[place] = _GAP if gaps else _CHANGE
     # A narrow constraint must not decide beforehand what is deleted or inserted.
     for kind in DELETE, INSERT:
-        sizes = {
-            p: e.counts[:, kinds == kind].sum() * (e.environment is None)
-            for p, e in machine.faithfulness.items()
-        }
-        whole = [
-            p for p, size in sizes.items() if size == machine.edits.possible[:, kinds == kind].sum()
+        of_kind = kinds == kind
+        possible = machine.edits.possible[:, of_kind].sum()
+        general = [
+            place
+            for place, faith in machine.faithfulness.items()
+            if faith.environment is None and faith.counts[:, of_kind].sum() == possible
         ]
         for place, faith in machine.faithfulness.items():
-            if whole and place != whole[0] and faith.counts[:, kinds == kind].any():
+            if general and place != general[0] and faith.counts[:, of_kind].any():
                 weights[place] = 0
     return weights
 
@@ -42,7 +42,7 @@ def finite_start(likelihood: PairLikelihood) -> Array:
     enough, kinds = np.log(machine.edits.segments) + 2, machine.edits.kinds
     faithful = np.zeros(machine.size)
     for place, faith in machine.faithfulness.items():
-        faithful[place] = enough / max(1, faith.counts[:, kinds == KEEP].any() * 2)
+        faithful[place] = enough / 2 if faith.counts[:, kinds == KEEP].any() else enough
     for start in faithful, np.full(machine.size, enough), np.full(machine.size, 4 * enough):
         if likelihood.moments(start) is not None:
             return start
@@ -55,7 +55,7 @@ def finite_start(likelihood: PairLikelihood) -> Array:
 def best_fit(likelihood: PairLikelihood, prior: Prior, start: Array | None = None) -> Fit:
     """The optimum that is reached from plain alignments, or from those that `start` gives.
 
-    Most of the way is gone with the alignments held, where a step costs far less.
+    One round of EM goes most of the way, as a step costs far less with the alignments held.
     """
     tolerance = max(TOLERANCE, likelihood.rounding)
     held = likelihood.aligned_by(aligning_weights(likelihood.machine) if start is None else start)
