@@ -57,10 +57,12 @@ def assemble(grid: Grid, said: Said, observed: bool) -> Tableaux:
         ],
     )
     candidates = grid.columns[roles.candidate]
-    for row in np.flatnonzero(candidates.types == BLANK)[:1]:
+    if (blank := candidates.types == BLANK).any():
+        row = int(blank.argmax())
         raise grid.error(f"the candidate is missing; name it in column {roles.candidate + 1}", row)
-    for form in (place for place in roles[:3] if place is not None):
-        grid.check_forms(grid.columns[form])
+    for form in roles.input, roles.candidate, roles.hidden:
+        if form is not None:
+            grid.check_forms(grid.columns[form])
 
     tableau = _by_input(grid, roles)  # (rows,)
     check_parses(grid, roles, tableau)
@@ -88,13 +90,7 @@ def assemble(grid: Grid, said: Said, observed: bool) -> Tableaux:
     tableau, dividing = grouping.by_labels(
         grid, tableau, candidates.codes, labels, no_inputs, by, explained, all_observed
     )
-    # Groups that list only their own responses are given whole tableaux afterwards.
-    keys = [c for c in by if grouping.paired(tableau, c.codes).max() > tableau.max()]
-    for column in (grid.columns[place] for place in sorted(said.covariates)):
-        if grouping.parts_repeats(
-            tableau, grouping.paired(tableau, column.codes), candidates.codes
-        ):
-            keys.append(column)
+    keys = _partial_groups(grid, said, tableau, candidates)
     if keys and roles.hidden is not None:
         raise InputError(
             f"some value of {quote(keys[0].name)} lacks candidates that others have; list them "
@@ -105,6 +101,19 @@ def assemble(grid: Grid, said: Said, observed: bool) -> Tableaux:
     _tell(grid, roles, counts, labels, dividing, observed)
     tableaux, rows = _tableaux(grid, roles, tableau, frequencies, counts, labels)
     return by_group(tableaux, grid, rows, frequencies, labels, keys) if keys else tableaux
+
+
+def _partial_groups(
+    grid: Grid, said: Said, tableau: Array, candidates: GridColumn
+) -> list[GridColumn]:
+    """The columns whose groups list only their own responses, and are yet to get whole tableaux."""
+    by = [grid.columns[place] for place in sorted(said.by)]
+    keys = [c for c in by if grouping.paired(tableau, c.codes).max() > tableau.max()]
+    for column in (grid.columns[place] for place in sorted(said.covariates)):
+        divided = grouping.paired(tableau, column.codes)
+        if grouping.separates_repeats(tableau, divided, candidates.codes):
+            keys.append(column)
+    return keys
 
 
 def _tell(
@@ -122,11 +131,16 @@ def _tell(
     is_counted = roles.frequency < len(grid.columns)
     counted = grid.columns[roles.frequency] if is_counted else None
     fractional = [quote(column.name) for column in counts if not column.is_whole]
+    remarks = []
+    if roles.input is None:
+        remarks.append("with no column of inputs, the rows are rivals for one")
+    if observed and not is_counted:
+        remarks.append("with no column of counts, each row is one response")
+    if fractional:
+        remarks.append(f"there are fractions under {listing(fractional)}")
     grid.table.tell(
-        {"counts": [roles.frequency] * is_counted, **places},
-        "with no column of inputs, the rows are rivals for one" * (roles.input is None),
-        "with no column of counts, each row is one response" * (observed and not is_counted),
-        f"there are fractions under {listing(fractional)}" * bool(fractional),
+        {"counts": [roles.frequency] if is_counted else [], **places},
+        *remarks,
         is_headed=counted is None or bool(counted.kinds & COUNTS) or not counted.name,
     )
 
@@ -217,7 +231,7 @@ def _tableaux(
     counts: list[GridColumn],
     labels: list[GridColumn],
 ) -> tuple[Tableaux, Array]:
-    """Bring each tableau's rows together, and each candidate's parses. Say where each row went."""
+    """The tableaux, with each one's rows together; and (grid rows,) where each row went in them."""
     candidates, violations = grid.columns[roles.candidate], _matrix(grid, counts)
     named = grouping.paired(tableau, candidates.codes)  # (rows,) the candidate, among all of them
     if roles.hidden is None:
@@ -274,6 +288,7 @@ def _once_each(grid: Grid, rows: Array, frequencies: Array, overt: Array) -> Arr
     """A candidate's frequency, which hgR repeats on each of its parses, on the first alone."""
     largest = np.maximum.reduceat(frequencies, overt)
     repeated = np.repeat(largest, run_lengths(overt, len(frequencies)))
-    for row in rows[(frequencies != 0) & (frequencies != repeated)][:1]:
+    if (differs := (frequencies != 0) & (frequencies != repeated)).any():
+        row = rows[differs.argmax()]
         raise grid.error("parses of one candidate differ in frequency; make them equal", row)
     return np.bincount(overt, largest, len(frequencies))

@@ -55,16 +55,17 @@ def is_otsofts(cells: Sequence[str]) -> bool:
 
 
 def _forms(free: list[Column], taken: Mapping[str, Column]) -> list[Column]:
-    """The columns that could hold inputs and candidates, which come before the counts."""
-    columns = [c for c in free if c.filled and not c.kinds & (_LABELS - {"item"})]
-    end = taken["counts"].place if "counts" in taken else 2
-    texts = [c for c in columns if c.type == "text"]
-    texts = [c for c in texts if c.place < end] if any(c.place < end for c in texts) else texts
-    # R's row numbers have no heading, unlike the others. OTSoft's inputs may be numbers.
-    is_nameless = not any(c.heading for c in columns[:2])
-    first_two = [c for c in columns[:2] if is_nameless or (c.heading and c.place < min(2, end))]
+    """The likeliest columns for whichever of the inputs and the candidates no heading has named."""
     wanted = 2 - len(taken.keys() & {"inputs", "candidates"})
-    forms = first_two if is_nameless else texts if len(texts) >= wanted else texts or first_two
+    counts_place = taken["counts"].place if "counts" in taken else 2
+    columns = [c for c in free if c.filled and not c.kinds & (_LABELS - {"item"})]
+    first_two, texts = columns[:2], [c for c in columns if c.type == "text"]
+    if not any(c.heading for c in first_two):  # OTSoft's layout, in which forms may be numbers
+        forms = first_two
+    elif texts:
+        forms = [c for c in texts if c.place < counts_place] or texts
+    else:  # the forms are numbers, and a column with no heading has R's row numbers
+        forms = [c for c in first_two if c.heading and c.place < min(2, counts_place)]
     # An item is the input only for want of another.
     others = [column for column in forms if "item" not in column.kinds]
     return (others if len(others) >= wanted else forms)[:wanted]
@@ -116,32 +117,41 @@ def find_roles(grid: Grid, settled: set[int], observed: bool = True) -> Roles:
 
 
 def _frequency(grid: Grid, roles: Roles, settled: set[int], observed: bool) -> int | None:
+    """The place of the frequencies, by the first rule that applies, or None if there are none."""
     free = {
         place: column
         for place, column in enumerate(grid.columns)
         if place not in (*roles, *settled) and not is_remark(column) and not column.kinds & _LABELS
     }
+    # After the candidates come some columns with no name, and then the rest.
     later = [place for place in free if place > roles.candidate]
-    bare = list(takewhile(lambda place: not free[place].name, later))
-    counted = next((place for place in bare if free[place].is_filled), None)
+    nameless = list(takewhile(lambda place: not free[place].name, later))
+    filled = [place for place in nameless if free[place].is_filled]
+    rest = later[len(nameless) :]
+
     # In OTSoft's layout, every column that has a name is a constraint.
-    if bare and not grid.columns[roles.candidate].name:
-        return bare[0] if counted is None else counted
+    if nameless and not grid.columns[roles.candidate].name:
+        return (filled or nameless)[0]
     if "counts" in grid.table.roles:
         return grid.table.place("counts")
-    if counted is not None:
-        return counted
-    later = later[len(bare) :]
-    headed = [place for place in [*later[:1], *free] if "observed" in free[place].kinds]
+    if filled:
+        return filled[0]
+
+    # A heading such as `N` may be the frequency's or a constraint's.
+    headed = [place for place in free if "observed" in free[place].kinds]
     if headed:
-        _check_headed(grid, roles, free[headed[0]], headed[:1] == later[:1], observed)
-        return headed[0]
-    if not later or not observed or _lists_responses(grid, roles, free[later[0]]):
+        is_first = bool(rest) and rest[0] in headed
+        place = rest[0] if is_first else headed[0]
+        _check_headed(grid, roles, free[place], is_first, observed)
+        return place
+
+    # No heading tells, so it is the column after the candidates, unless each row is a response.
+    if not rest or not observed or _lists_responses(grid, roles, free[rest[0]]):
         return None
-    if bare:  # it was left empty
-        return bare[0]
-    _check_unheaded([free[place] for place in later])
-    return later[0]
+    if nameless:  # it was left empty
+        return nameless[0]
+    _check_unheaded([free[place] for place in rest])
+    return rest[0]
 
 
 def _check_headed(
@@ -163,8 +173,9 @@ def _check_headed(
 def _check_unheaded(columns: list[GridColumn]) -> None:
     """Refuse the first column of numbers as the frequency, if it looks like a constraint."""
     name = quote(columns[0].name)
-    for rival in (column for column in columns if columns[0].is_small and not column.is_small):
-        cause = f"{name} or {quote(rival.name)} could hold the frequencies"
+    large = [column for column in columns if not column.is_small]
+    if large and columns[0].is_small:
+        cause = f"{name} or {quote(large[0].name)} could hold the frequencies"
         raise InputError(f"{cause}; head one `Frequency`")
     if _CONSTRAINT.fullmatch(columns[0].name):
         raise InputError(
@@ -192,10 +203,11 @@ def _are_responses(grid: Grid, roles: Roles, numbers: GridColumn) -> bool | None
     if roles.input is not None and grid.columns[roles.input].tally[BLANK]:
         return False
     codes = np.zeros(len(grid), int)
-    codes += 0 if roles.input is None else grid.columns[roles.input].codes
+    if roles.input is not None:
+        codes += grid.columns[roles.input].codes
     pairs, firsts = numbered(codes * len(grid) + rival_codes(grid, roles))
-    repeats, owners = np.bincount(pairs), numbered(codes[firsts])[0]
-    sizes = np.bincount(owners)
+    repeats, owners = np.bincount(pairs), numbered(codes[firsts])[0]  # (input-candidate pairs,)
+    sizes = np.bincount(owners)  # (inputs,), as is `uneven`
     uneven = np.bincount(owners, repeats != (np.bincount(owners, repeats) / sizes)[owners]) > 0
     if (numbers.codes != numbers.codes[firsts[pairs]]).any():
         return bool((numbers.values == 0).any()) and MOST.says(uneven.sum(), len(uneven))

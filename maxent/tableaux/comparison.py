@@ -70,13 +70,14 @@ def plot_harmony(fits: Sequence[TableauFit]) -> Any:
     weighted = min(fits, key=lambda fit: ["maxent", "noisy-hg", fit.framework].index(fit.framework))
     if weighted.framework == "stochastic-ot":
         raise InputError("a ranking has no harmonies; give a fit in maxent or noisy-hg too")
-    leads = _leads(weighted.tableaux, firsts, np.asarray(weighted.predict()["penalty"]))
-    figure = new_figure(4 * len(fits), 3.7)
+    penalties = np.asarray(weighted.predict()["penalty"])
+    margins = _harmony_margins(weighted.tableaux, firsts, penalties)
+    figure, is_crowded = new_figure(4 * len(fits), 3.7), len(margins) > 10_000
     for place, fit in enumerate(fits, 1):
         axes, table = new_axes(figure, 1, len(fits), place), fit.predict()
         for name, colour, size in ("observed", GREY, 24), ("predicted", BLUE, 9):
-            style = {"s": size, "alpha": 0.6, "linewidths": 0, "rasterized": len(leads) > 10_000}
-            axes.scatter(leads, np.asarray(table[name])[firsts], c=colour, label=name, **style)
+            style = {"s": size, "alpha": 0.6, "linewidths": 0, "rasterized": is_crowded}
+            axes.scatter(margins, np.asarray(table[name])[firsts], c=colour, label=name, **style)
         across = f"harmony less the best rival's, in {weighted.framework}"
         axes.set(title=fit.framework, xlabel=across, ylabel="probability")
     figure.axes[0].legend(frameon=False)
@@ -93,12 +94,12 @@ def _candidates(fits: Sequence[TableauFit]) -> Array:
     return np.arange(len(tableaux.candidates)) if tableaux.overt is None else tableaux.overt
 
 
-def _leads(tableaux: Tableaux, firsts: Array, penalties: Array) -> Array:
+def _harmony_margins(tableaux: Tableaux, firsts: Array, penalties: Array) -> Array:
     """Each candidate's harmony less that of its best rival."""
     harmonies, owners = log_sum_exp(-penalties, firsts), tableaux.owners[firsts]
     order = np.lexsort([-harmonies, owners])
     starts = np.searchsorted(owners, np.arange(len(tableaux)))
     best, second = order[starts], np.append(order, 0)[starts + 1]
-    leads = harmonies - harmonies[best][owners]
-    leads[best] = np.where(np.bincount(owners) > 1, -leads[second], np.nan)
-    return leads
+    margins = harmonies - harmonies[best][owners]
+    margins[best] = np.where(np.bincount(owners) > 1, -margins[second], np.nan)
+    return margins

@@ -51,6 +51,7 @@ class Estimates:
         size, is_free = len(self.fit.weights), self.prior.free(self.fit.weights)
         free = np.ix_(is_free, is_free)
         curvature = (self.information + np.diag(self.prior.precisions(size)))[free]
+        # Scaled to a unit diagonal, so that the pseudoinverse's cutoff does not depend on units.
         units = np.sqrt(np.where(curvature.diagonal() > 0, curvature.diagonal(), 1))
         units = np.outer(units, units)
         covariance = np.zeros((size, size))
@@ -70,12 +71,12 @@ class Estimates:
     @cached_property
     def undetermined(self) -> Array:
         """Whether each weight is not identifiable: it could change and alter no prediction."""
-        # One that is tied to weights that are unbounded owes its variance to the prior.
+        # Besides those in the null space, any that owes a tenth of its variance to a weak prior.
         covariance, precisions = self.covariance, self.prior.precisions(len(self.fit.weights))
-        borrowed = covariance**2 @ (precisions * self.prior.weak) > covariance.diagonal() / 10
-        if borrowed.any():
-            borrowed &= ~self.unbounded
-        return borrowed | ((self._flat**2).sum(axis=1) > 1e-9)
+        from_prior = covariance**2 @ (precisions * self.prior.weak) > covariance.diagonal() / 10
+        if from_prior.any():
+            from_prior &= ~self.unbounded
+        return from_prior | ((self._flat**2).sum(axis=1) > 1e-9)
 
     @cached_property
     def standard_errors(self) -> Array:

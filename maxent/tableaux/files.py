@@ -155,11 +155,15 @@ def _source(data: TableauData) -> Tableaux | Sheet:
     if not isinstance(data, str | os.PathLike):
         return open_sheet(_as_frame(data))
     file = praat.open_binary(data)
-    if file or (file := praat.open_praat(sheet := open_sheet(data))):
+    if file is None:
+        sheet = open_sheet(data)
+        file = praat.open_praat(sheet)
+    if file is not None:
         if file.kind == "OTGrammar":
             return praat.grammar_tableaux(file)
         return Sheet(praat.pair_rows(file), file.source)
-    if any(cells[0].startswith(_ECHO) and len(cells) > 1 for _, cells in sheet.head[:1]):
+    first_row = sheet.head[0][1] if sheet.head else []
+    if len(first_row) > 1 and first_row[0].startswith(_ECHO):
         return Sheet.of_rows(list(_echoed(sheet)), sheet.source)
     if any(cells[0].lower() == _TRAILER for _, cells in sheet.sample):
         rows = takewhile(lambda row: row[1][0].lower() != _TRAILER, sheet.rows())

@@ -22,6 +22,7 @@ from maxent.tableaux.weights import best_fit
 
 Framework = Literal["maxent", "noisy-hg", "stochastic-ot"]
 NOISE = 2.0  # Praat's, and Boersma and Hayes's
+_LEAST_GAIN = 1e-3  # in log-likelihood, for which a weight is let below 0
 
 
 def fit_tableaux(
@@ -81,7 +82,7 @@ def fit_tableaux(
     while held := [name for name in _held_arbitrarily(fit) if name not in freed]:
         negative = prior.negative | np.isin(tableaux.constraints, freed + held)
         trial = fitted(replace(prior, negative=negative))
-        if trial.fit.log_likelihood <= fit.fit.log_likelihood + 1e-3:
+        if trial.fit.log_likelihood <= fit.fit.log_likelihood + _LEAST_GAIN:
             break
         fit, freed = trial, freed + held
     if freed:

@@ -22,6 +22,7 @@ from fsa.sheets.numbers import Numerals
 from fsa.sheets.table import DataTable, spreadsheet_error
 
 BLANK, NUMBER, WORD = range(3)
+_ERROR_INITIALS = "#E12"  # how a spreadsheet's errors begin, so that most cells need no closer look
 MANY_VIOLATIONS = 10
 """Few candidates violate one constraint so often, while counts and labels often reach this."""
 
@@ -123,24 +124,26 @@ class Grid:
     @classmethod
     def of(cls, table: DataTable) -> Grid:
         """Read all of a table's rows."""
-        books = [_Book() for _ in table.columns]
+        encoders = [_DictionaryEncoder() for _ in table.columns]
         lines: list[Array] = []
         for part in table.parts():
-            for row, cause in table.cut_rows(part).items():
+            if cut := table.cut_rows(part):
+                row, cause = next(iter(cut.items()))
                 raise table.sheet.error(cause, part.lines[row])
-            for place, book in enumerate(books):
-                book.add(part.columns[place] if place < len(part.columns) else part.column(place))
+            for place, encoder in enumerate(encoders):
+                cells = part.columns[place] if place < len(part.columns) else part.column(place)
+                encoder.add(cells)
             lines.append(np.asarray(part.lines))
         if not lines:
             raise InputError(table.schema.empty)
         columns = [
             GridColumn(
-                *book.coded(),
+                *encoder.coded(),
                 table.numerals(c.place),
                 c.heading,
                 cell(table.abbreviations, c.place),
             )
-            for c, book in zip(table.columns, books, strict=True)
+            for c, encoder in zip(table.columns, encoders, strict=True)
         ]
         return cls(table, columns, np.concatenate(lines))
 
@@ -164,7 +167,8 @@ class Grid:
 
     def where(self, *rows: int) -> str:
         """Rows as a message names them: `line 2`, or `lines 2 and 4`."""
-        return f"line{'s' * (len(rows) > 1)} {' and '.join(str(self.lines[row]) for row in rows)}"
+        noun = "lines" if len(rows) > 1 else "line"
+        return f"{noun} {' and '.join(str(self.lines[row]) for row in rows)}"
 
     def about(self, message: str) -> str:
         """A notice about this table."""
@@ -176,7 +180,8 @@ class Grid:
 
     def numbers(self, column: GridColumn) -> Array:
         """A column's `values`, if all its cells are numbers."""
-        for code in np.flatnonzero(np.isnan(column.values))[:1]:
+        if (unread := np.isnan(column.values)).any():
+            code = int(unread.argmax())
             try:
                 column.numerals(column.texts[code])
             except InputError as error:
@@ -197,11 +202,11 @@ class Grid:
     def check_forms(self, column: GridColumn) -> None:
         """Refuse a spreadsheet's error in place of an input or a candidate."""
         for code, text in enumerate(column.texts):
-            if text[:1] in "#E12" and (cause := spreadsheet_error(text)):
+            if text[:1] in _ERROR_INITIALS and (cause := spreadsheet_error(text)):
                 raise self.error(cause, int(np.argmax(column.codes == code)))
 
 
-class _Book:
+class _DictionaryEncoder:
     """Gives each distinct text of a column a code, a part at a time."""
 
     def __init__(self) -> None:
@@ -221,9 +226,9 @@ class _Book:
         texts = list(self._codes)
         merged: Array = np.arange(len(texts))
         if _plain(together := "|".join(texts)) != together:
-            book: dict[str, int] = {}
-            merged = np.array([book.setdefault(_plain(text), len(book)) for text in texts])
-            texts = list(book)
+            codes: dict[str, int] = {}
+            merged = np.array([codes.setdefault(_plain(text), len(codes)) for text in texts])
+            texts = list(codes)
         merged = merged.astype(np.min_scalar_type(len(texts)))
         recoded = merged[recoded] if coded else merged
         parts = (recoded.take(p.codes) if isinstance(p, Coded) else merged[p] for p in self._parts)

@@ -1,4 +1,8 @@
-"""Which rows are rivals in one tableau, and what it means when a candidate comes twice."""
+"""Which rows are rivals in one tableau, and what it means when a candidate comes twice.
+
+Arrays have the shape (rows,). `tableau` and `candidate` number each row's tableau and candidate,
+and `divided` numbers the tableaux that there would be if some column split them.
+"""
 
 from __future__ import annotations
 
@@ -29,10 +33,10 @@ def completed(grid: Grid, column: GridColumn) -> GridColumn:
     """A column of groups with a value in each row. One written once holds until the next."""
     blank = column.types == BLANK
     # Where values are written over and over, a blank is a gap and not a ditto.
-    if blank[0] or ((column.codes[1:] == column.codes[:-1]) & ~blank[1:]).any():
-        for row in np.flatnonzero(blank)[:1]:
-            cause = f"under {quote(column.name)}, a value is missing; fill it in, or remove the row"
-            raise grid.error(cause, row)
+    is_repeated = ((column.codes[1:] == column.codes[:-1]) & ~blank[1:]).any()
+    if blank[0] or (is_repeated and blank.any()):
+        cause = f"under {quote(column.name)}, a value is missing; fill it in, or remove the row"
+        raise grid.error(cause, int(blank.argmax()))
     return replace(column, codes=filled_down(column))
 
 
@@ -42,7 +46,8 @@ def check_each_input_has(grid: Grid, numbers: GridColumn, inputs: GridColumn) ->
     # An input that comes again with another value shows that the column holds conditions.
     if numbers.wordy or paired(owners, filled_down(numbers)).max() > owners.max():
         return
-    for row in firsts[numbers.types[firsts] == BLANK][:1]:
+    if (blank := numbers.types[firsts] == BLANK).any():
+        row = firsts[blank.argmax()]
         cause = f"under {quote(numbers.name)}, the value for {quote(inputs[row])} is missing"
         raise grid.error(f"{cause}; write it, even if it is 0", row)
 
@@ -81,8 +86,8 @@ def by_labels(
         divided = paired(tableau, filled_down(label))
         if divided.max() == tableau.max():
             continue
-        is_partial = _strands(tableau, divided, candidate) or (
-            all_observed and _thins(tableau, divided, candidate)
+        is_partial = _leaves_no_rival(tableau, divided, candidate) or (
+            all_observed and _leaves_incomplete(tableau, divided, candidate)
         )
         # A label that says why one candidate has two sets of violations must still divide.
         if is_partial and not explained(tableau, divided):
@@ -92,7 +97,7 @@ def by_labels(
             label in by
             or as_input
             or names_groups(label)
-            or parts_repeats(tableau, divided, candidate)
+            or separates_repeats(tableau, divided, candidate)
         ):
             tableau = divided
             dividing.append(label)
@@ -125,7 +130,9 @@ def describes_groups(
             named = paired(tableau, candidate)
             # With a group for each row, any column would go with the group.
             mixed = paired(codes.astype(int), named).max() + 1 > len(np.unique(codes))
-            return bool(mixed) and parts_repeats(tableau, paired(tableau, column.codes), candidate)
+            return bool(mixed) and separates_repeats(
+                tableau, paired(tableau, column.codes), candidate
+            )
     return False
 
 
@@ -162,7 +169,7 @@ def first_copies(
                 raise grid.error(
                     f"{twice}; if {quote(column.name)} numbers its parses, head it `Hidden`", second
                 )
-            if never_zero or (is_usual and not _strands(tableau, divided, named)):
+            if never_zero or (is_usual and not _leaves_no_rival(tableau, divided, named)):
                 raise grid.error(
                     f"{twice}, and {quote(column.name)} tells them apart; if that is no "
                     f'constraint, give `ignore_columns="{column.name}"`, and if it is, give the '
@@ -208,7 +215,8 @@ def check_inputs(
         and a.casefold() == b.casefold()
     }
     alike = [pair for pair in alike if pair not in meant or alone[list(pair)].any()]
-    for first, second in sorted(alike, key=lambda pair: not alone[list(pair)].any())[:1]:
+    if alike:
+        first, second = next((pair for pair in alike if alone[list(pair)].any()), alike[0])
         message = (
             f"the inputs {quote(inputs[first])} and {quote(inputs[second])}, on "
             f"{grid.where(rows[first], rows[second])}, differ only in case, spaces or slashes"
@@ -233,15 +241,15 @@ def _sizes(tableau: Array, candidate: Array) -> Array:
     return np.bincount(tableau[firsts])[tableau]
 
 
-def _strands(tableau: Array, divided: Array, candidate: Array) -> bool:
+def _leaves_no_rival(tableau: Array, divided: Array, candidate: Array) -> bool:
     """Whether dividing the tableaux takes all of some candidate's rivals away."""
     return bool(((_sizes(divided, candidate) == 1) & (_sizes(tableau, candidate) > 1)).any())
 
 
-def _thins(tableau: Array, divided: Array, candidate: Array) -> bool:
+def _leaves_incomplete(tableau: Array, divided: Array, candidate: Array) -> bool:
     """Whether dividing the tableaux leaves one without a candidate that two others share."""
     lacking = (_sizes(divided, candidate) < _sizes(tableau, candidate)).any()
-    return bool(lacking) and parts_repeats(tableau, divided, candidate)
+    return bool(lacking) and separates_repeats(tableau, divided, candidate)
 
 
 def explains(tableau: Array, divided: Array, candidate: Array, contents: Array) -> bool:
@@ -252,7 +260,7 @@ def explains(tableau: Array, divided: Array, candidate: Array, contents: Array) 
     )
 
 
-def parts_repeats(tableau: Array, divided: Array, candidate: Array) -> bool:
+def separates_repeats(tableau: Array, divided: Array, candidate: Array) -> bool:
     """Whether dividing the tableaux separates rows that have the same candidate."""
     return bool(paired(divided, candidate).max() > paired(tableau, candidate).max())
 
@@ -260,6 +268,7 @@ def parts_repeats(tableau: Array, divided: Array, candidate: Array) -> bool:
 def _first_repeat(keys: Array) -> tuple[int, int] | None:
     """The places of the first key that comes twice."""
     numbers, firsts = numbered(keys)
-    for second in np.flatnonzero(firsts[numbers] != np.arange(len(keys)))[:1]:
-        return int(firsts[numbers[second]]), int(second)
-    return None
+    repeats = np.flatnonzero(firsts[numbers] != np.arange(len(keys)))
+    if not len(repeats):
+        return None
+    return int(firsts[numbers[repeats[0]]]), int(repeats[0])

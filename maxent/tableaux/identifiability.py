@@ -14,6 +14,7 @@ from maxent.fitting.prior import WEAK_SIGMA, Prior
 from maxent.tableaux.tableaux import Tableaux
 
 _ROUNDING = 1e-11
+_DRIFT = 0.01  # the change in a penalty that matters
 
 
 class Contrasts(NamedTuple):
@@ -70,7 +71,7 @@ def _can_rise(slopes: Array) -> Array:
         return np.ones(size, bool)
     from scipy.optimize import linprog
 
-    # Choose a mix, and for each weight a gain from 0 to 1 that is at most its rise.
+    # A linear program: choose a mix, and each weight's gain from 0 to 1, at most its rise.
     best = linprog(
         np.append(np.zeros(directions), -np.ones(size)),
         A_ub=np.hstack([-slopes.round(10), np.eye(size)]),
@@ -121,10 +122,13 @@ def unbounded(
 
 
 def drifting(weights: Array, information: Array, prior: Prior, reach: Array) -> Array:
-    """Whether a weaker prior would move each weight enough to matter, given its `reach`."""
+    """Whether a weaker prior would move each weight enough to matter, given its `reach`.
+
+    The drift is dw / d log σ² = H⁻¹ (w - μ) / σ², by the implicit function theorem.
+    """
     free, precisions = prior.free(weights), prior.precisions(len(weights))
     curvature = (information + np.diag(np.maximum(precisions, 1e-30)))[free][:, free]
     drift = np.zeros(len(weights))
     pull = (precisions * (weights - prior.mu))[free]
     drift[free] = np.linalg.solve(curvature, pull) if pull.any() else 0
-    return abs(drift) * reach > 0.01
+    return abs(drift) * reach > _DRIFT

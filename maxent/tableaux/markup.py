@@ -38,14 +38,15 @@ class TableauText(NamedTuple):
 
 def so_many(count: int, noun: str, plural: str = "s") -> str:
     """A number with its noun, as in `1 scale` and `2 scales`."""
-    return f"{count:,} {noun}{plural * (count != 1)}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}{plural}"
 
 
 def html(tableaux: Iterable[TableauText], omitted: int = 0) -> str:
     """A `table` for each tableau, and a line for those that are `omitted`."""
 
     def row(cells: list[str], tag: str, wins: bool = False) -> str:
-        cells = ["☞ " * wins + cells[0], *cells[1:]]
+        if wins:
+            cells = [f"☞ {cells[0]}", *cells[1:]]
         return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in cells) + "</tr>"
 
     lines = ['<meta charset="utf-8">', _STYLE]
@@ -63,7 +64,8 @@ def latex(tableaux: Iterable[TableauText]) -> str:
 
     def row(cells: list[str], wins: bool = False) -> str:
         texts = (re.sub(r"\s", " ", text).translate(_LATEX) for text in cells)
-        return r"\hand{} " * wins + " & ".join(texts) + r" \\"
+        hand = r"\hand{} " if wins else ""
+        return hand + " & ".join(texts) + r" \\"
 
     # A document that does not load pifont still compiles, with an arrow.
     lines = [r"\providecommand{\hand}{\ifdefined\ding\ding{43}\else$\rightarrow$\fi}"]

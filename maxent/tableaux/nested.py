@@ -51,7 +51,8 @@ def flattened(grid: Grid, roles: Roles, named: set[int]) -> Grid:
         ),
         (has_input & ~np.isin(rows, inputs[is_parse]), "this input has no candidate; list one"),
     ]:
-        for row in np.flatnonzero(wrong)[:1]:
+        if wrong.any():
+            row = int(wrong.argmax())
             raise grid.error(message.format(quote(grid.columns[roles.candidate][row])), row)
     columns = [column.take(sources.get(i, rows)[is_parse]) for i, column in enumerate(grid.columns)]
     return replace(grid, columns=columns, lines=grid.lines[is_parse])

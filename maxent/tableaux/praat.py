@@ -25,6 +25,7 @@ from maxent.tableaux.tableaux import Tableaux, Weights
 
 _START = re.compile(r'\s*(File type = )?"ooTextFile')
 _BINARY = b"ooBinaryFile"
+_UTF16_FOLLOWS = 0xFFFF  # in place of a text's length
 _SAVE_AGAIN = 'open it in Praat and choose "Save as text file"'
 _HEADER = re.compile(r'\s*.*\n\s*(?:Object class *= *)?"?([A-Za-z]+)(?: (\d+))?"?')
 # Praat reads texts in quote marks, and words that begin as numbers do. All else is comment.
@@ -183,7 +184,7 @@ class _BinaryFile(PraatFile):
     def next_text(self, what: str) -> str:
         self.line += 1
         (size,) = self._unpack(what, "H")
-        if size != 0xFFFF:
+        if size != _UTF16_FOLLOWS:
             return str(self._unpack(what, f"{size}s")[0], "latin-1")
         # Text that is not ASCII is UTF-16, and its length counts a surrogate pair once.
         units = b""
@@ -246,8 +247,10 @@ def grammar_tableaux(file: PraatFile) -> Tableaux:
         if name in names:
             raise file.error(f"the name {quote(name)} is used twice; give each constraint its own")
         names.append(name)
-        for what in ("a ranking", "a disharmony", "a plasticity")[: 2 + (file.version >= 2)]:
-            file.number(what)
+        file.number("a ranking")
+        file.number("a disharmony")
+        if file.version >= 2:
+            file.number("a plasticity")
     file.pass_over_binary("the constraints' order", f"{len(names)}i")
 
     def constraint() -> str:

@@ -141,12 +141,14 @@ def analyze_tableaux(
     if not 0 < temperature < float("inf"):
         raise InputError("the temperature must be above 0")
     scale, random = as_list(scale), as_list(random)
-    covariates = list(map(column_of, scale))
+    covariates, groups = list(map(column_of, scale)), [*as_list(by), *map(column_of, random)]
+    if unit not in resampling.UNITS:
+        groups.append(unit)
     tableaux = read_tableaux(
         data,
         keep_columns=keep_columns,
         ignore_columns=ignore_columns,
-        by=[*as_list(by), *map(column_of, random), *[unit] * (unit not in resampling.UNITS)],
+        by=groups,
         covariates=covariates,
         frequencies=frequencies,
     )
@@ -183,7 +185,8 @@ def tests_of(
         ratios += map(fit.likelihood_ratio, each)
     if isinstance(fit, MixedFit):
         tests["group_weights"] = fit.group_weights()
-        ratios += [fit.variation_test(effect.column) for effect in fit.effects if test_each]
+        if test_each:
+            ratios += [fit.variation_test(effect.column) for effect in fit.effects]
     if ratios:
         tests["likelihood_ratio_tests"] = frame(from_records(ratios))
     if bootstrap is not None:

@@ -57,7 +57,8 @@ def with_responses(
     roles = find_roles(table, keys | table.places(ignore, required=False))
     if roles.input is None:
         raise InputError("no column holds the inputs; head one `Input`")
-    for column in table.columns[roles.frequency : roles.frequency + 1]:
+    if is_counted := roles.frequency < len(table.columns):
+        column = table.columns[roles.frequency]
         if len(table.columns) > 3 and not column.kinds & COUNTS:
             raise InputError(
                 f"{quote(column.name)} may or may not count the responses; head it `Frequency`, "
@@ -76,7 +77,7 @@ def with_responses(
     pooled_over = [table.columns.index(label) for label in labels if label not in groups]
     table.table.tell(
         {
-            "counts": [roles.frequency] * (roles.frequency < len(table.columns)),
+            "counts": [roles.frequency] if is_counted else [],
             "groups": sorted(keys),
             "pooled over, unless `by` names them": pooled_over,
         }

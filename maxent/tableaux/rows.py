@@ -25,12 +25,12 @@ class Rows:
     Attributes:
         constraints: The name of each weight's constraint.
         inputs: Each tableau's input.
-        starts: Each tableau's first row.
+        starts: (tableaux,) Each tableau's first row.
         candidates: Each row's output.
-        frequencies: How often each row was observed.
+        frequencies: (rows,) How often each was observed.
         abbreviations: The constraints' short names, if they have any.
         hidden: With hidden structure, each row's parse.
-        overt: With hidden structure, each candidate's first row.
+        overt: (candidates,) With hidden structure, each candidate's first row.
         source: The file that they came from.
         lines: Each row's line in that file.
         labels: The file's other columns, such as the speaker or a remark, with a text for each row.
@@ -93,10 +93,11 @@ class Rows:
         """The values of a column of labels, and each tableau's place among them."""
         cells, places = self.labels[self.label_name(column)], dict[str, int]()
         codes = np.array([places.setdefault(text, len(places)) for text in cells])
-        for text in filter(is_missing, places):
+        if missing := list(filter(is_missing, places)):
             cause = f"under {quote(column)}, a value is missing; fill it in, or remove its rows"
-            raise self.error(cause, cells.index(text))
-        for row in np.flatnonzero(codes != codes[self.starts][self.owners])[:1]:
+            raise self.error(cause, cells.index(missing[0]))
+        if (differs := codes != codes[self.starts][self.owners]).any():
+            row = int(differs.argmax())
             raise self.error(f"{quote(column)} differs between rivals; read it with `by`", row)
         return list(places), codes[self.starts]
 

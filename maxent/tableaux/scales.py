@@ -142,7 +142,7 @@ def prior_with_terms(prior: Prior, tableaux: Tableaux, terms: Sequence[Term]) ->
     if not terms:
         return prior
     size = len(tableaux.constraints)
-    prior.precisions(size)
+    prior.precisions(size)  # refuses a prior of another size
     sigma = WEAK_SIGMA if np.ndim(prior.sigma) else prior.sigma
     return prior_and(prior, size, np.full(len(terms), sigma), negative=True)
 

@@ -113,7 +113,7 @@ def _is_share(values: Array, tableau: Array, frequencies: Array) -> bool:
 
 def _is_harmony(column: GridColumn, counts: list[GridColumn]) -> bool:
     """Whether a column is a weighted sum of several counts, or exp(-that)."""
-    from scipy.optimize import nnls
+    from scipy.optimize import nnls  # non-negative least squares
 
     if not counts or len(column.codes) < len(counts):
         return False

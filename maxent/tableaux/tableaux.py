@@ -58,6 +58,7 @@ class Tableaux(Rows):
     @cached_property
     def blocks(self) -> list[Array]:
         """Each tableau's violations, (rows, constraints)."""
+        # Adding 0.0 turns -0.0 into 0.0, so that equal rows have equal bytes.
         return np.split(dense(self.violations) + 0.0, self.starts[1:])
 
     @cached_property
@@ -79,8 +80,8 @@ class Tableaux(Rows):
         """Refuse tableaux with no constraints, no rivals, absurd counts, or nothing `observed`."""
         limits.check(len(self.constraints), limits.CONSTRAINTS, "constraints", "use fewer")
         for what, counts in ("frequency", self.frequencies), ("violation count", self.violations):
-            for row in (abs(counts) > limits.COUNT).nonzero()[0][:1].tolist():
-                line = None if self.lines is None else int(self.lines[row])
+            if len(rows := (abs(counts) > limits.COUNT).nonzero()[0]):
+                line = None if self.lines is None else int(self.lines[rows[0]])
                 raise LimitError(limits.too_large(what), self.source, line)
         if not self.constraints:
             cause = "there are no constraints; add columns of violations, or give `constraints`"
@@ -123,7 +124,7 @@ class Tableaux(Rows):
         return replace(
             self,
             constraints=[self.constraints[i] for i in places],
-            abbreviations=[self.abbreviations[i] for i in places if self.abbreviations],
+            abbreviations=[self.abbreviations[i] for i in places] if self.abbreviations else [],
             violations=self.violations[:, np.array(places, int)],
         )
 
@@ -144,7 +145,7 @@ class Tableaux(Rows):
         return dense(matrix) if cells <= max(_DENSE_CELLS, 3 * matrix.size) else matrix
 
     def contrasts(self) -> Array:
-        """(constraints, constraints) Summed products of how observed inputs' candidates differ."""
+        """(constraints, constraints) The Gram matrix of observed inputs' differences in marks."""
         rows = np.flatnonzero((self.totals > 0)[self.owners])
         return gram(self.violations[rows] - self.violations[self.starts[self.owners[rows]]])
 
@@ -189,7 +190,8 @@ class Tableaux(Rows):
             raise InputError(f"{quote(min(repeated))} is both typed and computed; drop one")
         with plain_tables():
             scores = grammar.score(self.forms, violations=True)
-        for index in np.flatnonzero(np.isinf(scores["penalty"]))[:1]:
+        if (rejected := np.isinf(scores["penalty"])).any():
+            index = int(rejected.argmax())
             raise self.forms.error(index, "a constraint's acceptor rejects this; remove one")
         counts = np.column_stack([scores[label] for label in grammar.labels])
         return replace(

@@ -14,6 +14,7 @@ from maxent.tableaux.ranking import winners
 from maxent.tableaux.tableaux import Tableaux
 
 RESTARTS = 8
+_REUSES = 2  # of the full fit's Hessian
 
 
 def best_fit(tableaux: Tableaux, prior: Prior) -> Fit:
@@ -78,7 +79,7 @@ class _Subset:
         self.size = int(kept.sum())
         self._whole, self._kept = whole, kept
         self._full, self._information = full[kept], information
-        self._near, self._loans = True, 0
+        self._near, self._requests = True, 0
 
     def evaluate(self, weights: Array) -> tuple[float, Array]:
         self._near = abs(weights - self._full).max() < 1
@@ -89,7 +90,7 @@ class _Subset:
 
     def curvature(self) -> Array:
         # If the optimiser keeps asking, the borrowed one is not getting it there.
-        self._loans += 1
-        borrow = self._near and self._loans <= 2
+        self._requests += 1
+        borrow = self._near and self._requests <= _REUSES
         hessian = self._information if borrow else self._whole.information()
         return hessian[self._kept][:, self._kept]

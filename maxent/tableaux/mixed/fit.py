@@ -24,6 +24,8 @@ from maxent.tableaux.weights import best_fit
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_FEW_RESPONSES = 5  # for each group
+
 
 def fit_mixed(
     tableaux: Tableaux, prior: Prior, terms: Sequence[Term], effects: Sequence[Effect]
@@ -91,10 +93,10 @@ class MixedFit(TableauFit[Tableaux]):
                     f"{quote(effect.column)}, as these constraints tell the same rivals apart. "
                     f"{names[0]}:{effect.column} as the random effect varies that weight alone."
                 )
-            if self.tableaux.frequencies.sum() < 5 * len(effect.groups):
+            if self.tableaux.frequencies.sum() < _FEW_RESPONSES * len(effect.groups):
                 cautions.append(
-                    f"There are under 5 responses for each {quote(effect.column)}, so Laplace's "
-                    "approximation may misjudge the variances."
+                    f"There are under {_FEW_RESPONSES} responses for each {quote(effect.column)}, "
+                    "so Laplace's approximation may misjudge the variances."
                 )
         return cautions
 

@@ -22,7 +22,10 @@ _FLOOR = 1e-12  # under each variance, so that the slope at 0 is defined
 
 
 class MarginalLikelihood:
-    """A function of the shared weights and then the variances, one for each term of the effects."""
+    """A function of the shared weights and then the variances, one for each term.
+
+    A term is one constraint of one effect. A deviation is one term's value in one group.
+    """
 
     exact = False
 
@@ -43,34 +46,37 @@ class MarginalLikelihood:
         self._terms = np.zeros(bounds[-1], int)  # (deviations,)
         self._terms[self._places] = np.arange(self._marks.shape[1])
         self.size = self._violations.shape[1] + self._marks.shape[1]
-        self._modes, self._spreads = np.zeros(bounds[-1]), np.ones(self._marks.shape[1])
+        self._modes, self._sigmas = np.zeros(bounds[-1]), np.ones(self._marks.shape[1])
 
     @property
     def deviations(self) -> Array:
         """The likeliest deviations at the point last evaluated, by effect, group and constraint."""
-        return self._modes * self._spreads[self._terms]
+        return self._modes * self._sigmas[self._terms]
 
     def evaluate(self, point: Array) -> tuple[float, Array]:
-        """The negative log-likelihood and its gradient."""
+        """The negative log-likelihood and its gradient.
+
+        The value is loss(û) + ½ û·û + ½ log det H, where û are the modes and H their Hessian.
+        """
         weights, variances = np.split(point, [self._violations.shape[1]])
         if variances.max() > 1e12:
             return np.inf, np.zeros(self.size)
-        self._spreads = np.sqrt(np.maximum(variances, _FLOOR))
+        self._sigmas = np.sqrt(np.maximum(variances, _FLOOR))
         value = self._find_modes(self._violations @ weights)
         expected, residuals = self._expected, self._tableaux.frequencies - self._expected
 
         # The determinant moves with the penalties, directly and because the modes move.
-        centred = self._centred(self._marks * self._spreads)
+        centred = self._centred(self._marks * self._sigmas)  # (rows, terms), as are `leverages`
         leverages = centred * self._posterior.times_each_row(self._places, centred)
-        pull = -expected * self._centred(leverages.sum(axis=1, keepdims=True))[:, 0] / 2
-        moved = self._posterior.times(self._summed(centred * pull[:, None]))
-        pull -= expected * (centred * moved[self._places]).sum(axis=1)
+        by_penalty = -expected * self._centred(leverages.sum(axis=1, keepdims=True))[:, 0] / 2
+        moved = self._posterior.times(self._summed(centred * by_penalty[:, None]))
+        by_penalty -= expected * (centred * moved[self._places]).sum(axis=1)
 
         self._scores = -self._summed(self._marks * residuals[:, None])  # deviation / variance
-        pulls = self._summed(self._marks * pull[:, None])
-        by_variance = np.bincount(self._terms, self._scores * (pulls - self._scores / 2))
-        by_variance += expected @ leverages / self._spreads**2 / 2
-        gradient = np.append((residuals + pull) @ self._violations, by_variance)
+        by_deviation = self._summed(self._marks * by_penalty[:, None])
+        by_variance = np.bincount(self._terms, self._scores * (by_deviation - self._scores / 2))
+        by_variance += expected @ leverages / self._sigmas**2 / 2
+        gradient = np.append((residuals + by_penalty) @ self._violations, by_variance)
         return value + self._posterior.log_determinant / 2, gradient
 
     def curvature(self) -> Array:
@@ -88,7 +94,7 @@ class MarginalLikelihood:
 
     def _find_modes(self, shared: Array) -> float:
         """The conditional modes, by penalised IRLS. Returns their penalised loss."""
-        frequencies, scaled = self._tableaux.frequencies, self._marks * self._spreads
+        frequencies, scaled = self._tableaux.frequencies, self._marks * self._sigmas
 
         def objective(modes: Array) -> tuple[float, Array]:
             penalties = shared + (scaled * modes[self._places]).sum(axis=1)
@@ -107,7 +113,7 @@ class MarginalLikelihood:
             if abs(step).max() < 1e-10:
                 break
             while (reached := objective(self._modes + step))[0] > value * (1 + 1e-12):
-                step /= 2
+                step /= 2  # step halving
             self._modes, (value, logs) = self._modes + step, reached
         return value
 

@@ -26,6 +26,8 @@ from maxent.tableaux.weights import best_fit
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_STEP = 1e-4  # of the finite differences
+
 
 @dataclass(frozen=True, eq=False)
 class MixedModel:
@@ -70,26 +72,28 @@ class MixedModel:
         likelihood = MarginalLikelihood(self.tableaux, self.effects)
         point, free = np.append(fit.weights, self.variances), prior.free(fit.weights)
         size, gradient = len(fit.weights), likelihood.evaluate(point)[1]
-        rough = likelihood.curvature()
-        # Differences of the gradient, along directions in which the rough curvature is 1.
-        # Each side is (parameters, directions): first the weights', and then the variances'.
-        sides = []
+        approximate = likelihood.curvature()
+        # Differences of the gradient, along directions that whiten the approximate curvature.
+        # Each basis is (parameters, directions): first the weights', and then the variances'.
+        bases = []
         for places in np.flatnonzero(free), size + np.flatnonzero(self.variances > 1e-6):
-            scales = np.sqrt(rough.diagonal()[places]) + 1e-150
-            values, vectors = np.linalg.eigh(rough[places][:, places] / np.outer(scales, scales))
-            side = np.zeros((len(point), len(places)))
-            side[places] = vectors / scales[:, None] / np.sqrt(np.maximum(values, 1e-8))
-            sides.append(side[:, (values > 1e-8) & (abs(side).max(axis=0) < 1e3)])
-        axes, count = np.hstack(sides), sides[0].shape[1]
-        slopes = [likelihood.evaluate(point + 1e-4 * axis)[1] - gradient for axis in axes.T]
-        hessian = np.reshape(slopes, axes.T.shape) @ axes / 1e-4
+            scales = np.sqrt(approximate.diagonal()[places]) + 1e-150
+            block = approximate[places][:, places]
+            values, vectors = np.linalg.eigh(block / np.outer(scales, scales))
+            basis = np.zeros((len(point), len(places)))
+            basis[places] = vectors / scales[:, None] / np.sqrt(np.maximum(values, 1e-8))
+            bases.append(basis[:, (values > 1e-8) & (abs(basis).max(axis=0) < 1e3)])
+        axes, count = np.hstack(bases), bases[0].shape[1]
+        slopes = [likelihood.evaluate(point + _STEP * axis)[1] - gradient for axis in axes.T]
+        hessian = np.reshape(slopes, axes.T.shape) @ axes / _STEP
         hessian = (hessian + hessian.T) / 2
         # The Schur complement takes out the variances' block.
-        among = np.linalg.pinv(hessian[count:, count:], rcond=1e-3, hermitian=True)
-        shared = hessian[:count, :count] - hessian[:count, count:] @ among @ hessian[count:, :count]
-        # Back to weights. Directions that were left out keep their rough curvature.
-        back = (rough @ axes)[:size, :count]
-        return rough[:size, :size] + back @ (shared - np.eye(count)) @ back.T
+        inverse = np.linalg.pinv(hessian[count:, count:], rcond=1e-3, hermitian=True)
+        explained = hessian[:count, count:] @ inverse @ hessian[count:, :count]
+        shared = hessian[:count, :count] - explained
+        # Back to weights. Directions that were left out keep their approximate curvature.
+        back = (approximate @ axes)[:size, :count]
+        return approximate[:size, :size] + back @ (shared - np.eye(count)) @ back.T
 
     def unbounded(self, fit: Fit, prior: Prior, information: Array) -> Array:
         return identifiability.unbounded_in(self.tableaux, fit, prior, information)

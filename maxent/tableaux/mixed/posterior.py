@@ -14,7 +14,11 @@ from fsa.arrays import Array
 
 
 class Posterior:
-    """The inverse of I + `roots`ᵀ `roots`, whose first rows are `groups` blocks of some `width`."""
+    """The inverse of I + `roots`ᵀ `roots`, by block elimination. `roots` is (rows, deviations).
+
+    The matrix is [[A, B], [Bᵀ, D]], where A is `groups` blocks of some `width` along the diagonal.
+    `_blocks` is A⁻¹, `_links` is A⁻¹ B, and `_schur` is D - Bᵀ A⁻¹ B.
+    """
 
     def __init__(self, roots: Any, groups: int, width: int) -> None:
         self._width, self._first = width, groups * width
@@ -59,7 +63,6 @@ class Posterior:
             result[:, :width] += blocks[own[:, 0] // width, term] * values[:, [term]]
         for term, other in enumerate(others.T[:, :, None], width):
             result[:, :width] += across[own, other] * values[:, [term]]
-            result[:, term] = (np.hstack([across[own, other], among[others, other]]) * values).sum(
-                1
-            )
+            covariances = np.hstack([across[own, other], among[others, other]])  # (rows, terms)
+            result[:, term] = (covariances * values).sum(axis=1)
         return result

@@ -23,6 +23,7 @@ from fsa.arrays import Array, log_softmax, log_sum_exp, offsets
 from fsa.inequalities import shortest_solution
 
 _CELLS = 1 << 20  # of (candidates, rivals, lines) at a time
+_LOG_ZERO = -1e9  # finite, so that a count of 0 times it is 0
 
 
 class _Cones(NamedTuple):
@@ -41,7 +42,7 @@ class _Cones(NamedTuple):
 
 
 class NoisyHarmony:
-    """Each candidate's chance of winning. `blocks` are tableaux in which no two rows are alike."""
+    """Each candidate's chance of winning. `blocks` are (rows, constraints), no two rows alike."""
 
     def __init__(self, blocks: Sequence[Array]) -> None:
         sizes = np.array(list(map(len, blocks)))
@@ -53,7 +54,9 @@ class NoisyHarmony:
         self._sure = self.possible.copy()
         found = defaultdict(list)
         for start, block in zip(self._starts, blocks, strict=True):
-            for row in range(len(block)) if len(block) > 1 else ():
+            if len(block) == 1:
+                continue
+            for row in range(len(block)):
                 if cone := _cone(np.delete(block, row, axis=0) - block[row]):
                     found[len(block)].append((start + row, *cone))
                     self.possible[start + row] = True
@@ -67,11 +70,11 @@ class NoisyHarmony:
         """`values` are each tableau's weights, (tableaux, constraints), in units of the noise."""
         from scipy.special import log_ndtr
 
-        logs = np.where(self._sure, 0, -1e9)
+        logs = np.where(self._sure, 0, _LOG_ZERO)
         slopes = np.zeros((len(logs), values.shape[1]))
         for cones in self._cones:
             dimensions = cones.sideways.shape[2]
-            lines = self._lines[:dimensions, : None if dimensions else 1]
+            lines = self._lines[:dimensions] if dimensions else self._lines[:0, :1]
             step = max(1, _CELLS // (cones.walls.shape[1] * lines.shape[1]))
             for first in range(0, len(cones.rows), step):
                 rows, walls, sideways = (part[first : first + step] for part in cones)

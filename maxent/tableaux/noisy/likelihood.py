@@ -14,14 +14,15 @@ from maxent.tableaux.noisy.stochastic import NoisyRanking
 from maxent.tableaux.scales import Term
 from maxent.tableaux.tableaux import Tableaux
 
-_WIDEST = 400  # no data ask for values so many noises apart
+_WIDEST = 400  # no data ask for values so many standard deviations of the noise apart
 
 
 class NoisyLikelihood:
     """A function of the weights or ranking values, and then the scales.
 
-    Tableaux that are alike are worked out once, and candidates that tie share their chance.
-    Responses that no values could give are left out, and counted as `impossible`.
+    Tableaux that are alike are one kind, which is worked out once. Candidates that tie are one
+    class, and share its probability. Responses that no values could give are left out, and counted
+    as `impossible`.
     """
 
     exact = False
@@ -95,7 +96,7 @@ class NoisyLikelihood:
         return float(-self._counts @ self._logs), self._gradient
 
     def curvature(self) -> Array:
-        """The information, with Levenberg-Marquardt damping to keep steps to a few noises."""
+        """The information, with Levenberg-Marquardt damping to keep steps near the noise's size."""
         if isinstance(self._grammar, NoisyHarmony):
             return self.information()
         reach = np.append(np.ones(self._scaled.shape[1]), abs(self._shifts).max(axis=0))

@@ -53,7 +53,7 @@ class NoisyModel:
 
     @property
     def extra_parameters(self) -> int:
-        return -self.ranks  # only differences of ranking values matter
+        return -1 if self.ranks else 0  # only differences of ranking values matter
 
     @cached_property
     def contrasts(self) -> Contrasts:
@@ -65,12 +65,12 @@ class NoisyModel:
         """The best of some starts. Noisy HG without hidden structure has one optimum."""
         size = self.likelihood.size
         starts = [np.zeros(size) + prior.mu]
-        ranked = self.noise * (np.arange(size) < size - len(self.terms))
+        spacing = self.noise * (np.arange(size) < size - len(self.terms))  # 0 for the scales
         if self.ranks:
             order = best_fit(self.tableaux, Prior()).weights.argsort(kind="stable").argsort()
-            starts.append(starts[0] + ranked * (order - order.mean()))
+            starts.append(starts[0] + spacing * (order - order.mean()))
             normals = np.random.default_rng(0).normal(size=(_RESTARTS, size))
-            starts += list(starts[0] + ranked * normals)
+            starts += list(starts[0] + spacing * normals)
         elif self.tableaux.overt is not None:
             starts.append(best_fit(self.tableaux, prior).weights * self.noise)
         trials = (optimize(self.likelihood, prior, s, tolerance=1e-3, warn=False) for s in starts)
@@ -100,11 +100,13 @@ class NoisyModel:
         likelihood = self.likelihood
         if tableaux is not self.tableaux:
             likelihood = NoisyLikelihood(tableaux, self.terms, self.framework, self.noise)
-        penalties = tableaux.violations @ weights * (np.nan if self.ranks else 1)
+        penalties = tableaux.violations @ weights
+        if self.ranks:
+            penalties = np.full(len(penalties), np.nan)
         if self.ranks and np.ptp(weights) / self.noise / temperature > 10_000:
             raise InputError("this temperature leaves almost no noise; use `rank`, or raise it")
-        chances = np.exp(likelihood.log_probabilities(weights / temperature))
-        return tableaux.compared(penalties, chances)
+        probabilities = np.exp(likelihood.log_probabilities(weights / temperature))
+        return tableaux.compared(penalties, probabilities)
 
     def refit(
         self, tableaux: Tableaux, prior: Prior, start: Array, afresh: bool

@@ -20,9 +20,9 @@ from maxent.tableaux.ranking.arguments import members
 from maxent.tableaux.ranking.bounding import front
 from maxent.tableaux.ranking.survivors import Survivors
 
-_STEP, _MARGIN = 1 / 10, 7  # of the scale, in units of the noise
-_BATCH = 2_000
-_LEAST = 1e-290
+_STEP, _MARGIN = 1 / 10, 7  # the grid's step and its reach past the values, in units of the noise
+_BATCH = 2_000  # arcs at a time
+_LEAST = 1e-290  # keeps the log of a possible winner's probability finite
 
 
 class _Arcs(NamedTuple):
@@ -35,7 +35,7 @@ class _Arcs(NamedTuple):
 
 
 class NoisyRanking:
-    """Each candidate's chance of winning. `blocks` are tableaux in which no two rows are alike."""
+    """Each candidate's chance of winning. `blocks` are (rows, constraints), no two rows alike."""
 
     precision = 1e-10
 
@@ -81,32 +81,34 @@ class NoisyRanking:
         self._values = values
         top, bottom = (values.max() + _MARGIN) // _STEP, (values.min() - _MARGIN) // _STEP
         distinct, self._kinds = np.unique(values.ravel(), return_inverse=True)
-        self._gaps = np.arange(top, bottom, -1) * _STEP - distinct[:, None]  # (distinct, points)
-        self._log_density = np.log(_STEP / np.sqrt(2 * np.pi)) - self._gaps**2 / 2
-        self._log_below = log_ndtr(self._gaps)
+        points = np.arange(top, bottom, -1) * _STEP
+        self._z_scores = points - distinct[:, None]  # (distinct, points)
+        self._log_density = np.log(_STEP / np.sqrt(2 * np.pi)) - self._z_scores**2 / 2
+        self._log_below = log_ndtr(self._z_scores)
         # (sets, points) the chance of arriving at each set, at each point of the scale
-        self._forward = np.zeros((self._sets, self._gaps.shape[1]))
+        self._forward = np.zeros((self._sets, self._z_scores.shape[1]))
         self._forward[self._roots, 0] = 1
         for arcs, _, chances in self._chances(self._arcs):
             _add_at(self._forward, arcs.targets, _cumulative(self._forward[arcs.sources]) * chances)
-        self._found = np.zeros(len(self.possible))
-        self._found[self._winners] = self._forward[self._ends].sum(axis=1) + _LEAST
-        self._sums = np.add.reduceat(self._found, self._starts)[self._owners]
-        return np.where(self.possible, np.log(np.maximum(self._found, _LEAST) / self._sums), -1e9)
+        self._masses = np.zeros(len(self.possible))
+        self._masses[self._winners] = self._forward[self._ends].sum(axis=1) + _LEAST
+        self._sums = np.add.reduceat(self._masses, self._starts)[self._owners]
+        return np.where(self.possible, np.log(np.maximum(self._masses, _LEAST) / self._sums), -1e9)
 
     def gradient(self, counts: Array) -> Array:
         """That of Σ count × log probability at the values last given, (tableaux, constraints)."""
         totals = np.add.reduceat(counts, self._starts)[self._owners]
-        by_winner = counts / np.maximum(self._found, _LEAST) - totals / self._sums
+        by_winner = counts / np.maximum(self._masses, _LEAST) - totals / self._sums
         backward = np.zeros(self._forward.shape)  # (sets, points) the adjoint of `_forward`
         backward[self._ends] = by_winner[self._winners, None]
+        # (distinct, points) The reversed hazard, φ(z) / Φ(z).
         hazards = np.exp(self._log_density - self._log_below) / _STEP
         gradient = np.zeros(self._values.size)
         for arcs, deactivated, chances in self._chances(self._arcs[::-1]):
             onward = backward[arcs.targets] * chances
             _add_at(backward, arcs.sources, _cumulative(onward[:, ::-1])[:, ::-1])
             mass = onward * _cumulative(self._forward[arcs.sources])  # (arcs, points)
-            own = (mass * self._gaps[self._kinds[arcs.deciding]]).sum(axis=1)
+            own = (mass * self._z_scores[self._kinds[arcs.deciding]]).sum(axis=1)
             gradient += np.bincount(arcs.deciding, own, len(gradient))
             lower = np.einsum("ip,ip->i", mass[arcs.deactivated.row], hazards[deactivated.col])
             gradient -= np.bincount(arcs.deactivated.col, lower, len(gradient))
@@ -132,7 +134,7 @@ class NoisyRanking:
         for arcs in batches:
             places = arcs.deactivated.row, self._kinds[arcs.deactivated.col]
             deactivated = type(arcs.deactivated)(
-                (arcs.deactivated.data, places), (len(arcs.sources), len(self._gaps))
+                (arcs.deactivated.data, places), (len(arcs.sources), len(self._z_scores))
             )
             logs = deactivated @ self._log_below + self._log_density[self._kinds[arcs.deciding]]
             yield arcs, deactivated, np.exp(np.maximum(logs, -700))

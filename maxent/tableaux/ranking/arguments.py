@@ -51,7 +51,7 @@ def _arguments(differences: Array) -> list[Argument]:
 
 
 def kept_below(arguments: Iterable[Argument], held: int) -> int:
-    """The constraints that cannot be placed until one of those that are `held` back has been."""
+    """The constraints that RCD cannot place until one of those that are `held` back is placed."""
     pending = list(arguments)
     while True:
         lower = 0
@@ -70,8 +70,9 @@ def basis(differences: Array) -> list[Argument]:
     """
     found: list[Argument] = []
     for higher, lower, pair in sorted(_arguments(differences), key=lambda a: a.higher.bit_count()):
-        news = lower & ~kept_below(found, higher)
-        found += [Argument(higher, 1 << place, pair) for place in members(news)]
+        unentailed = lower & ~kept_below(found, higher)
+        found += [Argument(higher, 1 << place, pair) for place in members(unentailed)]
+    # Drop the Ws that transitivity rules out, and then the arguments that the others entail.
     for index, (higher, lower, pair) in enumerate(found):
         for place in members(higher):
             if kept_below(found, higher ^ (1 << place)) & lower:
@@ -95,15 +96,17 @@ def smallest_conflict(differences: Array) -> list[int]:
         [argument for argument in arguments if argument.lower >> place & 1]
         for place in range(differences.shape[1])
     ]
-    # Grow all sets by a pair at a time, each time opposing a constraint that is not yet opposed.
+    # Breadth-first search: each set grows by a pair that has an L where it has only Ws.
     sets = {(higher, lower): [pair] for higher, lower, pair in arguments}
     steps = 0
     for size in range(1, len(best)):
         for (higher, lower), pairs in sets.items():
             if not higher & ~lower:
                 return sorted(pairs)
+        if size + 1 == len(best):
+            break
         grown: dict[tuple[int, int], list[int]] = {}
-        for (higher, lower), pairs in sets.items() if size + 1 < len(best) else ():
+        for (higher, lower), pairs in sets.items():
             choices = min((against[place] for place in members(higher & ~lower)), key=len)
             if (steps := steps + len(choices)) > _CONFLICT_STEPS:
                 notify("every pair in the conflict is needed for it, but a smaller one may exist")

@@ -40,15 +40,16 @@ def bounds(violations: Array) -> Iterator[Bound]:
     """The rows of a tableau that are bounded, by one rival or by several together."""
     better = betters(violations)
     best = np.unique(better)
-    together = {}
-    for row in best.tolist() if len(best) > 2 else ():
-        rivals = best[best != row]
-        differences = violations[rivals] - violations[row]
-        if len(left := demote(differences).unexplained):
-            together[row] = rivals[left].tolist(), winning_weights(differences) is not None
+    collective = {}
+    if len(best) > 2:  # collective bounding takes two rivals
+        for row in best.tolist():
+            rivals = best[best != row]
+            differences = violations[rivals] - violations[row]
+            if len(left := demote(differences).unexplained):
+                collective[row] = rivals[left].tolist(), winning_weights(differences) is not None
     ties = (violations == violations[better]).all(axis=1)
     for row, rival in enumerate(better.tolist()):
         if not ties[row]:
             yield Bound(row, [rival], False)
-        elif rival in together:
-            yield Bound(row, *together[rival])
+        elif rival in collective:
+            yield Bound(row, *collective[rival])

@@ -83,9 +83,10 @@ def typology(
 
     cases = _cases(tableaux, read_fixed(tableaux, fixed), last)
     ranked = [found for case in cases for found in ranked_languages(blocks, *case)]
-    for pairs, _ in cases if framework == "hg" else ():
-        for language, weights in weighted_languages(blocks, pairs):
-            enter(language, 0, dict(zip(names, weights, strict=True)))
+    if framework == "hg":
+        for pairs, _ in cases:
+            for language, weights in weighted_languages(blocks, pairs):
+                enter(language, 0, dict(zip(names, weights, strict=True)))
     for language, count, order in ranked:
         enter(language, count, [names[place] for place in order])
     return Typology(
@@ -158,12 +159,11 @@ class Typology:
 
         This is the T-order (Anttila and Andrus 2006).
         """
-        places = np.array(
-            [entry.winners for entry in self.entries], object
-        ).T  # (inputs, languages)
-        mappings = [(i, output) for i, row in enumerate(places) for output in dict.fromkeys(row)]
+        # (inputs, languages)
+        winners = np.array([entry.winners for entry in self.entries], object).T
+        mappings = [(i, output) for i, row in enumerate(winners) for output in dict.fromkeys(row)]
         limits.check(len(mappings), limits.MAPPINGS, "mappings to compare", "use fewer inputs")
-        has = np.array([places[i] == output for i, output in mappings], np.float32)
+        has = np.array([winners[i] == output for i, output in mappings], np.float32)
         both = has @ has.T  # (mappings, mappings) the languages that have both
         inputs, outputs = np.array([(self.inputs[i], output) for i, output in mappings], object).T
         first, second = np.nonzero((both == both.diagonal()[:, None]) & (inputs[:, None] != inputs))

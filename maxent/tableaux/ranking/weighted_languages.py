@@ -21,7 +21,7 @@ from maxent.tableaux.ranking.demotion import as_pairs
 from maxent.tableaux.ranking.languages import SMALLER, Language
 from maxent.tableaux.ranking.weighting import whole_weights
 
-_SAMPLES = 100_000
+_SAMPLES = 100_000  # random weightings, for a lower bound on the number of languages
 _RECENT = 8  # earlier tableaux that are checked in pairs
 
 
@@ -42,7 +42,7 @@ def weighted_languages(
 
     @cache
     def compatible(earlier: int, winner: int, tableau: int) -> int:
-        """The contenders that can go with one earlier winner. Most that fail, fail here."""
+        """The contenders that can go with one earlier winner. This is forward checking."""
         known = np.concatenate([given, contenders[earlier][winner]])
         return sum(
             1 << row
@@ -59,7 +59,7 @@ def weighted_languages(
             for earlier in range(tableau)[-_RECENT:]:
                 possible &= compatible(earlier, language[earlier], tableau)
             for row in members(possible):
-                settled = (rows[row] @ weights >= 1 - 1e-4).all()
+                settled = (rows[row] @ weights >= 1 - 1e-4).all()  # by a margin of 1
                 new = weights if settled else winning_weights(np.concatenate([known, rows[row]]))
                 if new is not None:
                     grown[*language, row] = new
