@@ -118,14 +118,15 @@ class GrowingGrammar:
         """Add rounds of constraints. Returns whether there came to be as many as are allowed."""
         while (count := len(self.kept()[0])) < plan.most:
             arcs = self._current.product.table.next.size
-            self._keep_small(count, arcs / plan.large)
+            if arcs > plan.large:
+                self._keep_small(count)
             candidates = self._candidates(plan.strict)
             if not candidates:
                 if not plan.strict:
                     notify(f"stopped at {count} constraints, as no other is worth adding")
                 return False
             # Rounds cost more as the product grows, so each then adds more.
-            spacing = plan.spacing // (2 if 2 * arcs > plan.large else 1)
+            spacing = plan.spacing // 2 if 2 * arcs > plan.large else plan.spacing
             room = min(1 + count // spacing, plan.most - count)
             selected = select_independent(candidates, self._shares, room)
             try:
@@ -137,9 +138,9 @@ class GrowingGrammar:
                 progress(len(self.kept()[0]), selected[-1].constraint)
         return True
 
-    def _keep_small(self, count: int, fullness: float) -> None:
+    def _keep_small(self, count: int) -> None:
         """Give up long constraints once the product is large, as each multiplies its states."""
-        if fullness > 1 and any(search.longest > 2 for search in self.searches):
+        if any(search.longest > 2 for search in self.searches):
             notify(
                 f"the product machine is large, so constraints after {count} have 1 or 2 classes"
             )
@@ -172,7 +173,7 @@ class GrowingGrammar:
         if not all(candidate.exact for candidate in selected):
             observed = self.training.observed(added, len(selected))
         self._newest_gain = gain(observed, expected, self.training.tokens.sum()).min()
-        # Start where the expected count, falling exponentially, meets the prior's pull.
+        # Start near the root of E exp(-w) = O + w / σ², by fixed-point iteration.
         weights = np.ones(len(selected))
         for _ in range(5):
             wanted = observed + weights * self.prior.precisions(len(selected)) + 1e-6

@@ -105,7 +105,7 @@ def learn(
         raise InputError(
             f"`max_constraints` must be at least {len(given)}, as *[] and `start` count"
         )
-    most = max_constraints or len(given) + READABLE - 1
+    most = max_constraints or len(given) + READABLE - 1  # `READABLE` counts *[]
     plan = Plan(most, strict=max_constraints is None)
     if selection == "general":
         large = min(ARCS_PER_CONSTRAINT * max(most, READABLE), plan.large)

@@ -57,8 +57,8 @@ class ExpectedNgrams:
 
     def __init__(self, table: Table, arc_counts: Array, on_tier: Array) -> None:
         self._table, self._arc_counts, self._on_tier = table, arc_counts, on_tier
-        # (states, columns) The chance of each arc, once the chain is in its state.
-        self._chances = arc_counts / np.maximum(arc_counts.sum(axis=1, keepdims=True), 1e-200)
+        # (states, columns) The probability of each arc, once the chain is in its state.
+        self._probabilities = arc_counts / np.maximum(arc_counts.sum(axis=1, keepdims=True), 1e-200)
         self._targets = np.maximum(table.next, 0)  # a word's end leads to the next one's start
 
     def counts(self, groups: Array, length: int) -> Array:
@@ -68,10 +68,10 @@ class ExpectedNgrams:
             counts = self._arc_counts.sum(axis=0) @ shares
             counts[0] *= 2  # a word has two boundaries
         elif length == 2:
-            counts = shares.T @ (_single(self._forward).T @ _single(self._chances)) @ shares
+            counts = shares.T @ (_float32(self._forward).T @ _float32(self._probabilities)) @ shares
         else:
             counts = self._long_counts(shares, length)
-        return _single(counts)
+        return _float32(counts)
 
     def _shares(self, groups: Array) -> Any:
         """The sparse (columns, groups) matrix of the share of a column's labels in each group."""
@@ -88,11 +88,9 @@ class ExpectedNgrams:
         states, width = self._arc_counts.shape
         cells = self._targets.astype(np.intp) * width + np.arange(width)
         arrived = np.bincount(cells.ravel(), self._arc_counts.ravel(), states * width)
-        forward, visible = (
-            arrived.reshape(states, width),
-            np.unique(self._table.columns[self._on_tier]),
-        )
-        forward[:, visible] = self._past_skips(forward[:, visible], forward=True)
+        forward = arrived.reshape(states, width)
+        visible = np.unique(self._table.columns[self._on_tier])
+        forward[:, visible] = self._closure(forward[:, visible], forward=True)
         return forward
 
     def _long_counts(self, shares: Any, length: int) -> Array:
@@ -101,13 +99,13 @@ class ExpectedNgrams:
 
         states, size = len(self._table), shares.shape[1]
         # (states, groups) The chance that the next symbol on the tier is in each group.
-        backward = _single(self._past_skips(self._chances @ shares, forward=False))
+        backward = _float32(self._closure(self._probabilities @ shares, forward=False))
         # (states, groups × states) The chance of reading a group's segment and reaching a state.
         parts = shares[1:].tocoo()
         columns = parts.row + 1
         step = csr_array(
             (
-                _single(self._chances[:, columns] * parts.data).ravel(),
+                _float32(self._probabilities[:, columns] * parts.data).ravel(),
                 (parts.col * states + self._targets[:, columns]).ravel(),
                 np.arange(states + 1) * len(columns),
             ),
@@ -116,18 +114,18 @@ class ExpectedNgrams:
 
         def extended(reached: Array) -> Any:
             """From how often some strings end in each state, the same for one segment more."""
-            return (csr_array(_single(reached).T) @ step).reshape(-1, states)
+            return (csr_array(_float32(reached).T) @ step).reshape(-1, states)
 
         pairs = extended(self._forward @ shares)  # (groups × groups, states)
         if length == 3:
             return (pairs @ backward).reshape((size,) * 3)
         pairs = pairs.tocsr()
         by_first = (pairs[first * size : (first + 1) * size].toarray().T for first in range(size))
-        blocks = [extended(self._past_skips(block, forward=True)) @ backward for block in by_first]
+        blocks = [extended(self._closure(block, forward=True)) @ backward for block in by_first]
         return np.reshape(blocks, (size,) * 4)
 
-    def _past_skips(self, values: Array, forward: bool) -> Array:
-        """Carry (states, any) values across any run of segments that are not on the tier."""
+    def _closure(self, values: Array, forward: bool) -> Array:
+        """The ε-closure: carry (states, any) values across any run of segments off the tier."""
         if self._on_tier.all():
             return values
         skipping = self._skipping.T if forward else self._skipping
@@ -138,11 +136,13 @@ class ExpectedNgrams:
         """The sparse (states, states) chances of moving by one segment that is not on the tier."""
         table = self._table
         off_tier = np.bincount(table.columns[~self._on_tier], minlength=table.width)
-        matrix = transitions(table, self._chances * off_tier / np.maximum(table.multiplicities, 1))
+        matrix = transitions(
+            table, self._probabilities * off_tier / np.maximum(table.multiplicities, 1)
+        )
         matrix.eliminate_zeros()
         return matrix
 
 
-def _single(values: Array) -> Array:
+def _float32(values: Array) -> Array:
     """Single precision, which is enough for ranking, without the denormals that slow it."""
     return np.where(values > 1e-12, values, 0).astype(np.float32, copy=False)

@@ -26,11 +26,11 @@ def select_independent(ranked: list[Candidate], shares: Array, most: int) -> lis
     longest = max(len(candidate.classes) for candidate in ranked)
     # (candidates, places, labels) What each matches. All end at the same place, with room on both
     # sides where anything matches.
-    frames = np.ones((len(ranked), 3 * longest, len(shares)))
-    for frame, candidate in zip(frames, ranked, strict=True):
+    windows = np.ones((len(ranked), 3 * longest, len(shares)))
+    for window, candidate in zip(windows, ranked, strict=True):
         members = candidate.search.classes.members[list(candidate.classes)]
-        frame[2 * longest - len(members) : 2 * longest] = members
-    masses = (frames @ shares).prod(axis=1)  # (candidates,) the chance of a match
+        window[2 * longest - len(members) : 2 * longest] = members
+    masses = (windows @ shares).prod(axis=1)  # (candidates,) the chance of a match
     selected: list[Candidate] = []
     free = np.ones(len(ranked), bool)  # those that overlap none selected so far
     while free.any() and len(selected) < most:
@@ -38,12 +38,12 @@ def select_independent(ranked: list[Candidate], shares: Array, most: int) -> lis
         selected.append(ranked[best])
         for shift in range(1 - longest, longest):
             # (candidates, places) The chance of a symbol that both it and the best match.
-            joint = np.einsum("cps,ps->cp", frames, np.roll(frames[best], shift, axis=0) * shares)
+            joint = np.einsum("cps,ps->cp", windows, np.roll(windows[best], shift, axis=0) * shares)
             # What the two share by chance is no sign that they state the same thing.
             excess = joint.prod(axis=1) - masses * masses[best]
             free &= excess < OVERLAP * np.minimum(masses, masses[best])
         free[best] = False
         # Places do not line up across tiers, so there only the last classes can be compared.
         elsewhere = np.array([c.search is not selected[-1].search for c in ranked])
-        free &= ~elsewhere | (frames[:, 2 * longest - 1] @ frames[best, 2 * longest - 1] == 0)
+        free &= ~elsewhere | (windows[:, 2 * longest - 1] @ windows[best, 2 * longest - 1] == 0)
     return selected

@@ -32,8 +32,8 @@ def redundant_constraints(
         # One goes at a time, since of two that do the same work only one is redundant.
         left = np.setdiff1d(np.arange(len(weights)), redundant)
         block = covariance[np.ix_(left, left)]
-        unpredicted = 1 / abs(block.diagonal() * np.linalg.inv(block).diagonal())
-        losses = np.where(learned[left], alone[left] * unpredicted, np.inf)
+        inverse_vif = 1 / abs(block.diagonal() * np.linalg.inv(block).diagonal())
+        losses = np.where(learned[left], alone[left] * inverse_vif, np.inf)
         if losses.min() >= least:
             return redundant
         redundant.append(int(left[losses.argmin()]))

@@ -83,7 +83,9 @@ def _place(constraint: Constraint, symbols: Inventory) -> str:
     if len(classes) == 1:
         return single
     opens, closes = (list(classes[side]) == [0] for side in (0, -1))
-    return whole if opens and closes else start if opens else end if closes else anywhere
+    if opens:
+        return whole if closes else start
+    return end if closes else anywhere
 
 
 def _plot(fit: Columns) -> Any:

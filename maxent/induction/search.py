@@ -21,6 +21,8 @@ from maxent.phonotactics.training import Training
 
 BEAM = 48
 CLASSES_IN_ALL_PAIRS = 1_000
+_SWEEPS = 2  # of coordinate ascent
+_CELLS_AT_ONCE = 40_000
 _ANY, _BOUNDARY, _SEGMENT = 0, 1, 2  # the classes that head every list
 
 
@@ -167,7 +169,7 @@ class TierSearch:
         # (symbols, classes) The count of each symbol followed by each class.
         halves = self._observed[2].ngrams @ members.T, self._expected[2].ngrams @ members.T
         partners, scores = np.empty(count, np.intp), np.empty(count, np.float32)
-        block = 1 + 40_000 // count  # a few first classes at a time, to stay in the cache
+        block = 1 + _CELLS_AT_ONCE // count  # a few first classes at a time, to stay in the cache
         for first in range(0, count, block):
             rows = slice(first, first + block)
             merits = self.criterion.merit(members[rows] @ halves[0], members[rows] @ halves[1], 2)
@@ -195,7 +197,7 @@ class TierSearch:
         skipping = narrow.copy()
         skipping[:, 1:-1] = _SEGMENT
         beam = np.vstack([*grown, narrow, skipping, self._beams.get(length, narrow)])
-        for _ in range(2):
+        for _ in range(_SWEEPS):
             for place in (0, length - 1, *range(1, length - 1)):
                 beam, scores = self._improve(beam, place)
             beam = beam[_best(scores, BEAM)]
@@ -203,11 +205,11 @@ class TierSearch:
         return beam
 
     def _overexpected(self, length: int) -> Array:
-        """(strings, length) The n-grams whose expected count most exceeds the observed."""
-        gaps = self._expected[length].ngrams - 2 * self._observed[length].ngrams
-        cells = np.flatnonzero(gaps > 0.2 * gaps.max())
-        cells = cells[_best(gaps.ravel()[cells], BEAM // 3)]
-        return np.column_stack(np.unravel_index(cells, gaps.shape))
+        """(strings, length) The n-grams whose expected count most exceeds twice the observed."""
+        excess = self._expected[length].ngrams - 2 * self._observed[length].ngrams
+        cells = np.flatnonzero(excess > 0.2 * excess.max())
+        cells = cells[_best(excess.ravel()[cells], BEAM // 3)]
+        return np.column_stack(np.unravel_index(cells, excess.shape))
 
     def _improve(self, beam: Array, place: int) -> tuple[Array, Array]:
         """Each distinct sequence with the best class in one place, and its score."""

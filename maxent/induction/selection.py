@@ -29,7 +29,8 @@ def least_gain(classes: int, length: int, words: float) -> float:
     """The gain that pays for a constraint.
 
     It is the log of the number of class sequences that the constraint was the best of, which
-    chance alone seldom reaches, and never less than a fixed amount for each word.
+    chance alone seldom reaches: the risk inflation criterion (Foster and George 1994). It is never
+    less than a fixed amount for each word.
     """
     return max(length * float(np.log(classes)), LEAST_GAIN_PER_WORD * words)
 
@@ -104,7 +105,7 @@ class Generality(Gain):
 class Accuracy:
     """Hayes and Wilson's (2008) order: the lowest band of O/E, the shortest, the most general.
 
-    O/E is taken at its upper 97.5% confidence limit, and the last band ends at `max_oe`. The
+    O/E is taken at its upper 97.5% Wald limit, and the last band ends at `max_oe`. The
     methods are those of `Gain`.
     """
 
@@ -115,6 +116,7 @@ class Accuracy:
         limit = ratio + 1.96 * np.sqrt(ratio * (1 - ratio) / (expected + 1))
         levels = [*(level for level in ACCURACY_SCHEDULE if level < self.max_oe), self.max_oe]
         bands = sum((limit < level).astype(np.float32) for level in levels)
+        # The sizes make the order lexicographic: band, then length, then the breadth in `bonus`.
         return np.where(bands > 0, 250 * bands - 40 * length, -1000 - 1000 * limit)
 
     def bonus(self, classes: NaturalClasses, breadths: Array) -> Array:

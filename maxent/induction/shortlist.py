@@ -52,9 +52,8 @@ def shortlisted_classes(
 def similar_groups(symbols: Inventory, tokens: Array, on_tier: Array, length: int) -> Array:
     """Each label's group for counting n-grams of a length, as `maxent.induction.ngrams` takes it.
 
-    If a tier has too many segments, some are chosen to head the groups, and each of the others
-    joins the head that is nearest in its features. This is k-medoids clustering, by the greedy
-    BUILD phase of PAM (Kaufman and Rousseeuw 1990).
+    If a tier has too many segments, they are grouped by their features. This is k-medoids
+    clustering, by the greedy BUILD phase of PAM (Kaufman and Rousseeuw 1990).
 
     Args:
         symbols: The segments and their features.
@@ -71,10 +70,10 @@ def similar_groups(symbols: Inventory, tokens: Array, on_tier: Array, length: in
     distances = squares[:, None] + squares - 2 * values @ values.T  # (segments, segments)
     # The root lets a family of rare segments outweigh one more distinction among common ones.
     importance = np.sqrt(tokens[labels] + 1)
-    heads, nearest = [], np.full(len(labels), np.inf)
+    medoids, nearest = [], np.full(len(labels), np.inf)
     for _ in range(most - 1):
-        # The next head is the one that leaves the segments closest to their heads.
-        heads.append((np.minimum(distances, nearest) @ importance).argmin())
-        nearest = np.minimum(nearest, distances[heads[-1]])
-    groups[labels] = 1 + numbered(distances[:, heads].argmin(axis=1))[0]
+        # The next is the one that leaves the segments closest to their medoids.
+        medoids.append((np.minimum(distances, nearest) @ importance).argmin())
+        nearest = np.minimum(nearest, distances[medoids[-1]])
+    groups[labels] = 1 + numbered(distances[:, medoids].argmin(axis=1))[0]
     return groups

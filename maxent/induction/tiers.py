@@ -39,8 +39,9 @@ def discover_tiers(training: Training, known: Sequence[Tier]) -> list[Tier]:
     """
     symbols, tokens = training.encoding.symbols, training.tokens
     classes = natural_classes(symbols, most=_TRIED, telling=~rarest(tokens))
+    # The first three classes have every segment, or none.
     names, members = classes.names[3:], classes.members[3:]  # members: (classes, labels)
-    chance = _CONSTRAINTS * least_gain(len(classes), 2, 0)
+    by_chance = _CONSTRAINTS * least_gain(len(classes), 2, 0)
     least = LEAST_WORTH_PER_WORD * training.total
     masks = sorted((tier.members(symbols) for tier in known), key=np.count_nonzero, reverse=True)
     bigrams = [_bigrams(training, mask) for mask in masks]
@@ -49,10 +50,8 @@ def discover_tiers(training: Training, known: Sequence[Tier]) -> list[Tier]:
     @cache
     def tier_gain(name: str, parent: int) -> float:
         tier = Tier(name, name).members(symbols)
-        observed, expected = (
-            _bigrams(training, tier),
-            _projected(bigrams[parent], tier[masks[parent]]),
-        )
+        observed = _bigrams(training, tier)
+        expected = _censored(bigrams[parent], tier[masks[parent]])
         # The word's edges are left out: what happens there says more of length than of a tier.
         inner = observed[1:, 1:], expected[1:, 1:], members[:, tier & ~symbols.boundary]
         return _best_gains(*inner, tokens.sum())
@@ -60,7 +59,7 @@ def discover_tiers(training: Training, known: Sequence[Tier]) -> list[Tier]:
     def offer(name: str, segments: Array, least: float) -> float:
         """The gain of a class as a tier, or 0 if it is too little or the class does not fit in."""
         parent = _parent(segments | symbols.boundary, masks)
-        if parent is None or tier_gain(name, parent) <= max(least, chance):
+        if parent is None or tier_gain(name, parent) <= max(least, by_chance):
             return 0.0
         return tier_gain(name, parent)
 
@@ -108,16 +107,16 @@ def _bigrams(training: Training, tier: Array) -> Array:
     return observed_ngrams(training.batch, training.weights, each_alone(tier), 2).astype(float)
 
 
-def _projected(bigrams: Array, kept: Array) -> Array:
+def _censored(bigrams: Array, kept: Array) -> Array:
     """The (kept, kept) bigram counts that the chain of `bigrams` expects, with the rest hidden.
 
     This is the censored Markov chain, or stochastic complement (Meyer 1989).
     """
-    chances = bigrams / np.maximum(bigrams.sum(axis=1, keepdims=True), 1e-9)
+    transitions = bigrams / np.maximum(bigrams.sum(axis=1, keepdims=True), 1e-9)
     hidden = ~kept
-    staying = np.eye(hidden.sum()) - chances[np.ix_(hidden, hidden)]
+    staying = np.eye(hidden.sum()) - transitions[np.ix_(hidden, hidden)]
     # (hidden, kept) The chance that each kept symbol is the first to come after a hidden one.
-    absorbed = np.linalg.solve(staying, chances[np.ix_(hidden, kept)])
+    absorbed = np.linalg.solve(staying, transitions[np.ix_(hidden, kept)])
     return bigrams[np.ix_(kept, kept)] + bigrams[np.ix_(kept, hidden)] @ absorbed
 
 
