@@ -34,7 +34,8 @@ def fit_factors(product: FactorProduct, observed: Array, sigmas: Array) -> Fit:
     # The two forms have the same optimum, so take the one whose Newton steps are quicker.
     arcs, factors = observed.any(axis=1).sum() * product.table.width, len(product.firsts) - 1
     is_dense = size**3 < _SPARSE_COST * float(arcs) * factors**2
-    likelihood: Likelihood = (FactorLikelihood if is_dense else as_choices)(product, observed, size)
+    form = FactorLikelihood if is_dense else as_choices
+    likelihood: Likelihood = form(product, observed, size)
     # With no prior, a weight that the words say nothing of would stay wherever it started.
     start = _unigram_weights(product, observed, size) if np.isfinite(sigmas).all() else None
     return optimize(likelihood, prior, start, tolerance=1e-8)
@@ -71,7 +72,7 @@ class FactorLikelihood:
         self._observed = observed[reached]  # (states, columns)
         self._visits = self._observed.sum(axis=1, keepdims=True)  # (states, 1)
         self._log_multiplicities = np.log(np.maximum(product.table.multiplicities, 1))
-        self._closed = (product.table.next[reached] == BLOCKED) | (
+        self._blocked = (product.table.next[reached] == BLOCKED) | (
             product.table.multiplicities == 0
         )
 
@@ -79,11 +80,11 @@ class FactorLikelihood:
         """The negative log-likelihood and its gradient."""
         product, observed = self._product, self._observed
         scores = self._log_multiplicities - weights[product.cells] @ product.has_value.T
-        scores[self._closed] = -np.inf
+        scores[self._blocked] = -np.inf
         logs = log_softmax(scores.ravel(), np.arange(len(scores)) * scores.shape[1])
         logs = logs.reshape(scores.shape)  # (states, columns)
         self._expected = self._visits * np.exp(logs)
-        value = np.vdot(observed, np.where(self._closed, 0, self._log_multiplicities - logs))
+        value = np.vdot(observed, np.where(self._blocked, 0, self._log_multiplicities - logs))
         return float(value), product.total(observed - self._expected, self.size)
 
     def curvature(self) -> Array:

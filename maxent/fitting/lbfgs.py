@@ -10,9 +10,10 @@ from typing import ClassVar
 import numpy as np
 
 from fsa.arrays import Array
-from maxent.fitting.objective import Iterate, Objective
+from maxent.fitting.objective import SHRINKAGE, SUFFICIENT_DECREASE, Iterate, Objective
 
-_MEMORY = 5
+_MEMORY = 5  # past steps
+_BACKTRACKS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,17 +46,17 @@ class LBFGS:
             step = _direction(gradient, history)
             if -gradient @ step < tolerance:
                 return current, True, done
-            for _ in range(40):  # Armijo backtracking
+            for _ in range(_BACKTRACKS):
                 trial = objective.at(start + self._times(point + step))
-                if trial.value <= current.value + 1e-4 * (gradient @ step):
+                if trial.value <= current.value + SUFFICIENT_DECREASE * (gradient @ step):
                     break
-                step *= 0.4
+                step *= SHRINKAGE
             else:
                 return current, False, done
-            slope = self._transposed_times(trial.gradient)
-            change = slope - gradient
+            new_gradient = self._transposed_times(trial.gradient)
+            change = new_gradient - gradient
             history.append((step, change, float(step @ change)))
-            point, current, gradient = point + step, trial, slope
+            point, current, gradient = point + step, trial, new_gradient
         return current, False, iterations
 
     def _times(self, point: Array) -> Array:
@@ -69,13 +70,13 @@ class LBFGS:
 
 def _direction(gradient: Array, history: Sequence[tuple[Array, Array, float]]) -> Array:
     """The two-loop recursion (Nocedal 1980), over steps s, changes of gradient y, and s · y."""
-    direction, shares = -gradient, []
+    direction, alphas = -gradient, []
     for step, change, product in reversed(history):
-        shares.append(step @ direction / product)
-        direction -= shares[-1] * change
+        alphas.append(step @ direction / product)
+        direction -= alphas[-1] * change
     if history:
         _, change, product = history[-1]
         direction *= product / (change @ change)
-    for (step, change, product), share in zip(history, reversed(shares), strict=True):
-        direction += (share - change @ direction / product) * step
+    for (step, change, product), alpha in zip(history, reversed(alphas), strict=True):
+        direction += (alpha - change @ direction / product) * step
     return direction

@@ -14,9 +14,12 @@ from typing import Any, cast
 import numpy as np
 
 from fsa.arrays import Array
-from maxent.fitting.objective import Iterate, Likelihood, Objective
+from maxent.fitting.objective import SHRINKAGE, SUFFICIENT_DECREASE, Iterate, Likelihood, Objective
 
 _RIDGE = 1e-13
+_BACKTRACKS = 80
+_REFRESH = 10  # steps between computations of a Hessian that is not exact
+_MOST_STALLS = 12
 _CORE = 400  # the rows of a sparse system that its preconditioner inverts exactly
 
 
@@ -24,7 +27,7 @@ class Newton:
     """Projected Newton (compare Bertsekas 1982), with backtracking by Armijo's (1966) rule.
 
     Where the likelihood's curvature is not `exact`, it is a quasi-Newton method: BFGS updates
-    refine the Hessian, which is computed anew at every tenth step or once a weight has moved by 1.
+    refine the Hessian, which is computed anew every few steps, or once a weight has moved by 1.
     """
 
     iterations = 300
@@ -47,19 +50,20 @@ class Newton:
         while np.isfinite(current.value) and done < iterations:
             weights, value, gradient, _ = current
             done += 1
-            if likelihood.exact or done % 10 == 0 or not abs(weights - anchor).max(initial=0) < 1:
+            is_near = abs(weights - anchor).max(initial=0) < 1
+            if likelihood.exact or done % _REFRESH == 0 or not is_near:
                 hessian = _regularized(likelihood.curvature(), objective.precisions)
                 anchor = weights
             step = _bounded_step(hessian, gradient, weights - lower)
             decrement, noise = -gradient @ step, 1e-12 * abs(value) + rounding
             stalled = stalled + 1 if decrement < noise else 0
-            if decrement < tolerance or stalled > 12:
+            if decrement < tolerance or stalled > _MOST_STALLS:
                 return current, True, done
-            for _ in range(80):  # Armijo backtracking
+            for _ in range(_BACKTRACKS):
                 trial = objective.at(np.maximum(weights + step, lower))
-                if trial.value <= value + 1e-4 * (gradient @ step) + noise:
+                if trial.value <= value + SUFFICIENT_DECREASE * (gradient @ step) + noise:
                     break
-                step *= 0.4
+                step *= SHRINKAGE
             else:
                 break
             if not likelihood.exact:
@@ -110,12 +114,13 @@ def _bounded_step(hessian: Any, gradient: Array, room: Array) -> Array:
             break
         # Go part of the way, hold the weights that are at their bounds, and solve for the rest
         # again. The first bound is always a gain, and passing several at once saves solutions.
-        shares = left[falling] / -change[falling]
-        tried = np.sort(shares)[2 ** np.arange(len(shares).bit_length()) - 1]  # 1st, 2nd, 4th...
+        breakpoints = left[falling] / -change[falling]
+        ranks = 2 ** np.arange(len(breakpoints).bit_length()) - 1  # the 1st, 2nd, 4th...
+        tried = np.sort(breakpoints)[ranks]
         trials = np.tile(step, (len(tried), 1))  # (tried, weights)
         trials[:, moving] += np.maximum(np.outer(tried, change), -left)
         best = np.argmin((trials * (gradient + (hessian @ trials.T).T / 2)).sum(axis=1))
-        step, held = trials[best], moving[falling[shares <= tried[best]]]
+        step, held = trials[best], moving[falling[breakpoints <= tried[best]]]
         step[held], free[held] = -room[held], False
     return step[:size]
 

@@ -9,6 +9,9 @@ import numpy as np
 from fsa.arrays import Array
 from maxent.fitting.prior import Prior
 
+# Armijo backtracking shrinks a step until the value falls by this share of what the slope promises.
+SUFFICIENT_DECREASE, SHRINKAGE = 1e-4, 0.4
+
 
 class Differentiable(Protocol):
     """A negative log-likelihood as a function of the weights."""

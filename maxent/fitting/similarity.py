@@ -53,11 +53,11 @@ class Sharing:
 
 @dataclass(frozen=True, eq=False)
 class NgramPrior:
-    """The weights of one table of n-grams, as a linear function of independent unit normals.
+    """The weights of one table of n-grams, as (L₁ ⊗ … ⊗ Lₙ) z, where z are standard normals.
 
     Attributes:
-        roots: For each position, a (values, values) square root of its covariance.
-        steps: For each of the normals, roughly its posterior standard deviation.
+        roots: For each position, a (values, values) square root L of its covariance.
+        steps: (normals,) Roughly the posterior standard deviation of each.
         cells: (weights,) Each weight's place in the flattened table.
     """
 

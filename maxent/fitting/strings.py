@@ -86,11 +86,11 @@ class StringLikelihood:
 
         leaving, arriving = by_state(sources), by_state(targets)
         visits = np.maximum(self.arc_counts.sum(axis=1), 1e-200)  # (states,)
-        chances = arc_counts[arcs] / visits[sources]
-        steps = csr_array((chances, (sources, targets)), (len(table), len(table) + 1))[:, :-1]
+        probabilities, shape = arc_counts[arcs] / visits[sources], (len(table), len(table) + 1)
+        transitions = csr_array((probabilities, (sources, targets)), shape)[:, :-1]
         # (states, constraints) The violations that are expected in the rest of the word.
         backward = path_sums(
-            steps, leaving / visits[:, None], check=False, patient=True, tolerance=0.01
+            transitions, leaving / visits[:, None], check=False, patient=True, tolerance=0.01
         )
         across, mean = arriving.T @ backward, leaving.sum(axis=0)
         within = (counts.T @ weighted).toarray()
