@@ -35,7 +35,7 @@ def padded_ngrams(words: Batch, order: int, width: int, merged: Array | None = N
     for back in range(1, order):
         # Rolling by 1 brings the previous word's closing boundary round as this word's opening one.
         earlier = np.roll(history, back) * (width * size ** (back - 1))
-        cells += earlier if back == 1 else earlier * (words.depths >= back)
+        cells += earlier if back == 1 else earlier * (words.depths >= back)  # 0 before the word
     return cells
 
 

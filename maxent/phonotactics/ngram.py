@@ -67,28 +67,34 @@ def fit_ngram(
     training = Training.of(words, features, weighting, syllables, needed=syllables)
     counted = np.flatnonzero(training.weights)
     batch, width = training.batch.take(counted), len(training.encoding.symbols) + 1
-    contexts, (levels, shorter, oldest, openings) = _contexts(batch, order, width)
+    contexts, tree = _contexts(batch, order, width)
+    size = len(tree.shorter)
 
     # An n-gram is numbered context × width + symbol. `types` ignores the words' frequencies.
     grams, inverse, types = np.unique(
         contexts * width + batch.labels, return_inverse=True, return_counts=True
     )
     counts = np.bincount(inverse, training.weights[counted][batch.owners])
-    # An n-gram keeps its mass, and a context has some to spare for all symbols to share.
+    # Each n-gram keeps a mass, and each context has a spare one, which gives its back-off weight.
     if smoothing == "kneser-ney":
-        grams, counts, discounts = _kneser_ney(grams, counts, types, levels, shorter, width)
-        masses, spare = counts - discounts, np.bincount(grams // width, discounts, len(shorter))
-        totals = np.bincount(grams // width, counts, len(shorter))
+        grams, counts, discounts = _kneser_ney(grams, counts, types, tree, width)
+        masses, spare = counts - discounts, np.bincount(grams // width, discounts, size)
+        totals = np.bincount(grams // width, counts, size)
     else:
-        masses, spare = counts, np.full(len(shorter), k * width * (smoothing == "add-k"))
-        totals = np.bincount(grams // width, counts, len(shorter)) + spare
+        masses, spare = counts, np.full(size, k * width if smoothing == "add-k" else 0.0)
+        totals = np.bincount(grams // width, counts, size) + spare
     backoffs = np.divide(spare, totals, out=np.ones(len(totals)), where=totals > 0)
     interpolated = smoothing == "kneser-ney" or order == 1
     if order == 1:  # the one-symbol contexts are still states, and back off wholly to the empty one
         backoffs[1:] = 1
     return Ngram(
-        *(training.encoding, order, levels, shorter, oldest, openings),
-        *(backoffs, grams, masses / totals[grams // width], interpolated),
+        encoding=training.encoding,
+        order=order,
+        **tree._asdict(),
+        backoffs=backoffs,
+        grams=grams,
+        masses=masses / totals[grams // width],
+        interpolated=interpolated,
         info=training.summary() | {"smoothing": smoothing},
     )
 
@@ -135,7 +141,7 @@ def _contexts(batch: Batch, order: int, width: int) -> tuple[Array, _ContextTree
 
 
 def _kneser_ney(
-    grams: Array, counts: Array, types: Array, levels: Array, shorter: Array, width: int
+    grams: Array, counts: Array, types: Array, tree: _ContextTree, width: int
 ) -> tuple[Array, Array, Array]:
     """Interpolated Kneser-Ney (Chen and Goodman 1998): n-grams of every order, counts, discounts.
 
@@ -143,17 +149,19 @@ def _kneser_ney(
     Discounts come from type counts, so that they do not depend on the scale of the frequencies.
     An order with no n-gram that is seen once, or none seen twice, has the discount 0.5.
     """
+    levels, shorter = tree.levels, tree.shorter
     found, lower = [], np.zeros(0, int)  # `lower`: the level above's n-grams, less their oldest
     for level in reversed(range(len(levels) - 1)):
         # The n-grams whose longest context is of this length.
         own = slice(*np.searchsorted(grams, levels[level : level + 2] * width))
-        continued, times = np.unique(lower, return_counts=True)
-        cells = np.concatenate([grams[own], continued])
-        seen, kinds = np.concatenate([counts[own], times]), np.concatenate([types[own], times])
-        once, twice = np.count_nonzero(kinds == 1), np.count_nonzero(kinds == 2)
+        suffixes, continuations = np.unique(lower, return_counts=True)
+        cells = np.concatenate([grams[own], suffixes])
+        level_counts = np.concatenate([counts[own], continuations])
+        level_types = np.concatenate([types[own], continuations])
+        once, twice = np.count_nonzero(level_types == 1), np.count_nonzero(level_types == 2)
         discount = once / (once + 2 * twice) if once and twice else 0.5
-        found.append((cells, seen, np.minimum(discount, seen)))
+        found.append((cells, level_counts, np.minimum(discount, level_counts)))
         lower = shorter[cells // width] * width + cells % width
-    cells, seen, discounts = map(np.concatenate, zip(*found, strict=True))
-    by_cell = np.argsort(cells)
-    return cells[by_cell], seen[by_cell], discounts[by_cell]
+    grams, counts, discounts = map(np.concatenate, zip(*found, strict=True))
+    in_order = np.argsort(grams)
+    return grams[in_order], counts[in_order], discounts[in_order]

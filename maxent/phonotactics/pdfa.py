@@ -73,7 +73,9 @@ def fit_pdfa(
     groups = [tuple(symbols.find_feature(name) or name for name in group) for group in join]
     joined = {name for group in groups for name in group}
     groups += [(name,) for name in symbols.features if name not in joined]
-    listed = [Factor(group, order) for group in groups] + [Factor()] * segment_factor
+    listed = [Factor(group, order) for group in groups]
+    if segment_factor:
+        listed.append(Factor())
     listed = list(dict.fromkeys([*listed, *map(Factor.of, factors)]))
     if not listed:
         raise InputError("the inventory has no features; give a feature table with `features`")
