@@ -17,9 +17,9 @@ from fsa.words.batch import Batch
 from maxent.wordlikeness.views import MergedTier
 
 ARCS = 3_000_000  # aimed at, in the product
-_TRIGRAM_CELLS = 300_000
+_TRIGRAM_CELLS = 300_000  # the most in the table of `segments`
 _MEMORIES = {"vowels": 16, "prosody": 8, "consonants": 32}
-_PROSODY_PAIRS = 6
+_PROSODY_PAIRS = 6  # contexts of two syllables that have states
 
 
 def with_memories(
@@ -39,7 +39,7 @@ def prosody_pairs(counts: Array) -> Array:
     """Which contexts of two syllables have states, given the trigrams' counts: the commonest."""
     visits = counts.sum(axis=2)
     visits[0, 0] = 0
-    return _best(visits, np.ones(visits.shape), _PROSODY_PAIRS)
+    return _knapsack(visits, np.ones(visits.shape), _PROSODY_PAIRS)
 
 
 def segment_pairs(counts: Array, views: dict[str, MergedTier], encoding: Encoding) -> Array:
@@ -48,17 +48,17 @@ def segment_pairs(counts: Array, views: dict[str, MergedTier], encoding: Encodin
     states = np.ones(visits.shape)
     if encoding.positions:
         is_vowel = np.isin(view.remembered, view.values[encoding.symbols.vowels])
-        vowels = is_vowel[:, None].astype(int) + is_vowel
+        vowels = is_vowel[:, None].astype(int) + is_vowel  # how many each context has: 0, 1 or 2
         states = np.choose(vowels, _states_of_contexts(views)).astype(float)
     states[0] = 1  # at the start of a word the tiers have nothing to remember
     # The other parts tell apart some of the segments that are one memory here.
     states *= np.bincount(view.memories) * min(len(view) / len(view.remembered), 3)
-    pairs = _best(visits, states, _room(encoding) - _single_states(views, encoding))
+    pairs = _knapsack(visits, states, _room(encoding) - _single_states(views, encoding))
     pairs[0] = True
     return pairs
 
 
-def _best(visits: Array, states: Array, room: float) -> Array:
+def _knapsack(visits: Array, states: Array, room: float) -> Array:
     """A greedy knapsack: the visited contexts with most visits to a state, until it is full."""
     order = np.argsort(-(visits / states).ravel(), kind="stable")
     chosen = np.zeros(visits.size, bool)
@@ -75,7 +75,8 @@ def _states_of_contexts(views: dict[str, MergedTier]) -> tuple[int, int, int]:
     vowels, prosodies, consonants = (
         len(views[name].remembered) - 1 if name in views else 1 for name in _MEMORIES
     )
-    prosodies += _PROSODY_PAIRS * ("prosody" in views)
+    if "prosody" in views:
+        prosodies += _PROSODY_PAIRS
     return vowels * prosodies, prosodies, consonants * prosodies
 
 

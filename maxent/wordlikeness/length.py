@@ -16,7 +16,7 @@ from fsa.words.batch import Batch
 _HORIZON = 36  # segments, beyond twice the mean length
 _PERIOD = 12  # steps over which growth is measured: syllables of 1 to 4 segments fit it evenly
 _MARGIN = 0.1  # how fast, at least, the log probability of ever longer words must fall
-_STEEPEST = 10.0
+_STEEPEST = 10.0  # the width of the range in which the cost is sought
 
 
 def syllable_counter(vowels: Array) -> Part:
@@ -24,6 +24,7 @@ def syllable_counter(vowels: Array) -> Part:
 
     A run of vowels is one syllable, as lists so often write diphthongs and glides with two.
     """
+    # The columns are the boundary, vowels and consonants. State 1 is just after a vowel.
     columns = np.where(vowels, 1, 2)
     columns[0] = 0
     next = np.array([[0, 1, 0], [0, 1, 0]], np.int32)[:, : columns.max() + 1]
@@ -49,13 +50,14 @@ def normalized(model: Wordlikeness, words: Batch) -> Wordlikeness:
     masses *= machine.table.multiplicities
     matrix, stop = transitions(machine.table, masses), masses[:, 0]
 
-    # For each length from 1, the log of the total mass of the words, and of their beginnings.
+    # For each length from 1, the log of the total mass of the words, and of their prefixes.
     words_of_length, prefixes, forward = [], [0.0], np.eye(1, len(stop))[0]
     for _ in range(_HORIZON + 2 * int(mean)):
         forward = matrix.T @ forward
         prefixes.append(prefixes[-1] + np.log(forward.sum()))
         forward /= forward.sum()
         words_of_length.append(prefixes[-1] + np.log(forward @ stop))
+    # Power iteration has given the log of the spectral radius. A lower cost would diverge.
     growth = (prefixes[-1] - prefixes[-1 - _PERIOD]) / _PERIOD
     cost = _cost_for_mean(np.array(words_of_length), mean, growth + _MARGIN)
 

@@ -38,7 +38,7 @@ class _TableLikelihood:
 
 
 def _normalized(weights: Array) -> Array:
-    """Weights shifted to be -log probabilities along their last axis."""
+    """Weights shifted to be surprisals along their last axis: -log softmax(-weights)."""
     shifted = weights - weights.min(axis=-1, keepdims=True)
     return shifted + np.log(np.exp(-shifted).sum(axis=-1, keepdims=True))
 
@@ -77,7 +77,7 @@ class NgramTable:
         Args:
             name: The part's.
             pairs: For a trigram, (memories, memories) whether each context has a state. After any
-                other the machine remembers one symbol, and averages over what may precede it.
+                other it backs off to one symbol, and averages over what may precede it.
         """
         view, size = self.view, len(self.view.remembered)
         names = [view.names[value] for value in view.remembered]
@@ -91,10 +91,8 @@ class NgramTable:
             # The states of pairs are numbered after those of single memories.
             firsts, seconds = np.nonzero(pairs & (lasts > 0))
             states[firsts, seconds] = size + np.arange(len(firsts))
-            lasts, rows = (
-                np.append(lasts, seconds),
-                np.vstack([rows, self.surprisals[firsts, seconds]]),
-            )
+            lasts = np.append(lasts, seconds)
+            rows = np.vstack([rows, self.surprisals[firsts, seconds]])
             contexts = names + [
                 f"{names[a]} {names[b]}" for a, b in zip(firsts, seconds, strict=True)
             ]

@@ -128,8 +128,9 @@ def fit_parts(training: Training, recipe: Recipe) -> tuple[list[Part], bool]:
     parts, converged = [], True
     for name, view in seen.items():
         counts = view.counts(batch, weights, ORDERS[name])
-        are_adjacent = name in ("segments", "pairs")
-        table = NgramTable.fit(view, counts, recipe.sharing, bias * are_adjacent)
+        # Sonority bears only on neighbours.
+        own_bias = bias if name in ("segments", "pairs") else np.zeros_like(bias)
+        table = NgramTable.fit(view, counts, recipe.sharing, own_bias)
         pairs = None
         if name == "segments":
             pairs = budget.segment_pairs(counts, seen, encoding)

@@ -21,7 +21,9 @@ def sonority_violations(encoding: Encoding) -> Array:
     levels = _sonority(symbols)
     rises = levels - levels[:, None]
     if not encoding.positions:
-        return np.outer(~symbols.boundary, ~symbols.boundary) * (_BEST_RISE - rises) * levels.any()
+        if not levels.any():  # the features say nothing of sonority
+            return np.zeros_like(rises)
+        return np.outer(~symbols.boundary, ~symbols.boundary) * (_BEST_RISE - rises)
     onset, coda = symbols.feature("ONSET") > 0, symbols.feature("CODA") > 0
     in_onsets = np.outer(onset, onset) * (_BEST_RISE - rises)
     return in_onsets + np.outer(coda, coda) * (_BEST_RISE + rises)
