@@ -75,6 +75,7 @@ def learn_english(words: Words | None = None, progress: Progress | None = None) 
     named = tuple(replace(c, family=c.family or "learned") for c in learned.constraints)
     grammar = _with_gaps(with_units(replace(learned, constraints=named), training), training)
     penalties = grammar.penalties(training.batch)
+    # The least-squares slope of the penalty on the number of syllables.
     cost = float(np.cov(penalties, syllables)[0, 1] / (syllables.var(ddof=1) or 1))
     is_vowel = np.array(grammar.labels) == "*[+syllabic]"
     used = set(" ".join(lexicon.words).split())

@@ -28,7 +28,7 @@ def with_stress(words: Lexicon, model: BaseModel) -> Lexicon:
     if not len(rows):
         return words
     # A word's open vowels are its bases, which the English model reads whatever our labels are.
-    english, real = _stress_givers()
+    english, real = _english_and_dictionary()
     tokens = english.reader.read(reader.tokens.spell(batch.take(rows)))
     stressed = completed(tokens, english, real)
     result = np.array(words.words, object)
@@ -37,7 +37,7 @@ def with_stress(words: Lexicon, model: BaseModel) -> Lexicon:
 
 
 @cache
-def _stress_givers() -> tuple[Any, Batch]:
+def _english_and_dictionary() -> tuple[Any, Batch]:
     """The English model, and the dictionary in its segments."""
     english = load_model()
     return english, english.encoding.segments(cmudict())

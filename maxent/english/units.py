@@ -1,6 +1,6 @@
 """Weights for the onsets, bodies and rimes that English words have, beside a learned grammar.
 
-There are thousands, so they are compiled as three prefix trees and not one by one, and they are
+There are thousands, so they are compiled as three tries and not one by one, and they are
 fitted by L-BFGS.
 """
 
@@ -31,16 +31,16 @@ Unit = tuple[int, ...]  # the segments' labels, with 0 for the word's end
 
 def with_units(grammar: Grammar, training: Training) -> Grammar:
     """The grammar with a weight, of either sign, for each unit. Its own weights are held."""
-    encoding, constraints, trees = training.encoding, list(grammar.constraints), []
+    encoding, constraints, tries = training.encoding, list(grammar.constraints), []
     for family, units in _units(training).items():
         if units:
-            trees.append(_tree(units, encoding, family != "rime").shifted(len(constraints)))
+            tries.append(_trie(units, encoding, family != "rime").shifted(len(constraints)))
         constraints += [Constraint(_text(unit, encoding, family), family=family) for unit in units]
     grown = replace(
         grammar,
         constraints=tuple(constraints),
         weights=np.pad(grammar.weights, (0, len(constraints) - grammar.parameters)),
-        parts=(*grammar.parts, *small_products(trees)),
+        parts=(*grammar.parts, *small_products(tries)),
     )
     return _fitted(grown, training, grammar.parameters)
 
@@ -98,7 +98,7 @@ def _text(unit: Unit, encoding: Encoding, family: str) -> str:
     return ("*" if family == "rime" else "*# ") + " ".join(names[label] for label in unit)
 
 
-def _tree(units: list[Unit], encoding: Encoding, initial: bool) -> CountedAcceptor:
+def _trie(units: list[Unit], encoding: Encoding, initial: bool) -> CountedAcceptor:
     """The acceptor that counts each unit. Unless they are `initial`, each begins at its one vowel.
 
     It has a state for each proper prefix of a unit, and a last one for having left them all.
@@ -110,7 +110,8 @@ def _tree(units: list[Unit], encoding: Encoding, initial: bool) -> CountedAccept
     next[:, 0] = 0
     for prefix in prefixes[1:]:
         anywhere = len(prefix) == 1 and not initial
-        next[slice(None) if anywhere else states[prefix[:-1]], prefix[-1]] = states[prefix]
+        sources = slice(None) if anywhere else states[prefix[:-1]]
+        next[sources, prefix[-1]] = states[prefix]
     numbers = np.full(next.shape, -1)
     for number, unit in enumerate(units):
         last = inventory.vowels if unit[-1] == ANY_VOWEL else unit[-1]
