@@ -8,7 +8,7 @@ import numpy as np
 
 from fsa.arrays import Array, offsets
 
-_SPLITS = 200
+_FEWEST_SPLITS, _MOST_SPLITS = 5, 200
 _RESPONSES_SPLIT = 4_000_000  # in all; a large study needs few splits
 
 
@@ -54,7 +54,7 @@ def ceiling(responses: Responses, seed: int = 0) -> float:
     halves = sizes // 2
     in_first_half = np.arange(len(words)) < np.repeat(offsets(sizes)[:-1] + halves, sizes)
     random, variances = np.random.default_rng(seed), []
-    for _ in range(np.clip(_RESPONSES_SPLIT // len(words), 5, _SPLITS)):
+    for _ in range(np.clip(_RESPONSES_SPLIT // len(words), _FEWEST_SPLITS, _MOST_SPLITS)):
         turns = random.permutation(responses.raters.max() + 1)[responses.raters]
         first = np.lexsort((turns, words))[in_first_half]
         totals = np.bincount(words[first], ratings[first], len(sizes))

@@ -23,6 +23,8 @@ from maxent.english.spellings import transcribed
 from maxent.phonotactics.ngram import fit_ngram
 from maxent.phonotactics.training import Words
 
+_MOST_LETTERS = 3  # in one segment
+
 
 @dataclass(frozen=True, eq=False)
 class Aligned:
@@ -56,15 +58,8 @@ class Aligned:
         known, given = encoding.segments(lexicon), transcribed(test, encoding.reader)
         if not given.words:
             raise InputError("there are no words; put one word on each line", given.source)
-        transcript, problems = encoding.reader.transcribe(given.words), {}
-        reading = encoding.reader.attempt(given.words)
-        for index, cause in reading.problems.items():
-            start, end = transcript.batch.starts[index], transcript.batch.ends[index]
-            written = (transcript.names[label - 1] for label in transcript.batch.labels[start:end])
-            new = [name for name in written if name not in tokens.sounds]
-            # A new segment is measured, but a word that was not even cut into segments is not.
-            if not 0 < max((len(ipa.split_letters(name)) for name in new), default=0) <= 3:
-                problems[index] = cause
+        transcript = encoding.reader.transcribe(given.words)
+        problems = _unmeasurable(given, transcript, encoding)
         if problems:  # any word will do in their places
             filler = Transcript(tokens.sounds, Batch.of([[known.labels[0]]] * len(problems)))
             transcript = transcript.with_words(np.array(list(problems)), filler)
@@ -75,7 +70,7 @@ class Aligned:
         names = np.array(["", *transcript.names], object)[transcript.batch.labels[kept]]
         opened = np.flatnonzero(batch.count(batch.labels > tokens.mark))
         if len(opened):
-            batch = completed(batch, _judge(lexicon, encoding), known)
+            batch = completed(batch, _stress_model(lexicon, encoding), known)
         segments = np.array(["", *inventory.segments], object)
         names = np.where(unknown, names, segments[batch.labels])
         used = sorted(segments[np.unique(known.labels)[1:]])
@@ -87,12 +82,32 @@ class Aligned:
         numbers = {name: label for label, name in enumerate(["", *used, *unseen])}
         train_labels = np.array([numbers.get(name, 0) for name in segments])[known.labels]
         test_labels = np.fromiter(map(numbers.__getitem__, names), np.intp)
-        batches = Batch(train_labels), Batch(test_labels)
         respelled = np.unique([*opened, *transcript.respelled, *given.changed]).astype(int)
-        return cls(lexicon, given, *batches, used + unseen, len(used), respelled, problems)
+        return cls(
+            lexicon=lexicon,
+            given=given,
+            train=Batch(train_labels),
+            test=Batch(test_labels),
+            names=used + unseen,
+            seen=len(used),
+            respelled=respelled,
+            problems=problems,
+        )
 
 
-def _judge(lexicon: Lexicon, encoding: Encoding) -> Model:
+def _unmeasurable(words: Lexicon, transcript: Transcript, encoding: Encoding) -> dict[int, str]:
+    """The words' problems. A new segment is none, but a word that was not cut into segments is."""
+    problems, batch = {}, transcript.batch
+    for index, cause in encoding.reader.attempt(words.words).problems.items():
+        labels = batch.labels[batch.starts[index] : batch.ends[index]]
+        written = (transcript.names[label - 1] for label in labels)
+        new = [name for name in written if name not in encoding.reader.tokens.sounds]
+        if not 0 < max((len(ipa.split_letters(name)) for name in new), default=0) <= _MOST_LETTERS:
+            problems[index] = cause
+    return problems
+
+
+def _stress_model(lexicon: Lexicon, encoding: Encoding) -> Model:
     """The model that chooses the stress of a word that is not in the lexicon."""
     if is_arpabet(encoding.inventory):
         english = load_model()

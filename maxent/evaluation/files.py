@@ -175,7 +175,8 @@ def _responses(
     bad, missed = {}, []
     for part in table.parts():
         problems = bad_cells(table, part)
-        problems |= {} if is_public else table.cut_rows(part, max(rated) + 1)
+        if not is_public:
+            problems |= table.cut_rows(part, max(rated) + 1)
         words, groups, raters = (part.column(table.place(r)) for r in ("words", "groups", "raters"))
         columns = {place: part.column(place) for place in rated}
         for row, line in enumerate(part.lines):
@@ -198,7 +199,7 @@ def _responses(
             for place, value in values.items():
                 rater = raters[row] if len(rated) == 1 else f"{raters[row]} {place}"
                 responses.append(_RatingRow(line, word, value, group, rater))
-    said = f"a rating is missing in line {listing(missed, 5)}" * bool(missed)
+    said = f"a rating is missing in line {listing(missed, 5)}" if missed else ""
     if not is_public:
         is_headed = len(rated) == 1 and "rating" in table.columns[rated[0]].kinds
         table.tell({"ratings": rated}, said, is_headed=is_headed or bool(rating))

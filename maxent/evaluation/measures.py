@@ -63,15 +63,13 @@ def _log_frequencies(lexicon: Lexicon) -> dict[str, Array]:
     frequencies = lexicon.weights("token")
     zero, low, one = (int(n.sum()) for n in (frequencies == 0, frequencies < 1, frequencies == 1))
     if low or one:
-        notify(
+        message = (
             f"weighting by ln(frequency) drops the {one:,} training words of frequency 1 and "
             f"subtracts the {low - zero:,} below 1"
-            + (
-                f"; the {zero:,} of frequency 0 have no logarithm and are dropped too"
-                if zero
-                else ""
-            )
         )
+        if zero:
+            message += f"; the {zero:,} of frequency 0 have no logarithm and are dropped too"
+        notify(message)
     return {"_freq_weighted": np.log(np.where(frequencies > 0, frequencies, 1))}
 
 
@@ -106,9 +104,12 @@ class _NgramMeasure:
     def _events(self, batch: Batch, width: int) -> tuple[Array, Array, Array]:
         """Each event's word, its context, and its unigram or bigram."""
         grams = padded_ngrams(batch, 2 if self._paired else 1, width)
-        kept = (batch.labels > 0) | (self._paired and not self._positional)
-        if self._paired and self._positional:
-            kept &= batch.depths > 0
+        if not self._paired:
+            kept = batch.labels > 0
+        elif self._positional:
+            kept = (batch.labels > 0) & (batch.depths > 0)
+        else:  # only these bigrams include the word's edges
+            kept = np.ones(len(grams), bool)
         contexts = batch.depths if self._positional else grams // width
         return batch.owners[kept], contexts[kept], grams[kept]
 
@@ -116,11 +117,13 @@ class _NgramMeasure:
         """Each test word's score, with the training words so weighted."""
         counts = np.bincount(self._cells, weights[self._owners], self._rows * self._kinds)
         counts = counts.reshape(self._rows, self._kinds)
-        added = smoothed * ((np.arange(self._rows)[:, None] < _POSITIONS) | (not self._positional))
+        added = np.full((self._rows, 1), smoothed)  # the pseudocount in each context
+        if self._positional:
+            added[_POSITIONS:] = 0
         totals = counts.sum(axis=1, keepdims=True) + added * self._outcomes
         with np.errstate(divide="ignore", invalid="ignore"):
             shares = np.where((counts != 0) | (added > 0), (counts + added) / totals, 0)
             shares[:, -1] = 0
             terms = shares if self._positional else np.log(shares)
         sums = np.bincount(self._asked_by, terms.ravel()[self._asked], self._words)
-        return sums + float(self._positional)  # the calculator starts a positional sum from 1
+        return sums + 1 if self._positional else sums  # the calculator starts that sum from 1

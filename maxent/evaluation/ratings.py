@@ -168,17 +168,17 @@ def fitted_temperature(scores: Array, ratings: Array) -> tuple[float, float]:
     finite = scores[np.isfinite(scores)]
     if len(finite) < 3 or not np.ptp(finite) or not np.ptp(ratings):
         return np.nan, np.nan
-    # A grid of ln T, narrowed around its best point each time.
-    logs = np.log(finite.std()) + np.linspace(-5, 7, 49)
-    highest = logs[-1]
+    # A grid search over ln T, narrowed around the best point each time.
+    grid = np.log(finite.std()) + np.linspace(-5, 7, 49)
+    highest = grid[-1]
     for _ in range(4):
-        fits = pearson(np.exp((scores - finite.max()) / np.exp(logs)[:, None]), ratings)
+        fits = pearson(np.exp((scores - finite.max()) / np.exp(grid)[:, None]), ratings)
         best = int(np.nanargmax(fits))
-        if logs[best] == highest:  # the fit goes on rising, as the curve nears a straight line
+        if grid[best] == highest:  # the fit goes on rising, as the curve nears a straight line
             straight = len(finite) == len(scores)
             return np.inf, float(pearson(scores, ratings) if straight else fits[best])
-        result = float(np.exp(logs[best])), float(fits[best])
-        logs = np.linspace(logs[max(best - 1, 0)], logs[min(best + 1, len(logs) - 1)], 21)
+        result = float(np.exp(grid[best])), float(fits[best])
+        grid = np.linspace(grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)], 21)
     return result
 
 
