@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, permutations
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ from maxent.division.edges import edge_grammar, standardized
 from maxent.division.files import read_judgments
 from maxent.division.judgments import Judgments
 from maxent.downloads import BLICK, public_file
-from maxent.evaluation.correlation import interval, pearson
+from maxent.evaluation.correlation import bootstrap_samples, interval, pearson
 from maxent.fitting.prior import WEAK_SIGMA, Prior
 from maxent.replications import sweep as sweeping
 from maxent.replications.exclusions import WORD_LISTS
@@ -136,11 +137,8 @@ class _Study:
         return {"raw": self.raw, "standardized": scaled, "minimum_zero": scaled - scaled.min()}
 
     def figures(self) -> dict[str, float]:
-        tableaux, target, counts = (
-            self.judged.tableaux,
-            self.judged.fit.weights,
-            self.simulation.counts,
-        )
+        tableaux, target = self.judged.tableaux, self.judged.fit.weights
+        counts = self.simulation.counts
         observed = np.asarray(tableaux.predict(target)["observed"])[::2]
         return {
             "constraints": len(target),
@@ -172,10 +170,7 @@ class _Study:
 
     def examples(self) -> Section:
         tableaux = self.simulation.tableaux()
-        words = [i for i, word in enumerate(tableaux.inputs) if word in ("yogi", "wicket")] or [
-            0,
-            1,
-        ]
+        words = [i for i, word in enumerate(tableaux.inputs) if word in ("yogi", "wicket")]
         rows = [
             {
                 "word": tableaux.inputs[word],
@@ -183,12 +178,12 @@ class _Study:
                 "responses": int(tableaux.frequencies[row]),
                 "violates": ", ".join(
                     np.array(tableaux.constraints)[
-                        tableaux.violations[row] > tableaux.violations[row ^ 1]
+                        tableaux.violations[row] > tableaux.violations[rival]
                     ]
                 ),
             }
-            for word in words
-            for row in (2 * word, 2 * word + 1)
+            for word in words or (0, 1)
+            for row, rival in permutations((2 * word, 2 * word + 1))
         ]
         text = (
             "Each candidate with what it violates more than its rival. The paper has 21 to 1 for "
@@ -240,11 +235,8 @@ class _Study:
         )
 
     def standardization(self) -> Section:
-        everything, tableaux, target = (
-            self.simulation.tableaux(),
-            self.judged.tableaux,
-            self.judged.fit.weights,
-        )
+        everything = self.simulation.tableaux()
+        tableaux, target = self.judged.tableaux, self.judged.fit.weights
         is_holy = "holy" in everything.inputs
         word = everything.inputs.index("holy") if is_holy else 0
         shares = {"observed": np.asarray(everything.predict(target)["observed"])[2 * word]}
@@ -285,7 +277,7 @@ class _Study:
 
         names, size = ["none", *simulation.families], len(tableaux)
         found, resampled = np.array(correlations(self.judged.fit.weights, slice(None))), []
-        for words in np.random.default_rng(seed).integers(size, size=(resamples, size)):
+        for words in chain.from_iterable(bootstrap_samples(size, resamples, seed)):
             repeats = np.bincount(words, minlength=size)
             resampled.append(
                 correlations(judgment_weights(tableaux, repeats, self.judged.fit.weights), words)

@@ -22,6 +22,8 @@ WORD_LISTS = {
     "any word of the lexicon": (CLUSTER, OBSCURE),
     "any single consonant": (CLUSTER,),
 }
+_DOUBLED = re.compile(r"[aeiouy](([^aeiouy])\2|dg|tch)l?[aeiouy]")
+_SHORTEST_WORD = 3  # letters
 _SUFFIXES = re.compile("(ing|ed|er|ers|es|est|en|y|ey|ie|ish|ly|less|ness|ful|ment|age|al|or|ist)$")
 
 
@@ -35,20 +37,19 @@ def exclusions(
     """
 
     def is_complex(spelling: str) -> bool:
-        for cut in range(3, len(spelling)):
+        for cut in range(_SHORTEST_WORD, len(spelling)):
             stem, rest = spelling[:cut], spelling[cut:]
             if _SUFFIXES.fullmatch(rest) and (stem in known or stem + "e" in known):
                 return True
-            if stem in known and len(rest) > 2 and rest in known:
+            if stem in known and len(rest) >= _SHORTEST_WORD and rest in known:
                 return True
         return False
 
     spellings = [s.lower() if " " not in s else "" for s in words.spellings or words.words]
-    doubled = re.compile(r"[aeiouy](([^aeiouy])\2|dg|tch)l?[aeiouy]")
     syllables = divisions.batch.count(divisions.vowels[divisions.batch.labels])
     return {
         CLUSTER: (np.bincount(divisions.owners, minlength=len(words)) != 2) | (syllables != 2),
-        DOUBLED: np.array([bool(doubled.search(s)) for s in spellings]),
+        DOUBLED: np.array([bool(_DOUBLED.search(s)) for s in spellings]),
         MORPHEME: np.array(list(map(is_complex, spellings))),
         OBSCURE: np.array([bool(s and known) and s not in known for s in spellings]),
         VARIABLE: np.array([len(dictionary().get(s, ())) > 1 for s in spellings]),

@@ -76,12 +76,12 @@ class Simulation:
         names = [(words.spellings or words.words)[index] for index in np.flatnonzero(kept).tolist()]
         starts = np.arange(0, len(rows), 2)
         return Tableaux(
-            self.grammar.labels,
-            names,
-            starts,
-            divisions.spell(self.grammar.inventory, rows),
-            responses[rows],
-            violations[rows],
+            constraints=self.grammar.labels,
+            inputs=names,
+            starts=starts,
+            candidates=divisions.spell(self.grammar.inventory, rows),
+            frequencies=responses[rows],
+            violations=violations[rows],
         )
 
     def lexicon_weights(self, sigma: float, without: str | None = None) -> Array:
@@ -120,7 +120,7 @@ def judgment_weights(
 
 
 def first_candidates(tableaux: Tableaux, weights: Array) -> Array:
-    """Each word's predicted probability of V.CV."""
+    """(words,) The probability of V.CV: the logistic function of the difference in penalties."""
     penalties = tableaux.violations @ weights
     return np.exp(-np.logaddexp(0, penalties[::2] - penalties[1::2]))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from fsa.arrays import Array
 from fsa.formats.tables import from_records
 from fsa.models.grammar import Grammar
 from fsa.segments.inventory import Inventory
@@ -19,6 +20,7 @@ from maxent.replications.simulation import Simulation, correlation, judgment_wei
 from maxent.report import Section
 
 SIGMAS = WEAK_SIGMA, 10.0, 1.0, 0.1
+_ROBUST, _REVERSED = 0.9, 0.1  # shares of the settings that give the paper's sign
 
 
 def codings(grammar: Grammar) -> dict[str, Grammar]:
@@ -77,28 +79,10 @@ def sweep(base: Simulation, paper: dict[str, float]) -> dict[str, Section]:
                     rows.append(row)
     columns = from_records(rows)
     changes = {family: np.subtract(columns[family], columns["none"]) for family in base.families}
-    verdicts = []
-    for family, change in changes.items():
-        theirs = paper.get(family, np.nan) - paper["none"]
-        share = (
-            np.nan
-            if np.isnan(theirs)
-            else float((np.sign(change.round(9)) == np.sign(theirs)).mean())
-        )
-        verdict = (
-            "robust" if share >= 0.9 else "reversed" if share <= 0.1 else "depends on the settings"
-        )
-        verdicts.append(
-            {
-                "excluded": family,
-                "paper_change": theirs,
-                "least_change": change.min(),
-                "median_change": np.median(change),
-                "greatest_change": change.max(),
-                "share_with_paper_sign": share,
-                "verdict": "" if np.isnan(share) else verdict,
-            }
-        )
+    verdicts = [
+        _verdict(family, change, paper.get(family, np.nan) - paper["none"])
+        for family, change in changes.items()
+    ]
     return {
         "robustness": Section(
             "Which conclusions are robust",
@@ -109,4 +93,26 @@ def sweep(base: Simulation, paper: dict[str, float]) -> dict[str, Section]:
             lambda: plot_changes(changes, paper),
         ),
         "sweep": Section("The sweep", "r for every setting, by the family excluded.", columns),
+    }
+
+
+def _verdict(family: str, changes: Array, theirs: float) -> dict[str, Any]:
+    """The row that sets a family's (settings,) changes in r against the paper's, if it has one."""
+    share, verdict = np.nan, ""
+    if not np.isnan(theirs):
+        share = float((np.sign(changes.round(9)) == np.sign(theirs)).mean())
+        if share >= _ROBUST:
+            verdict = "robust"
+        elif share <= _REVERSED:
+            verdict = "reversed"
+        else:
+            verdict = "depends on the settings"
+    return {
+        "excluded": family,
+        "paper_change": theirs,
+        "least_change": changes.min(),
+        "median_change": np.median(changes),
+        "greatest_change": changes.max(),
+        "share_with_paper_sign": share,
+        "verdict": verdict,
     }
