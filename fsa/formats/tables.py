@@ -25,13 +25,14 @@ _ROWS = 1 << 14
 
 def table_text(parts: Iterable[Columns], format: Format = "tsv") -> Iterator[str]:
     """The text of a table whose parts all have the same columns. NaN is an empty cell or null."""
-    started = False
+    started = has_rows = False
     for columns in parts:
         if not started:
             yield "[" if format == "json" else _rows({name: [name] for name in columns}, format)
         for first in range(0, len(next(iter(columns.values()))), _ROWS):
             text = _rows({name: v[first : first + _ROWS] for name, v in columns.items()}, format)
-            yield f",{text}" if format == "json" and (started or first) else text
+            yield f",{text}" if format == "json" and has_rows else text
+            has_rows = True
         started = True
     if format == "json":
         yield "\n]\n"

@@ -108,3 +108,7 @@ def test_tables_keep_text_as_text_and_numbers_exact():
         {"word": "=1+1", "x": 1 / 3, "y": "-Infinity"},
         {"word": '"a\tb', "x": None, "y": 2},
     ]
+
+
+def test_json_may_begin_with_a_part_that_has_no_rows():
+    assert json.loads("".join(table_text([{"a": []}, {"a": [1]}], "json"))) == [{"a": 1}]
