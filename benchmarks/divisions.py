@@ -152,6 +152,7 @@ def speed() -> None:
         "all marked": (maxent.fit_divisions(marked).divide, plain, 1),
         "the English default, on `cmudict`": (maxent.load_model("divisions").divide, english, 1),
     } | {name: (peer(plain), plain) for name, peer in PEERS.items() if name != "maximal onset"}
+    maxent.divide(["lemon"])  # or the first call would pay for importing pandas
     times = {name: [timed(*job) / len(job[1]) for _ in range(4)] for name, job in jobs.items()}
     legality = min(times["NLTK legality"])
     table(

@@ -12,7 +12,7 @@ _FIELD = re.compile(r"\\(\S+)(.*)")
 _VARIANT_FIELDS = {"va", "ve", "vn", "vr", "ph"}
 
 
-class _Entry(NamedTuple):
+class _Record(NamedTuple):
     line: int
     headword: str
     values: dict[str, list[str]]  # under each of its other markers
@@ -52,15 +52,15 @@ def _fields(lines: Iterable[str], source: str) -> list[tuple[int, str, str]]:
     return [(line, name, " ".join(words)) for line, name, words in fields if name[0] != "_"]
 
 
-def _entries(fields: list[tuple[int, str, str]], source: str) -> Iterator[_Entry]:
+def _entries(fields: list[tuple[int, str, str]], source: str) -> Iterator[_Record]:
     if not fields:
         raise InputError(r"this Toolbox file has no records; give one with \lx entries", source)
     first, record, _ = fields[0]
-    groups: list[list[_Entry]] = []  # for each record, its main entry and its subentries
+    groups: list[list[_Record]] = []  # for each record, its main entry and its subentries
     variant = False
     for line, name, text in fields:
         if name == record:
-            groups.append([_Entry(line, text, {})])
+            groups.append([_Record(line, text, {})])
             variant = False
         main = groups[-1][0].values
         # Otherwise a title such as \id would make one word of the whole lexicon.
@@ -73,7 +73,7 @@ def _entries(fields: list[tuple[int, str, str]], source: str) -> Iterator[_Entry
         variant = name == "va" or (variant and name in _VARIANT_FIELDS)
         if name == "se" and name != record:
             main.setdefault(name, []).append(text)
-            groups[-1].append(_Entry(line, text, {}))
+            groups[-1].append(_Record(line, text, {}))
         elif name != record or name == "ph":
             column = "va ph" if variant and name == "ph" else name
             groups[-1][-1].values.setdefault(column, []).append(text)

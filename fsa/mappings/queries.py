@@ -185,11 +185,11 @@ def _looked_up(winners: Outputs, owners: Array, outputs: Batch) -> Array:
 def _words(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
     """The words in the grammar's own signs, with their boundaries where they were."""
     words = Lexicon.of(as_lexicon(given))
-    empty = "the word is empty; write ∅ if it is meant to be"
-    blanks = {row: empty for row, word in enumerate(words) if not isinstance(word, str) or not word}
-    texts = (
-        ["" if row in blanks else word for row, word in enumerate(words)] if blanks else words.words
-    )
+    texts, blanks = words.words, {}
+    if words.text is None or not all(texts):
+        empty = "the word is empty; write ∅ if it is meant to be"
+        blanks = {i: empty for i, word in enumerate(words) if not isinstance(word, str) or not word}
+        texts = ["" if row in blanks else word for row, word in enumerate(words)]
     if words.written or words.profile or words.readings:
         marks = re.escape("".join(grammar.forms.marks) + EMPTY)
         parts = re.split(f"( ?[\n{marks}] ?)", "\n".join(texts))

@@ -117,7 +117,7 @@ def by_context(numbers: Array) -> Iterator[tuple[int, Array]]:
 def times(vectors: Array, matrices: Array, numbers: Array) -> Array:
     """Each of (items, ..., n) vectors times the matrix of its context, in (contexts, n, m)."""
     if matrices.shape[1] <= _FEW_STATES and vectors.ndim == 2:
-        return np.einsum("in,inm->im", vectors, matrices[numbers])
+        return np.einsum("in,inm->im", vectors, matrices.take(numbers, axis=0))
     result = np.empty((*vectors.shape[:-1], matrices.shape[2]))
     for context, places in by_context(numbers):
         chosen = vectors[places]
@@ -159,7 +159,7 @@ class OutputSums:
         for places in contexts.inputs.places:
             forward[places] = reached = reached[: len(places)]
             reached = times(reached, steps.transfer, contexts.numbers[places])
-            scales[places] = totals = reached.sum(axis=1)
+            scales[places] = totals = reached @ np.ones(reached.shape[1])
             if not TINY < totals.min() <= totals.max() < 1 / TINY:
                 raise out_of_range()
             reached /= totals[:, None]
@@ -178,7 +178,9 @@ class OutputSums:
         to_come[:, 0] = 1  # a word's end leads to state 0
         with np.errstate(over="ignore", invalid="ignore"):
             for places in reversed(self.contexts.inputs.places):
-                backward[places] = running = to_come[: len(places)] / self.scales[places, None]
+                backward[places] = running = (
+                    to_come[: len(places)] / self.scales.take(places)[:, None]
+                )
                 to_come[: len(places)] = times(running, transposed, self.contexts.numbers[places])
         if not np.isfinite(backward).all():
             raise out_of_range()

@@ -56,7 +56,7 @@ def sample(
     random, encoding = np.random.default_rng(seed), model.encoding
     shortest, longest = _length_range(length, model.longest)
     banned = _Banned(conditions.exclude, model)
-    proposal = _Proposal(model, shortest, longest, plain=length is None)
+    proposal = _ProposalDistribution(model, shortest, longest, plain=length is None)
     if pattern is not None:
         proposal.restrict(matching(encoding, pattern))
     accept = None if penalty is None else proposal.tilt_to_band(*penalty, random)
@@ -92,7 +92,7 @@ def _too_few(words: list[str]) -> InputError:
     return InputError(f"only {len(words):,} words were found; loosen the conditions")
 
 
-class _Proposal:
+class _ProposalDistribution:
     """What words are drawn from: the machine, restricted, with q ∝ p × exp(tilt × penalty)."""
 
     def __init__(self, model: Scorer, shortest: int, longest: int | None, plain: bool) -> None:
