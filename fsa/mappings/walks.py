@@ -63,7 +63,8 @@ class Walks:
         starts, lengths = contexts.inputs.starts[words], contexts.inputs.lengths[words] + 1
         walks = starts, _EDITS_PER_SYMBOL * lengths, error_rates
         masses = steps.in_context, steps.in_state, np.hstack([sums.backward, sums.to_come])
-        moving = contexts.numbers, steps.slots, steps.machine.next, alphabet.kinds != INSERT
+        guesses, reads = steps.in_context.argmax(axis=1), alphabet.kinds != INSERT
+        moving = contexts.numbers, guesses, steps.slots, steps.machine.next, reads
         loop = fast(_walk, int(lengths.sum()) * len(alphabet))
         counts, positions, edits, importance = loop(*walks, *masses, *moving, random)
         outputs = Batch(alphabet.outputs[edits[edits != DELETE]])
@@ -78,6 +79,7 @@ def _walk(
     in_state: Array,
     onward: Array,
     contexts: Array,
+    guesses: Array,
     slots: Array,
     next: Array,
     reads: Array,
@@ -92,39 +94,42 @@ def _walk(
         in_context: As in `Steps`, as are `in_state` and `slots`.
         onward: (positions, slots) `OutputSums.backward` and `to_come`, side by side.
         contexts: (positions,) The input context at each.
+        guesses: (contexts,) The edit that each input context by itself favours.
         next: As in `EditMachine`.
         reads: (edits,) Whether each goes on to the next input position.
         random: The source of chance.
     """
-    noninserting, guesses = onward.shape[1] - len(next), in_context.argmax(axis=1)
-    positions, edits = np.empty(most.sum(), np.intp), np.empty(most.sum(), np.intp)
+    room, noninserting = 0, onward.shape[1] - len(next)
+    for walk in range(len(most)):
+        room += most[walk]
+    positions, edits = np.empty(room, np.intp), np.empty(room, np.intp)
     counts, importance = np.zeros(len(starts), np.intp), np.ones(len(starts))
-    masses, made = np.empty(len(reads)), 0
-    for walk, position in enumerate(starts):
-        state, edit, rate = 0, -1, error_rates[walk]
+    masses, flattened, made = np.zeros(len(reads)), np.zeros(len(reads)), 0
+    for walk in range(len(starts)):
+        position, state, edit, rate = starts[walk], 0, -1, error_rates[walk]
         while edit != END:
-            context = contexts[position]
+            context, total = contexts[position], onward[position, noninserting + state]
             best = guesses[context]
             mass = in_context[context, best] * in_state[state, best]
+            choices = 0
             # An edit with over half of the mass is the likeliest, and the guess nearly always is.
-            total = onward[position, noninserting + state]
             if rate > 0 or 2 * mass * onward[position, slots[state, best]] <= total:
+                best = 0
                 for edit in range(len(masses)):
                     rest = onward[position, slots[state, edit]]
                     masses[edit] = in_context[context, edit] * in_state[state, edit] * rest
-                best = masses.argmax()
+                    best = edit if masses[edit] > masses[best] else best
+                    choices += masses[edit] > 0
             edit = best
-            if rate > 0 and np.count_nonzero(masses) > 1:
+            if rate > 0 and choices > 1:
                 is_error, point = random.random() < rate, 1 - random.random()
-                cumulative = np.cumsum(masses)
-                edit, as_error = int(np.searchsorted(cumulative, point * cumulative[-1])), 0.0
+                edit, as_error = _choose(masses, point), 0.0
                 if is_error or edit != best:  # the powers are slow, and seldom needed
-                    flattened = masses**_FLATTENING
-                    flattened[best] = 0
-                    errors = np.cumsum(flattened)
-                    edit = int(np.searchsorted(errors, point * errors[-1])) if is_error else edit
-                    as_error = flattened[edit] / errors[-1]
-                chance = masses[edit] / cumulative[-1]
+                    for other in range(len(masses)):
+                        flattened[other] = 0 if other == best else masses[other] ** _FLATTENING
+                    edit = _choose(flattened, point) if is_error else edit
+                    as_error = flattened[edit] / _sum(flattened)
+                chance = masses[edit] / _sum(masses)
                 importance[walk] *= chance / ((1 - rate) * chance + rate * as_error)
             counts[walk] += 1
             if counts[walk] == most[walk] and edit != END:
@@ -132,3 +137,20 @@ def _walk(
             positions[made], edits[made] = position, edit
             made, position, state = made + 1, position + reads[edit], next[state, edit]
     return counts, positions[:made], edits[:made], importance
+
+
+# numba takes seconds to compile numpy's own `sum`, `cumsum` and `searchsorted`.
+def _sum(masses: Array) -> float:
+    total = 0.0
+    for mass in masses:
+        total += mass
+    return total
+
+
+def _choose(masses: Array, point: float) -> int:
+    """Inverse transform sampling: where the cumulative share reaches a point in (0, 1]."""
+    goal, index, reached = point * _sum(masses), 0, masses[0]
+    while reached < goal:
+        index += 1
+        reached += masses[index]
+    return index
