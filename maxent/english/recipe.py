@@ -11,6 +11,7 @@ from fsa.formats.alphabets import from_ipa_for
 from fsa.formats.features import read_features
 from fsa.formats.grammars import read_constraints, read_projections
 from fsa.formats.wordlists import read_lexicon
+from fsa.machines.counted import small_products
 from fsa.models.grammar import Grammar
 from fsa.notation.encoding import Encoding
 from fsa.threads import one_thread
@@ -99,7 +100,8 @@ def _with_gaps(grammar: Grammar, training: Training) -> Grammar:
     is_ban = [constraint.family in ("gap", "stress") for constraint in constraints]
     weights = np.where(is_ban, GAP_WEIGHT, np.pad(grammar.weights, (0, len(gaps))))
     bans = Grammar.compile(training.encoding, gaps).parts if gaps else ()
-    parts = (*grammar.parts, *(part.shifted(grammar.parameters) for part in bans))
+    joined = [*grammar.parts, *(part.shifted(grammar.parameters) for part in bans)]
+    parts = tuple(small_products(joined))  # each part is one more walk for every word
     return measured(
         replace(grammar, constraints=constraints, weights=weights, parts=parts), training
     )
