@@ -11,7 +11,7 @@ import fsa
 import maxent
 from benchmarks.common import data, table
 from fsa.sheets.sheet import open_sheet
-from maxent.evaluation.correlation import spearman
+from maxent.correlation import spearman
 from maxent.evaluation.ratings import penalties
 
 

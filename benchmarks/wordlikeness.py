@@ -16,7 +16,7 @@ from benchmarks.ratings import SETS
 from fsa.arrays import Array
 from fsa.models.model import Engine
 from fsa.models.wordlikeness import Wordlikeness
-from maxent.evaluation.correlation import spearman
+from maxent.correlation import spearman
 from maxent.fitting.similarity import Sharing
 from maxent.phonotactics.training import Training
 from maxent.wordlikeness.recipe import Recipe, fit_parts, wordlikeness_training

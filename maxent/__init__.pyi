@@ -5,6 +5,10 @@ from .division.files import read_judgments as read_judgments
 from .division.fitting import cross_validate_divisions as cross_validate_divisions
 from .division.fitting import fit_divisions as fit_divisions
 from .division.queries import words_to_mark as words_to_mark
+from .division.syllabification import Syllabified as Syllabified
+from .division.syllabification import syllabify as syllabify
+from .division.syllable_counts import plot_syllables as plot_syllables
+from .division.syllable_tables import syllables as syllables
 from .downloads import public_file as public_file
 from .english.models import load_model as load_model
 from .english.queries import divide as divide

@@ -25,6 +25,7 @@ class Words(NamedTuple):
         names: The model's segments, and then any others.
         breaks: The position of the segment after each syllable mark.
         problems: Under the index of each word that cannot be read, why.
+        readers: Those whose tokens, one reader's after another's, the `names` are.
     """
 
     segments: Batch
@@ -32,6 +33,7 @@ class Words(NamedTuple):
     names: tuple[str, ...]
     breaks: Array
     problems: dict[int, str]
+    readers: tuple[WordReader, ...]
 
     @property
     def unread(self) -> Array:
@@ -47,7 +49,7 @@ def read_words(lexicon: Lexicon, reader: WordReader, scorer: Scorer | None = Non
     written = written if scorer is None else completed(written, scorer)
     segments, names = written.with_labels(_plainest(reader).take(written.labels)), _names(reader)
     if not reading.unseen:
-        return Words(segments, written, names, breaks, reading.problems)
+        return Words(segments, written, names, breaks, reading.problems, (reader,))
 
     # The words with new segments are read apart, so that they change nothing for the others.
     stand_ins = StandIns.of(reader.inventory, set().union(*reading.unseen.values()))
@@ -61,7 +63,7 @@ def read_words(lexicon: Lexicon, reader: WordReader, scorer: Scorer | None = Non
     nearest = new.with_labels(stand_ins.nearest[_plainest(wider)][new.labels])
     renumbered = new.with_labels(np.where(new.labels, new.labels + len(names), 0))
     segments, written = segments.with_words(rows, nearest), written.with_words(rows, renumbered)
-    return Words(segments, written, names + _names(wider), breaks, again.problems)
+    return Words(segments, written, names + _names(wider), breaks, again.problems, (reader, wider))
 
 
 def _names(reader: WordReader) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Plots of weights and of observed against predicted, and the saving of any picture."""
+"""Plots of weights, of counts and of observed against predicted, and the saving of any picture."""
 
 from __future__ import annotations
 
@@ -108,6 +108,32 @@ def plot_observed(
         axes.set(xlabel=literal(labels[0]), ylabel=literal(labels[1]), title=literal(name))
         if groups and place == 1 and len(names) <= 10:
             axes.legend(dots, list(map(literal, names)), frameon=False)
+    return figure
+
+
+def plot_stacks(
+    panels: Sequence[tuple[str, Sequence[str], Array, str]], parts: Sequence[str]
+) -> Any:
+    """Panels of bars, four across, in which each bar is a stack of the same parts.
+
+    Args:
+        panels: Each one's title, its bars' names, their (bars, parts) counts, and what is counted.
+        parts: The names of the parts, of which there are at most four.
+    """
+    across = min(len(panels), 4)
+    down, bars = math.ceil(len(panels) / across), max(len(panel[1]) for panel in panels)
+    figure = new_figure(max(3.2 * across, 5), (1.1 + 0.2 * bars) * down + 0.3)
+    for place, (title, names, counts, unit) in enumerate(panels, 1):
+        axes, lefts = new_axes(figure, down, across, place), counts.cumsum(axis=1) - counts
+        stacks = [
+            axes.barh(range(len(names)), counts[:, part], left=lefts[:, part], color=colour)
+            for part, colour in enumerate((BLUE, "#92c5de", RED, GREY)[: len(parts)])
+        ]
+        axes.set_yticks(range(len(names)), list(map(literal, names)), fontsize=9)
+        axes.set(xlabel=unit, ylim=(bars - 0.4, -0.6), xlim=(0, counts.sum(axis=1).max() or 1))
+        axes.set_title(literal(title), fontsize=10)
+        axes.locator_params("x", nbins=4, integer=True)
+    figure.legend(stacks, parts, loc="outside upper center", ncols=len(parts), frameon=False)
     return figure
 
 

@@ -22,12 +22,13 @@ from maxent.commands import (
     replicating,
     scoring,
     stimuli,
+    syllables,
     tableaux,
     wordlikeness,
 )
 
 _IN_ORDER_OF_HELP = (
-    *(scoring, stimuli, tableaux, wordlikeness, mappings, fitting, division),
+    *(scoring, syllables, stimuli, tableaux, wordlikeness, mappings, fitting, division),
     *(rankings, inspecting, experiments, replicating),
 )
 COMMANDS = {command.name: command for module in _IN_ORDER_OF_HELP for command in module.COMMANDS}

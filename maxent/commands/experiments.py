@@ -19,6 +19,7 @@ from maxent.commands.inputs import (
     training,
 )
 from maxent.commands.outcome import Outcome
+from maxent.commands.syllables import DIVIDER
 
 COMMANDS = CommandList()
 
@@ -104,6 +105,7 @@ def _with_intervals(table: Columns) -> Columns:
     o.LEXICON.but(
         name="test", help="The words to measure.", label="Words to measure", metavar="TEST"
     ),
+    DIVIDER.but(help="The divider for syllable frequency; by default one that suits TRAIN."),
     o.COLUMN.but(help="TEST's column of words, by name or number."),
     o.COLUMN.but(
         name="train_column", help="TRAIN's column of words.", label="Column of the word list"
@@ -117,8 +119,9 @@ def _with_intervals(table: Columns) -> Columns:
     *o.READING,
 )
 def measures(args: Arguments) -> Outcome:
-    """Give the UCI calculator's measures and neighbourhood density."""
+    """Give the UCI calculator's measures, neighbourhood density and syllable frequency."""
     lexicon, _ = training(args, "train_column")
     words = as_told(args, fsa.read_lexicon(args.test, None, args.column, args.keep_columns))
     words = words.with_variants() if args.variants else words
-    return Outcome([maxent.measures(lexicon, words)])
+    model = None if args.model is None else named_model(args.model, scores=False)
+    return Outcome([maxent.measures(lexicon, words, model)])

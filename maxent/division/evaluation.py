@@ -15,10 +15,10 @@ from fsa.models.base import BaseModel
 from fsa.tables import Columns, frame
 from fsa.words.lexicon import Lexicon
 from fsa.words.rows import prepared, report
+from maxent.correlation import pearson
 from maxent.division.evidence import Divided
 from maxent.division.judgments import Judgments
 from maxent.division.marks import Marks
-from maxent.evaluation.correlation import pearson
 
 if TYPE_CHECKING:
     from pandas import DataFrame

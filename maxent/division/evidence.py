@@ -51,13 +51,23 @@ class Evidence:
 
     @classmethod
     def of(
-        cls, words: Divided, lexicon: Lexicon | Iterable[str] | None, features: Features
+        cls,
+        words: Divided,
+        lexicon: Lexicon | Iterable[str] | None,
+        features: Features,
+        strict: bool = True,
     ) -> Evidence:
-        """Read the words, and count them together with those of the `lexicon`."""
+        """Read the words, and count them together with those of the `lexicon`.
+
+        Unless `strict`, a list will do however short it is, and whatever syllables it marks. That
+        suits a divider that is only to fill the gaps in the list's own marks.
+        """
         marks, encoding, everything = _read(words, lexicon, features)
+        marks = replace(marks, strict=strict)
         inventory, sounds = encoding.inventory, Sounds(encoding.inventory)
-        with located(marks.lexicon.source):
-            _check_size(everything, inventory.vowels, marks.judged)
+        if strict:
+            with located(marks.lexicon.source):
+                _check_size(everything, inventory.vowels, marks.judged)
         cues = Cues(
             inventory,
             LexiconCounts.of(sounds, everything),

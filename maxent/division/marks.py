@@ -18,7 +18,7 @@ from fsa.notation.encoding import Encoding
 from fsa.segments.ipa import JOINERS, STRESS_MARKS, SYLLABLE_MARK
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
-from fsa.words.profile import SPACE
+from fsa.words.profile import SPACE, Profile
 
 _SLIPS = 0.1  # past this share of the marked words, unsound marks are a convention and no slip
 _ALL_MARKED = 0.9
@@ -37,6 +37,8 @@ class Marks:
         judged: Whether the words are speakers' responses, whose frequencies are their counts.
         stresses: The same as `breaks`, for the stress marks as they were typed.
         phrases: The words that were typed in parts, with spaces or hyphens between.
+        strict: Whether to speak of marks that leave a syllable with no vowel. They teach nothing
+            either way.
     """
 
     lexicon: Lexicon
@@ -45,6 +47,7 @@ class Marks:
     judged: bool
     stresses: Array = field(default_factory=lambda: np.zeros(0, int))
     phrases: Array = field(default_factory=lambda: np.zeros(0, int))
+    strict: bool = True
 
     @classmethod
     def of(cls, lexicon: Lexicon, encoding: Encoding, judged: bool = False) -> Marks:
@@ -55,29 +58,17 @@ class Marks:
 
     def as_typed(self, typed: Sequence[str], encoding: Encoding) -> Marks:
         """The same, given the words' text before reading moved its stress marks to the vowels."""
-        # Spaces part segments, and not words, if there are as many parts as segments.
-        sizes = self.words.lengths.tolist()
-        marks = [g for g, sound in encoding.reader.profile.rows.items() if sound == SYLLABLE_MARK]
-        as_dots = str.maketrans(
-            {g.replace(SPACE, " "): SYLLABLE_MARK for g in marks if len(g) == 1}
-        )
-        typed = [word.translate(as_dots) for word in typed] if marks else typed
-        phrases = [
-            index
-            for index, word in enumerate(typed)
-            if _PARTED.search(word) and len(word.split()) < sizes[index]
-        ]
+        typed = with_dots(typed, encoding.reader.profile)
         stresses = self._stresses(typed, encoding)
         if len(stresses):
             notify(f"{len(stresses):,} stress marks are taken to show where syllables begin")
         unmarked = [word for word in typed if SYLLABLE_MARK not in word]
         _name_other_marks(unmarked, encoding.reader.profile.rows)
-        return replace(self, stresses=stresses, phrases=np.array(phrases, int))
+        return replace(self, stresses=stresses, phrases=phrases_among(typed, self.words))
 
     def _stresses(self, typed: Sequence[str], encoding: Encoding) -> Array:
         """The position after each stress mark that shows a break which no `.` does."""
-        signs = [g for g, sound in encoding.reader.profile.rows.items() if sound in STRESS_MARKS]
-        mark = re.compile("|".join(map(re.escape, [*STRESS_MARKS, *signs])))
+        mark = stress_mark(encoding.reader.profile)
         rows = np.array([i for i, word in enumerate(typed) if mark.search(word, 1)], int)
         if not len(rows):
             return rows
@@ -85,12 +76,10 @@ class Marks:
         again, breaks = as_segments(reading.batch, encoding.reader)
         breaks = breaks[(again.lengths == self.words.lengths[rows])[again.owners[breaks]]]
         places = self.words.starts[rows[again.owners[breaks]]] + again.depths[breaks]
-        # A list that puts its marks straight before vowels says nothing of breaks by them.
-        labels, vowels = self.words.labels, encoding.inventory.vowels
         stresses = np.setdiff1d(places, self.breaks)
         stresses = stresses[self.words.depths[stresses] > 0]
-        on_vowel = vowels[labels[stresses]] & ~vowels[labels[stresses - 1]]
-        return stresses if 2 * on_vowel.sum() < len(stresses) else stresses[:0]
+        vowels = encoding.inventory.vowels[self.words.labels]
+        return stresses if begin_syllables(stresses, vowels) else stresses[:0]
 
     def syllabic(self, sounds: Sounds, lexicon: Batch) -> tuple[int, ...]:
         """The consonants that are nuclei where they are peaks of sonority, as r is in vr.ba.
@@ -143,7 +132,7 @@ class Marks:
         words, size = self.words, len(divisions.lefts)
         # Some lists put a mark at the edges of a word too, as in .pa.ta.
         medial = self.breaks[(words.depths[self.breaks] > 0) & (words.labels[self.breaks] != 0)]
-        junctions, inside = _junctions_at(divisions, medial)
+        junctions, inside = junctions_at(divisions, medial)
         crowded = np.bincount(junctions, inside, size + 1)[junctions] > 1
         unsound = words.count(medial[~inside | crowded]) > 0  # (words,), as are the next
         has_mark = words.count(self.breaks) > 0
@@ -151,7 +140,7 @@ class Marks:
 
         rows = np.full(size, -1)  # (junctions,)
         for places in self.stresses, self.breaks:
-            at, inside = _junctions_at(divisions, places)
+            at, inside = junctions_at(divisions, places)
             at, places = at[inside], places[inside]
             rows[at] = divisions.starts[at] + places - divisions.lefts[at] - 1
         owners, adjacent = words.owners[divisions.lefts], divisions.rights == divisions.lefts + 1
@@ -163,9 +152,7 @@ class Marks:
                 index, "the division has no mark; write it as in L EH1 . M AH0 N"
             )
         # Two vowels with no mark between them are one nucleus, if their word is marked in full.
-        all_marked = (
-            has_mark.any() and (rows[~adjacent] >= 0).sum() >= _ALL_MARKED * (~adjacent).sum()
-        )
+        all_marked = has_mark.any() and nearly_all(rows[~adjacent] >= 0)
         in_full = words.count(divisions.lefts[~adjacent & (rows < 0)]) == 0
         in_full &= has_mark | all_marked
         in_full[self.phrases] = False  # a space or a hyphen may stand for a mark
@@ -176,7 +163,7 @@ class Marks:
         return rows[(rows >= 0) & ~unsound[owners]]
 
     def _check(self, unsound: Array, marked: int) -> None:
-        if not unsound.any():
+        if not (self.strict and unsound.any()):
             return
         rows = np.flatnonzero(unsound)
         cause = (
@@ -192,6 +179,42 @@ class Marks:
         )
 
 
+def with_dots(typed: Sequence[str], profile: Profile) -> Sequence[str]:
+    """Typed words with `.` in place of their own sign for a break."""
+    marks = [g for g, sound in profile.rows.items() if sound == SYLLABLE_MARK]
+    as_dots = str.maketrans({g.replace(SPACE, " "): SYLLABLE_MARK for g in marks if len(g) == 1})
+    return [word.translate(as_dots) for word in typed] if marks else typed
+
+
+def phrases_among(typed: Sequence[str], words: Batch) -> Array:
+    """The words that were typed in parts, with spaces or hyphens between."""
+    # Spaces part segments, and not words, if there are as many parts as segments.
+    pairs = enumerate(zip(typed, words.lengths.tolist(), strict=False))
+    found = [i for i, (word, size) in pairs if len(word.split()) < size and _PARTED.search(word)]
+    return np.array(found, int)
+
+
+def stress_mark(profile: Profile) -> re.Pattern[str]:
+    """Matches the IPA's stress marks, and a list's own."""
+    signs = [g for g, sound in profile.rows.items() if sound in STRESS_MARKS]
+    return re.compile("|".join(map(re.escape, [*STRESS_MARKS, *signs])))
+
+
+def begin_syllables(stresses: Array, vowels: Array) -> bool:
+    """Whether a list's stress marks show breaks. They do not if most stand straight before vowels.
+
+    Args:
+        stresses: The position after each mark that is inside a word.
+        vowels: The mask of the vowels' positions.
+    """
+    return bool(2 * (vowels[stresses] & ~vowels[stresses - 1]).sum() < len(stresses))
+
+
+def nearly_all(marked: Array) -> bool:
+    """Whether so many of a list's junctions are marked that the lack of a mark says something."""
+    return bool(marked.sum() >= _ALL_MARKED * len(marked))
+
+
 def _name_other_marks(typed: Sequence[str], signs: Container[str]) -> None:
     """Say so if the words with no `.` seem to part their syllables in another way."""
     for mark in _OTHER_MARKS:
@@ -202,7 +225,7 @@ def _name_other_marks(typed: Sequence[str], signs: Container[str]) -> None:
             )
 
 
-def _junctions_at(divisions: Divisions, places: Array) -> tuple[Array, Array]:
+def junctions_at(divisions: Divisions, places: Array) -> tuple[Array, Array]:
     """The junction that a break before each position falls in, and whether there is one."""
     junctions = np.searchsorted(divisions.rights, places)
     return junctions, np.append(divisions.lefts, len(divisions.batch.labels))[junctions] < places

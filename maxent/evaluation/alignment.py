@@ -13,6 +13,7 @@ from fsa.models.completion import completed
 from fsa.models.model import Model
 from fsa.notation.encoding import Encoding
 from fsa.segments import ipa
+from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 from fsa.words.segmenter import Transcript
@@ -32,6 +33,7 @@ class Aligned:
 
     Attributes:
         lexicon: The training words.
+        inventory: Their segments.
         given: The test words, ready to be read.
         train: The training words' labels.
         test: The test words' labels.
@@ -42,6 +44,7 @@ class Aligned:
     """
 
     lexicon: Lexicon
+    inventory: Inventory
     given: Lexicon
     train: Batch
     test: Batch
@@ -85,6 +88,7 @@ class Aligned:
         respelled = np.unique([*opened, *transcript.respelled, *given.changed]).astype(int)
         return cls(
             lexicon=lexicon,
+            inventory=inventory,
             given=given,
             train=Batch(train_labels),
             test=Batch(test_labels),

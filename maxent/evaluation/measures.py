@@ -1,4 +1,4 @@
-"""The measures of the UCI Phonotactic Calculator, and neighbourhood density.
+"""The measures of the UCI Phonotactic Calculator, neighbourhood density and syllable frequency.
 
 The positional scores are those of Vitevitch and Luce (2004), and smoothing is add-one.
 """
@@ -11,12 +11,15 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import notify
+from fsa.files import PathLike
+from fsa.models.base import BaseModel
 from fsa.tables import Columns
 from fsa.words.batch import Batch
-from fsa.words.lexicon import Lexicon
+from fsa.words.lexicon import Lexicon, as_lexicon
 from fsa.words.rows import results
 from maxent.evaluation.alignment import Aligned
 from maxent.evaluation.neighbours import neighbourhood_density
+from maxent.evaluation.syllable_frequency import syllable_measures
 from maxent.phonotactics.counts import padded_ngrams
 from maxent.phonotactics.training import Words
 
@@ -26,23 +29,28 @@ if TYPE_CHECKING:
 _POSITIONS = 100  # the calculator smooths this many positions and no more
 
 
-def measures(train: Words, test: Words) -> DataFrame:
-    """The UCI calculator's measures of some words against a lexicon, and their neighbours.
+def measures(train: Words, test: Words, model: BaseModel | PathLike | None = None) -> DataFrame:
+    """The UCI calculator's measures of some words against a lexicon, and some others.
 
     Args:
         train: The lexicon. With frequencies, there are `_freq_weighted` columns too, which weigh
             each word by ln(frequency).
         test: The words to measure. One that leaves its stress open takes that of the same word
             in the lexicon, or else the likeliest, and a column `transcription` shows it.
+        model: What divides both lists into syllables where their marks do not. The default is
+            that of `syllables` for the lexicon.
 
     Returns:
         `word`, any `other_columns` of the test words, `word_len`, the calculator's columns and
-        `neighbourhood_density`. `uni_prob` and `bi_prob` are natural logs.
+        `neighbourhood_density`. `uni_prob` and `bi_prob` are natural logs. Then, if the lexicon
+        can be divided, `syllable_count`, `mean_log_syllable_frequency` and
+        `first_syllable_frequency`; with frequencies, the last two by `_token` as well.
 
     Example:
         >>> maxent.measures(["k a t", "b a t"], ["m a t"]).neighbourhood_density.tolist()
         [2]
     """
+    train, test = Lexicon.of(train), as_lexicon(test)
     words = Aligned.of(train, test)
     known, batch, size, width = words.train, words.test, words.seen, len(words.names) + 1
     weightings = {"": np.ones(len(known))} | _log_frequencies(words.lexicon)
@@ -53,6 +61,7 @@ def measures(train: Words, test: Words) -> DataFrame:
             for weighted, weights in weightings.items():
                 columns[name + weighted + smoothed] = measure.scores(weights, bool(smoothed))
     columns["neighbourhood_density"] = neighbourhood_density(known, batch)
+    columns |= syllable_measures(train, test, words, model)
     shown = words.respelled, batch.take(words.respelled).spell(words.names)
     return results(words.given, columns, words.problems, [shown])
 

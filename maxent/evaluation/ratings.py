@@ -16,9 +16,7 @@ from fsa.models.model import Model
 from fsa.pictures.plots import plot_observed
 from fsa.tables import frame
 from fsa.words.lexicon import Lexicon
-from maxent.english.models import load_model
-from maxent.evaluation.agreement import ceiling
-from maxent.evaluation.correlation import (
+from maxent.correlation import (
     bootstrap_samples,
     interval,
     kendall,
@@ -26,6 +24,8 @@ from maxent.evaluation.correlation import (
     pearson,
     spearman,
 )
+from maxent.english.models import load_model
+from maxent.evaluation.agreement import ceiling
 from maxent.evaluation.files import Ratings, as_rated, read_ratings, screened
 
 if TYPE_CHECKING:

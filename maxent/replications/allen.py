@@ -23,11 +23,11 @@ from fsa.formats.wordlists import read_lexicon
 from fsa.pictures.plots import plot_observed
 from fsa.segments.inventory import Inventory
 from fsa.words.lexicon import Lexicon
+from maxent.correlation import bootstrap_samples, interval, pearson
 from maxent.division.edges import edge_grammar, standardized
 from maxent.division.files import read_judgments
 from maxent.division.judgments import Judgments
 from maxent.downloads import BLICK, public_file
-from maxent.evaluation.correlation import bootstrap_samples, interval, pearson
 from maxent.fitting.prior import WEAK_SIGMA, Prior
 from maxent.replications import sweep as sweeping
 from maxent.replications.exclusions import WORD_LISTS

@@ -14,10 +14,10 @@ from fsa.division.explanation import edge_violations
 from fsa.errors import InputError
 from fsa.models.grammar import Grammar
 from fsa.words.lexicon import Lexicon
+from maxent.correlation import pearson
 from maxent.division.edges import EdgeForms, standardized
 from maxent.division.judgments import Judgments
 from maxent.english.dictionary import pronunciations
-from maxent.evaluation.correlation import pearson
 from maxent.fitting.optimizer import optimize
 from maxent.fitting.prior import Prior
 from maxent.replications.exclusions import CLUSTER, exclusions
