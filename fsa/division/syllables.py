@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from fsa.arrays import Array, distinct, offsets, places_in_runs
+from fsa.division.candidates import marked
 from fsa.division.sounds import NASAL, RHOTIC, Sounds
 from fsa.division.words import Words
 from fsa.machines.trie import Trie
 from fsa.segments import ipa
 from fsa.segments.phonetics import ipa_values
-from fsa.segments.segment import PRIMARY, SECONDARY, Segment, tone_name
+from fsa.segments.segment import PRIMARY, SECONDARY, tone_name
 from fsa.words.batch import Batch
 from fsa.words.reader import WordReader
 from fsa.words.substrings import Substrings
@@ -204,6 +205,14 @@ class Syllables:
         """Light with one mora, and heavy with more."""
         return Categories(np.minimum(self.morae, 2), WEIGHTS)
 
+    def divisions(self, prosody: bool) -> list[str]:
+        """Each word with `.` between its syllables, and with its stress and tone or without."""
+        names = [
+            f"{'ˈˌ'[p.stress - 1] if p.stress else ''}{p.letters}{p.tone}" if prosody else p.letters
+            for p in self.phones[1:]
+        ]
+        return marked(self.words, self.starts[self.numbers > 1], tuple(names))
+
     @cached_property
     def _slots(self) -> tuple[Array, ...]:
         slots = _each(self.phones, "slots")[self.words.labels]
@@ -247,7 +256,7 @@ def _phones(reader: WordReader, long: Collection[str]) -> list[Phone]:
         choices = [inventory.parsed[label - 1] for label in labels]
         if not choices:  # the syllable mark
             return Phone()
-        first: Segment = choices[0]
+        first = choices[0]
         return Phone(
             first.letters,
             first.stress if all(c.stress == first.stress for c in choices) else None,

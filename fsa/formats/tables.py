@@ -7,6 +7,7 @@ import io
 import json
 import math
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby, pairwise
@@ -20,6 +21,7 @@ from fsa.tables import Columns
 
 Format = Literal["tsv", "csv", "json"]
 _NUMBER = "%.13g"
+_NUMERAL = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?")
 _ROWS = 1 << 14
 
 
@@ -82,7 +84,23 @@ def _sheet_rows(parts: Iterable[Columns]) -> list[Sequence[Any]]:
         rows = rows or [list(columns)]
         rows += zip(*map(_plain, columns.values()), strict=True)
         limits.check(len(rows), limits.SHEET_ROWS, "rows for a workbook", "name the file .csv")
-    return rows
+    if len(rows) < 2:
+        return rows
+    # The first column names the rows, and so is text whatever it holds.
+    names, *others = zip(*rows[1:], strict=True)
+    return [rows[0], *zip(names, *map(_as_numbers, others), strict=True)]
+
+
+def _as_numbers(cells: Sequence[Any]) -> Sequence[Any]:
+    """A column of numerals, such as one kept from the user's file, as numbers that can be summed.
+
+    It stays text if any would lose something, as 007 would, or 1.10 beside 1.1.
+    """
+    filled = {cell for cell in cells if cell != ""}
+    if not all(isinstance(cell, str) and _NUMERAL.fullmatch(cell) for cell in filled):
+        return cells
+    numbers = {cell: float(cell) for cell in filled}
+    return list(map(numbers.get, cells)) if len({*numbers.values()}) == len(filled) else cells
 
 
 def records(columns: Columns) -> list[dict[str, Any]]:
@@ -190,8 +208,9 @@ def _tsv_cell(text: str) -> str:
 
 
 def _csv_cell(text: str) -> str:
-    # A spreadsheet would run it as a formula. A lone sign, such as a feature's value, is none.
-    if len(bare := text.strip()) > 1 and bare[0] in "=+-@":
+    # A spreadsheet would run it as a formula. A lone sign, such as a feature's value, is none,
+    # and nor is a negative number.
+    if len(bare := text.strip()) > 1 and bare[0] in "=+-@" and not _NUMERAL.fullmatch(bare):
         text = f"'{text}"
     return quoted(text) if any(mark in text for mark in ',"\n\r') else text
 

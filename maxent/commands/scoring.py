@@ -99,10 +99,11 @@ def divide(args: Arguments) -> Outcome:
 
 
 def _said_once(table: Columns) -> Columns:
-    """An explanation in which only the first row of each division names it."""
-    heads = list(zip(table["word"], table["division"], strict=True))
+    """An explanation in which only the first row of each division has the columns before `cue`."""
+    names = list(table)[: list(table).index("cue")]
+    heads = list(zip(*(table[name] for name in names), strict=True))
     again = [False, *map(tuple.__eq__, heads, heads[1:])]
-    blanks = {"word": "", "division": "", "probability": float("nan")}
+    blanks = dict.fromkeys(names, "") | {"probability": float("nan")}
     return table | {
         name: [blank if repeat else cell for cell, repeat in zip(table[name], again, strict=False)]
         for name, blank in blanks.items()

@@ -27,6 +27,7 @@ from maxent.division.marks import (
 from maxent.english.spellings import transcribed
 
 _SEGMENTS_AT_ONCE = 200_000
+_LEAST_LOG = -700.0  # whose exp is still above 0
 _LEVEL = f"[{ipa.TONE_LETTERS}{ipa.RAISED_DIGITS}{ipa.DIGITS}]"
 _TONE = re.compile(rf"{_LEVEL}(?:[ ⁻ˀ-]?{_LEVEL})*ˀ?")
 
@@ -39,12 +40,14 @@ class Breaks(NamedTuple):
         nuclei: The mask of the positions that are nuclei.
         probabilities: (words,) That of the divider's choices, among those that the marks allow.
         is_open: (words,) Whether the marks left any choice.
+        joins: For each pair of adjacent vowels that they left open, whether it is one nucleus.
     """
 
     places: Array
     nuclei: Array
     probabilities: Array
     is_open: Array
+    joins: Array
 
 
 def settled(given: Lexicon, words: Words, divider: Divider, is_own: bool) -> Breaks:
@@ -68,13 +71,14 @@ def settled(given: Lexicon, words: Words, divider: Divider, is_own: bool) -> Bre
     is_open = batch.count(divisions.lefts[choices > 1]) > 0
 
     # A model may rule out every candidate, which leaves them equal.
-    logs = np.nan_to_num(_log_probabilities(batch, divider, is_open, divisions), neginf=-700)
-    logs = np.where(allowed, np.maximum(logs, -700), -np.inf)
+    logs = np.fmax(_log_probabilities(batch, divider, is_open, divisions), _LEAST_LOG)
+    logs[~allowed] = -np.inf
     chosen = divisions.likeliest(logs)[choices > 0]
     totals = np.bincount(divisions.junctions, np.exp(logs), len(choices))[choices > 0]
     shares = np.bincount(divisions.owners[chosen], logs[chosen] - np.log(totals), len(batch))
     places = np.union1d(marks, divisions.places[chosen[~divisions.joined[chosen]]])
-    return Breaks(places, divisions.nuclei, np.exp(shares), is_open)
+    joins = divisions.joined[chosen][(divisions.joinable & (choices > 1))[choices > 0]]
+    return Breaks(places, divisions.nuclei, np.exp(shares), is_open, joins)
 
 
 def _marked(

@@ -20,7 +20,7 @@ from fsa.segments.inventory import Inventory
 from fsa.words.lexicon import Lexicon
 from fsa.words.profile import Profile
 from fsa.words.reader import non_strings
-from maxent.division.breaks import settled
+from maxent.division.breaks import Breaks, settled
 from maxent.division.evidence import ENOUGH_WORDS, Evidence
 from maxent.division.fitting import DivisionTraining
 from maxent.english.dictionary import is_arpabet
@@ -41,8 +41,7 @@ class Syllabified:
         divider: What divided them where their marks did not.
         is_fitted: Whether it was fitted to them for the purpose.
         syllables: Their syllables.
-        probabilities: (words,) That of each division, among those that its marks allow.
-        is_open: (words,) Whether the marks left the divider any choice.
+        breaks: How they were chosen.
         problems: Under the index of each word that has no syllables, why.
 
     Example:
@@ -54,8 +53,7 @@ class Syllabified:
     divider: Divider
     is_fitted: bool
     syllables: Syllables
-    probabilities: Array
-    is_open: Array
+    breaks: Breaks
     problems: dict[int, str]
 
     @classmethod
@@ -80,15 +78,13 @@ class Syllabified:
                 f"{quote(given.words[index])} has no vowel, and so no syllable; write a syllabic "
                 "consonant as in s̩"
             )
-        is_open = breaks.is_open & (found.sizes > 0)
-        return cls(lexicon, divider, is_own, found, breaks.probabilities, is_open, problems)
+        return cls(lexicon, divider, is_own, found, breaks, problems)
 
     def __repr__(self) -> str:
         return f"<{len(self.syllables):,} syllables of {len(self.lexicon):,} words>"
 
     def frequencies(self) -> Array | None:
-        """(words,) How often each occurs, if the list says. A notice names those that are 0 here
-        for want of a number."""
+        """(words,) How often each occurs, if the list says. With no number it is 0, and named."""
         if self.lexicon.frequencies is None:
             return None
         given = np.asarray(self.lexicon.frequencies, float)
@@ -196,7 +192,7 @@ def _fitted(given: Lexicon, features: Features) -> tuple[Lexicon, Divider]:
 
 
 def _tell_of_fit(result: Syllabified) -> None:
-    chosen, size = int(result.is_open.sum()), len(result.lexicon)
+    chosen, size = int(result.breaks.is_open.sum()), len(result.lexicon)
     if not chosen:
         return
     said = (
@@ -210,6 +206,12 @@ def _tell_of_fit(result: Syllabified) -> None:
     if size < ENOUGH_WORDS:
         said += ". So short a list may not show every way that words begin and end"
     notify(said)
+    if len(joins := result.breaks.joins):
+        notify(
+            f"of {len(joins):,} unmarked pairs of adjacent vowels, it took {joins.sum():,} for one "
+            "nucleus and the rest for two; to be sure of diphthongs, mark them, as in "
+            '`read="ai=ai̯"`'
+        )
 
 
 def _long_vowels(inventory: Inventory) -> list[str]:

@@ -51,8 +51,8 @@ def inventory(words: Syllabified, count: str) -> Columns:
     kept = found.has_nucleus | (count not in _NEED_A_NUCLEUS)
     if not kept.all():
         notify(
-            f"{(~kept).sum():,} marked syllables have no nucleus, and are counted only among "
-            f"shapes and syllables: {words.lexicon.places(np.unique(found.owners[~kept]))}"
+            f"{(~kept).sum():,} of the marked syllables have no nucleus, and so are not "
+            f"counted among the {count}: {words.lexicon.places(np.unique(found.owners[~kept]))}"
         )
     cells = (kinds.codes * len(POSITIONS) + found.position.codes)[kept]
     owners, shape = found.owners[kept], (len(kinds.names), len(POSITIONS))

@@ -80,7 +80,7 @@ def _rows(words: Syllabified) -> DataFrame:
         if name not in ("stress", "tone") or any(cells):
             columns[name] = cells
     columns |= {"morae": numbers(found.morae), "shape": texts(found.shape)}
-    columns["probability"] = words.probabilities[owners]
+    columns["probability"] = words.breaks.probabilities[owners]
     return results(_with_own_columns(words.lexicon), columns, words.problems, owners=owners)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from fsa.arrays import Array
+from fsa.arrays import Array, owners_of
 from fsa.errors import InputError, added_up, notices, notify
 from fsa.files import PathLike
 from fsa.formats.inventories import trainable
@@ -42,28 +42,53 @@ def syllable_measures(
         return {}
     _tell(known, asked, words, model is None)
 
+    # The test words are measured after the lexicon's own, so that one can take another's values.
     kinds, wanted = known.syllables.syllable, asked.syllables.syllable
-    codes = {name: code for code, name in enumerate(kinds.names)}
-    # One more code stands for the syllables that the lexicon lacks.
-    looked_up = np.array([codes.get(name, len(codes)) for name in wanted.names], int)[wanted.codes]
-    owners, sizes = asked.syllables.owners, asked.syllables.sizes
-    begins, is_first = known.syllables.numbers == 1, asked.syllables.numbers == 1
+    numbers = {name: code for code, name in enumerate(kinds.names)}
+    unattested = len(numbers)
+    recoded = np.array([numbers.get(name, unattested) for name in wanted.names], np.intp)
+    codes = np.append(kinds.codes, recoded[wanted.codes])  # (syllables,), as are the next two
+    is_first = np.append(known.syllables.numbers, asked.syllables.numbers) == 1
+    sizes = np.append(known.syllables.sizes, asked.syllables.sizes)
+    owners = owners_of(sizes)
 
-    def by_word(values: Array, chosen: Array | slice = slice(None)) -> Array:
-        sums = np.bincount(owners[chosen], values[looked_up[chosen]], len(sizes))
-        return sums if sizes.all() else np.where(sizes > 0, sums, np.nan)
-
-    weightings = {"": np.ones(len(known.lexicon)), "_token": known.frequencies()}
-    columns: Columns = {"syllable_count": sizes if sizes.all() else np.where(sizes, sizes, np.nan)}
-    for suffix, weights in weightings.items():
+    columns: Columns = {"syllable_count": sizes}
+    for suffix, weights in ("", np.ones(len(known.lexicon))), ("_token", known.frequencies()):
         if weights is not None:
-            weights = weights[known.syllables.owners]
-            anywhere = np.bincount(kinds.codes, weights, len(codes) + 1)
-            initially = np.bincount(kinds.codes[begins], weights[begins], len(codes) + 1)
-            mean = by_word(np.log1p(anywhere)) / np.maximum(sizes, 1)
+            weights = np.append(weights, np.zeros(len(asked.lexicon)))[owners]
+            logs = np.log1p(np.bincount(codes, weights))[codes]
+            firsts = np.bincount(codes, weights * is_first)[codes] * is_first
+            mean = np.bincount(owners, logs, len(sizes)) / np.maximum(sizes, 1)
             columns[f"mean_log_syllable_frequency{suffix}"] = mean
-            columns[f"first_syllable_frequency{suffix}"] = by_word(initially, is_first)
-    return columns
+            columns[f"first_syllable_frequency{suffix}"] = np.bincount(owners, firsts, len(sizes))
+    rows = _own_or_listed(known, asked)
+    columns["first_syllable_frequency"] = columns["first_syllable_frequency"].astype(np.int64)
+    if sizes[rows].all():
+        return {name: values[rows] for name, values in columns.items()}
+    return {name: np.where(sizes, values, np.nan)[rows] for name, values in columns.items()}
+
+
+def _own_or_listed(known: Syllabified, asked: Syllabified) -> Array:
+    """Each test word's row among the words of both lists: its own, or that of the same word.
+
+    A word with no marks is divided as the lexicon divides it, if that is in just one way. Its
+    stress and tone must be the same, unless it shows none.
+    """
+    rows = len(known.lexicon) + np.arange(len(asked.lexicon))
+    is_open = asked.breaks.is_open & (asked.syllables.sizes > 0)
+    waiting = [i for i in np.flatnonzero(is_open).tolist() if "." not in asked.lexicon.words[i]]
+    full, bare = asked.syllables.divisions(True), asked.syllables.divisions(False)
+    for prosody in True, False:
+        some = {i: full[i].replace(" . ", " ") for i in waiting if prosody == (full[i] != bare[i])}
+        ways: dict[str, dict[str, int]] = {sounds: {} for sounds in some.values()}
+        for row, division in enumerate(known.syllables.divisions(prosody) if some else ()):
+            found = ways.get(division.replace(" . ", " "))
+            if found is not None and row not in known.problems:
+                found[division] = row
+        for index, sounds in some.items():
+            if len(ways[sounds]) == 1:
+                (rows[index],) = ways[sounds].values()
+    return rows
 
 
 def _check_sounds(words: Aligned) -> None:
@@ -75,7 +100,11 @@ def _check_sounds(words: Aligned) -> None:
 
 
 def _tell(known: Syllabified, asked: Syllabified, words: Aligned, is_default: bool) -> None:
-    if is_default and known.is_fitted and (known.is_open.any() or asked.is_open.any()):
+    if (
+        is_default
+        and known.is_fitted
+        and (known.breaks.is_open.any() or asked.breaks.is_open.any())
+    ):
         notify("for syllable frequency, unmarked words are divided by a fit to the lexicon")
     if left_out := sorted(known.problems):
         notify(

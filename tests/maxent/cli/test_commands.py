@@ -150,7 +150,7 @@ def test_evaluate_and_measures(run, write):
     rows = run("evaluate", path, "-m", "english", "-m", "edges", "--plot", "p.svg").rows
     assert dict(zip(rows[0], rows[1], strict=True))["spearman"] == "1"
     assert "[" in run("evaluate", path, terminal=True).out
-    assert run("measures", "words.txt", "words.txt").rows[0][-1] == "neighbourhood_density"
+    assert run("measures", "words.txt", "words.txt").rows[0][10] == "neighbourhood_density"
 
 
 def test_replicate(run):

@@ -166,6 +166,7 @@ CASES = {
     "score": {"words": "p a p\nb a", "violations": "on", "max_length": "4"} | GRAMMAR,
     "explain": {"words": "blɪk"},
     "divide": {"words": b"id,word\n1,lemon\n2,holy", "keep_columns": "on", "best": "2"},
+    "syllables": {"lexicon": "pa.ta\npan", "count": "shapes"},
     "sample": {"count": "3", "seed": "1", "length": "2:4", "exclude": b"K AE1 T"},
     "match": {"words": "m a p a", "lexicon": LEXICON.encode(), "seed": "1", "keep": "0.3"},
     "derive": {"words": "b a b", "grammar": "*[+voice] #\t3\nMax\t5\nDep\t5\nIdent\t1"}

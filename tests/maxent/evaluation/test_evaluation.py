@@ -60,7 +60,7 @@ def test_measures_equal_the_uci_calculator():
     )
     expected = pd.read_csv(public("uci/expected.csv"))
     pd.testing.assert_frame_equal(
-        found.iloc[:, :-1], expected, rtol=0, atol=1e-10, check_dtype=False
+        found.iloc[:, : expected.shape[1]], expected, rtol=0, atol=1e-10, check_dtype=False
     )
 
 
