@@ -45,11 +45,14 @@ _COUNTED = "onsets codas nuclei shapes syllables rimes weights stresses tones"
 )
 def syllables(args: Arguments) -> Outcome:
     """Give each syllable's onset, nucleus, coda, stress, weight and shape, or count them."""
+    from maxent.division.files import read_marked
+
     model = None if args.model is None else named_model(args.model, scores=False)
     features = given_features(args)
     table = features if model is None else model.inventory
-    words = fsa.read_lexicon(args.lexicon, table, args.column, args.keep_columns, where=args.where)
-    words = as_told(args, words)
+    words = as_told(
+        args, read_marked(args.lexicon, table, args.column, args.keep_columns, args.where)
+    )
     if args.variants:
         words = words.with_variants(table.segments if table else ())
     args.monitor.step(f"Dividing {len(words):,} words…")

@@ -54,6 +54,8 @@ JUDGMENTS = Schema(
     ("divisions",),
     "write a division and its count on each row",
 )
+_MARKED_WORDS = replace(WORD_LIST.roles[0], headings=("division", "transcription"))
+MARKED_LIST = replace(WORD_LIST, roles=(_MARKED_WORDS, *WORD_LIST.roles[1:]))
 SURVEY = Schema((SPELLINGS,), ("spellings",), "write a word on each row", "counts")
 
 
@@ -111,16 +113,38 @@ def read_divisions(
     sheet, said = lexicon_sheet(path, () if inventory is None else inventory.variants, column)
     if column is None and _is_survey(sheet):
         return _judgments(sheet, lexicon)
-    words = replace(WORD_LIST.roles[0], headings=("division", "transcription"))
-    schema = replace(WORD_LIST, roles=(words, *WORD_LIST.roles[1:]))
-    table, mark = DataTable(sheet, schema, {"words": column}), "."
-    if column is None and "division" in table.key.kinds:
-        if any(c.type == "number" or "speaker" in c.kinds for c in table.columns):
-            return _judgments(sheet, lexicon)
-    elif column is None and (copy := _marked_copy(table)):
-        table, mark = DataTable(sheet, schema, {"words": str(copy[0].place + 1)}), copy[1]
-        said = f"{copy[0]} repeats the words with syllable marks"
-    parts = list(stream_words(table, column is None, where=where, said=said))
+    table = DataTable(sheet, MARKED_LIST, {"words": column})
+    has_responses = any(c.type == "number" or "speaker" in c.kinds for c in table.columns)
+    if column is None and "division" in table.key.kinds and has_responses:
+        return _judgments(sheet, lexicon)
+    return _marked_words(table, said, column is None, False, where)
+
+
+def read_marked(
+    path: PathLike,
+    inventory: Inventory | None = None,
+    column: str | None = None,
+    keep_columns: bool = False,
+    where: str | None = None,
+) -> Lexicon:
+    """`read_lexicon`, but from the column with syllable marks, as `read_divisions` finds it."""
+    if path == "cmudict":
+        return read_lexicon(path, inventory, column, keep_columns, where=where)
+    sheet, said = lexicon_sheet(path, () if inventory is None else inventory.variants, column)
+    table = DataTable(sheet, MARKED_LIST, {"words": column})
+    return _marked_words(table, said, column is None, keep_columns, where)
+
+
+def _marked_words(
+    table: DataTable, said: str, is_inferred: bool, keep_columns: bool, where: str | None
+) -> Lexicon:
+    mark = "."
+    if is_inferred and "division" not in table.key.kinds and (copy := _marked_copy(table)):
+        table = DataTable(table.sheet, MARKED_LIST, {"words": str(copy[0].place + 1)})
+        mark, said = copy[1], f"{copy[0]} repeats the words with syllable marks"
+    parts = list(stream_words(table, is_inferred, keep_columns, where, said))
+    if not parts:
+        raise table.sheet.error("there are no words; put one word on each line")
     return Lexicon.joined(parts).read_as(read=[f"{mark}=."] * (mark != "."))
 
 

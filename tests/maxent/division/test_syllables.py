@@ -267,6 +267,14 @@ def test_the_command(run, write):
     assert "<svg" in write("", "b").with_name("a.svg").read_text()
 
 
+@pytest.mark.parametrize(("heading", "mark"), [("division", "."), ("syllabified", "-")])
+def test_the_column_with_the_marks_is_read(run, write, heading, mark):
+    lines = [f"w{c},{c}ɑstə,{c}ɑst{mark}ə,4" for c in "ptk"]
+    write("\n".join([f"word,ipa,{heading},frequency", *lines]), "list.csv")
+    rows = run("syllables", "list.csv", "--count", "codas").rows
+    assert [(row[0], row[1], row[7]) for row in rows[1:]] == [("", "3", "12"), ("s t", "3", "12")]
+
+
 def test_syllable_frequency_by_hand():
     train = fsa.Lexicon(["pa.ta", "ta.ˈpa.pa", "pa", "kan.a"], np.array([2.0, 3, 10, 7]))
     table = maxent.measures(train, ["pa.ta", "ta.ki", "kana", "ka.na", "pt"])
