@@ -47,7 +47,7 @@ def test_measures_of_a_word_however_it_is_written(run, write):
     assert header[:4] == ["word", "id", "second", "word_len"] and header[-1] == "transcription"
     assert {tuple(row[3:-1]) for row in rows} == {tuple(rows[0][3:-1])}
     assert [row[-1] for row in rows] == ["", *["K AE1 T"] * 3]
-    assert (rows[0][3], rows[0][-2]) == ("3", "3")
+    assert (rows[0][3], rows[0][header.index("neighbourhood_density")]) == ("3", "3")
 
 
 def test_measures_choose_the_likeliest_tone_and_name_what_is_not_segments():
