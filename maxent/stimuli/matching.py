@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fsa import limits
-from fsa.arrays import Array, places_in_runs
 from fsa.errors import InputError, listing, notify, quote
 from fsa.files import PathLike
-from fsa.models.grammar import Grammar
 from fsa.models.model import Model
-from fsa.notation.constraints import Constraint
 from fsa.tables import Columns
 from fsa.words.batch import Batch
+from fsa.words.lexicon import Lexicon, as_lexicon
 from fsa.words.rows import prepared, results
-from maxent.evaluation.neighbours import neighbourhood_density
 from maxent.evaluation.old20 import old20
 from maxent.phonotactics.training import Words
-from maxent.stimuli.pairs import other_differences
+from maxent.stimuli.choice import Choice, Neighbours, choose
+from maxent.stimuli.pairs import Pairing
 from maxent.stimuli.search import MatchSearch, Pool
 from maxent.stimuli.setting import Setting
 from maxent.stimuli.shapes import Shape, read_keep
@@ -28,7 +27,6 @@ from maxent.stimuli.shapes import Shape, read_keep
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Neighbours = tuple[float, float] | Literal["same"] | None
 # Candidates for each match that is wanted: more where the neighbours will rule most of them out.
 _CHOICE, _WIDE_CHOICE = 3, 40
 _TEMPLATES_AT_ONCE = 2_000
@@ -47,11 +45,14 @@ def match(
     require: str | Iterable[str] | None = None,
     forbid: str | Iterable[str] | None = None,
     contrast: str | None = None,
+    differ: str | None = None,
+    exclude: Words | Iterable[Words] = (),
 ) -> DataFrame:
     """Make nonce words that are like some templates.
 
-    A match has its template's stress, tones, and sizes of onsets and codas, and is not in the
-    lexicon. Of the candidates drawn, those nearest in penalty and in neighbours come first.
+    A match has its template's stress, tones, and sizes of onsets and codas. It is not in the
+    lexicon, nor a near homophone or a regular inflection of a word that is. Of the candidates
+    drawn, those nearest in penalty and in neighbours come first. No word is given twice.
 
     Args:
         words: The templates. They may be spellings, for English or if `lexicon` has both.
@@ -66,12 +67,16 @@ def match(
         neighbours: The fewest and the most neighbours, or `same` for the template's number.
         require: A pattern that every match must have, or several.
         forbid: A pattern that none may have, or several.
-        contrast: A constraint. Each match obeys it, and gets a `partner` that is one segment
-            away and violates it once.
+        contrast: A constraint. Each match obeys it, and gets a `partner` that violates it once, by
+            the change of one segment in the fewest features.
+        differ: A feature. Each match gets a `partner` that differs in it, in one segment.
+        exclude: More words to treat as real, in transcription or in spelling; or several lists.
 
     Returns:
         `template` and `word`, with the `penalty`, `neighbours` and `old20` of each. A template
-        that has no match, or cannot be read, keeps one row, with no word.
+        that has no match, or cannot be read, keeps one row, with no word. Pairs also have
+        `partner`, `partner_penalty`, and the `position`, `segment`, `partner_segment` and
+        `features` in which they differ.
 
     Example:
         >>> words = ["pata", "taka", "kapa", "tapa", "paka"]
@@ -83,33 +88,36 @@ def match(
     if isinstance(neighbours, tuple) and neighbours[0] > neighbours[1]:
         raise InputError("no number is in the range of `neighbours`; put the smaller first")
     keep = read_keep(keep)
-    setting = Setting.of(model, lexicon)
+    setting = Setting.of(model, lexicon).excluding(_lists(exclude))
     given = prepared(words, setting.model.reader)
     if not len(given):
         raise InputError("there are no templates; give at least one word")
     limits.check(count, limits.MATCHES, "matches for one template", "ask for fewer")
-    templates, problems = setting.attempt(given)
+    templates, targets, problems = setting.attempt(given)
     read = np.delete(np.arange(len(given)), list(problems))  # (templates,): their places in `given`
-    constraint = None if contrast is None else Constraint.of(contrast)
+    # Templates compete for words, so they go in an order of their own and not in the user's.
+    typed = [(given.typed or ())[i] for i in read.tolist()]
+    keys = list(zip(templates.strings(), typed, strict=True))
+    order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
+    templates, targets, read = templates.take(order), targets[order], read[order]
     required, forbidden = ([p] if isinstance(p, str) else list(p or ()) for p in (require, forbid))
-    search = MatchSearch(setting, within, keep, required, forbidden, constraint)
+    pairing = Pairing.of(setting, contrast, differ)
+    search = MatchSearch(setting, within, keep, required, forbidden, pairing)
 
-    roles, targets = setting.roles(templates), setting.penalties(templates)
+    roles = setting.roles(templates)
     seed, pools = int(np.random.default_rng(seed).integers(1 << 62)), []
     for start, end, target in zip(templates.starts, templates.ends, targets, strict=True):
         shape = Shape(templates.labels[start:end], roles[start:end])
         pools.append(Pool(shape, target, np.random.default_rng([seed, *shape.segments])))
-    wanted = count * (_CHOICE if neighbours is None else _WIDE_CHOICE)
-    at_once = max(1, _TEMPLATES_AT_ONCE * 40 // wanted)
-    for first in range(0, len(pools), at_once):
-        search.fill(pools[first : first + at_once], wanted)
-    owners, found, own = _nearest(search, templates, pools, count, neighbours)
+    choice = _found(search, templates, pools, count, neighbours)
+    found, own = _columns(search, templates, choice)
+    own["penalty"] = targets
 
-    owners = read[owners]
+    owners = read[choice.owners]
     counts = np.bincount(owners, minlength=len(given))
     if short := [
         f"{quote((given.typed or ())[i])} has {counts[i]}"
-        for i in read.tolist()
+        for i in sorted(read.tolist())
         if counts[i] < count
     ]:
         notify(
@@ -127,53 +135,53 @@ def match(
         else:
             table[name] = np.append(column, np.nan)[rows] if len(empty) else column[rows]
         if name in own:
-            values = np.full(len(given), np.nan) if problems else own[name]
+            values = np.full(len(given), np.nan) if problems else np.empty_like(own[name])
             values[read] = own[name]
             table[f"template_{name}"] = values[owners]
     return results(given, table, problems, owners=owners, name="template")
 
 
-def _nearest(
+def _lists(exclude: Words | Iterable[Words]) -> list[Lexicon]:
+    """The lists of words to exclude, whether one was given or several."""
+    is_one = isinstance(exclude, Lexicon | os.PathLike) or hasattr(exclude, "iloc")
+    items: list[Any] = [exclude] if is_one else list(exclude)
+    if isinstance(exclude, str) or not all(isinstance(item, Iterable) for item in items):
+        raise InputError("`exclude` takes lists of words; read a file with fsa.read_lexicon(path)")
+    words = [item for item in items if isinstance(item, str)]
+    lists = [item for item in items if not isinstance(item, str)]
+    return [lexicon for lexicon in map(as_lexicon, [*lists, words]) if len(lexicon)]
+
+
+def _found(
     search: MatchSearch, templates: Batch, pools: list[Pool], count: int, neighbours: Neighbours
-) -> tuple[Array, Columns, Columns]:
-    """Each pool's best candidates: their templates' indices, their columns, and the templates'."""
-    setting = search.setting
-    owners = np.repeat(np.arange(len(pools)), [len(pool.found) for pool in pools])  # (candidates,)
-    words = Batch.of_strings(word for pool in pools for word in pool.found)
-    penalties = np.array([penalty for pool in pools for penalty in pool.found.values()])
-    targets = np.array([pool.target for pool in pools])
-    both = Batch(np.append(templates.labels, words.labels))
-    own, densities = np.split(neighbourhood_density(setting.lexicon, both), [len(templates)])
+) -> Choice:
+    """Draw and choose, and draw on for any template that is left with too few."""
+    wanted = count * (_CHOICE if neighbours is None else _WIDE_CHOICE)
+    at_once, short = max(1, _TEMPLATES_AT_ONCE * 40 // wanted), pools
+    while True:
+        for first in range(0, len(short), at_once):
+            search.fill(short[first : first + at_once], wanted, exhaust=short is not pools)
+        choice = choose(search, templates, pools, count, neighbours)
+        counts = np.bincount(choice.owners, minlength=len(pools))
+        short = [p for p, n in zip(pools, counts, strict=True) if n < count and not p.is_spent]
+        if not short or neighbours is not None:  # a wide choice has had its share of draws
+            return choice
 
-    # A quarter more neighbours counts as much as the whole width of the band of penalties.
-    distances = abs(penalties - targets[owners]) / (search.within or 1)
-    distances += abs(densities - own[owners]) / (1 + own[owners] / 4)
-    low, high = (own[owners],) * 2 if neighbours == "same" else neighbours or (0, np.inf)
-    keys = [distances]
-    if search.contrast is not None:
-        partners = Batch.of_strings(pool.partners[word] for pool in pools for word in pool.found)
-        if isinstance(setting.model, Grammar):
-            keys.append(other_differences(setting.model, words, partners, search.contrast))
-    order = np.lexsort([*keys, owners])  # by template, and within each the best first
-    order = order[((low <= densities) & (densities <= high))[order]]
-    chosen = order[places_in_runs(owners[order]) < count]
 
-    words = words.take(chosen)
+def _columns(search: MatchSearch, templates: Batch, choice: Choice) -> tuple[Columns, Columns]:
+    """The columns of the matches, and those of the templates."""
+    setting, words, partners = search.setting, choice.words, choice.partners
     distant = old20(setting.lexicon, Batch(np.append(templates.labels, words.labels)))
     found: Columns = {
         "word": setting.spell(words),
-        "penalty": penalties[chosen],
-        "neighbours": densities[chosen],
+        "penalty": choice.penalties,
+        "neighbours": choice.neighbours,
         "old20": distant[len(templates) :],
     }
-    if search.contrast is not None:
-        partners = partners.take(chosen)
+    if search.pairing is not None:
         found["partner"] = setting.spell(partners)
         found["partner_penalty"] = setting.penalties(partners)
-        if isinstance(setting.model, Grammar):
-            found["other_differences"] = keys[1][chosen]
-    return (
-        owners[chosen],
-        found,
-        {"penalty": targets, "neighbours": own, "old20": distant[: len(templates)]},
-    )
+        if (others := search.pairing.other_differences(words, partners)) is not None:
+            found["other_differences"] = others
+        found |= search.pairing.described(words, partners)
+    return found, {"neighbours": choice.template_neighbours, "old20": distant[: len(templates)]}

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -17,10 +19,9 @@ from fsa.models.model import Model
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import SYLLABIC_FEATURES
 from fsa.segments.phonetics import is_ipa, is_nucleus
-from fsa.segments.segment import Segment
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
-from fsa.words.reader import WordReader
+from fsa.words.reader import Reading, WordReader
 from fsa.words.rows import prepared, retold
 from maxent.english.dictionary import cmudict, is_arpabet
 from maxent.english.models import load_model
@@ -28,6 +29,7 @@ from maxent.english.spellings import transcribed
 from maxent.phonotactics.ngram import fit_ngram
 from maxent.phonotactics.training import Words
 from maxent.stimuli.letters import with_vowels, written_kind
+from maxent.stimuli.vocabulary import Vocabulary
 from maxent.wordlikeness.recipe import words_to_an_onset
 
 ONSET, NUCLEUS, CODA = 0, 1, 2
@@ -42,12 +44,19 @@ class Setting:
         lexicon: The real words, as the model's segments.
         transcriptions: Under each spelling that the lexicon gives, its first transcription.
         spelled: Whether the words are spellings.
+        spellings: That of each word of the lexicon, if it gives them.
+        excluded: Further words to avoid, as the model's tokens. They are no neighbours.
+        excluded_spellings: In small letters, whatever in the excluded lists may be a spelling,
+            whether or not its transcription is known.
     """
 
     model: Model
     lexicon: Batch
     transcriptions: dict[str, str] = field(default_factory=dict)
     spelled: bool = False
+    spellings: Sequence[str] = ()
+    excluded: Batch = field(default_factory=lambda: Batch.of([]))
+    excluded_spellings: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, model: Model | PathLike | None, words: Words | None) -> Setting:
@@ -58,7 +67,7 @@ class Setting:
             real = encoding.segments(lexicon)
             encoding = with_vowels(encoding, real, spelled)
             trigram = fit_ngram(replace(lexicon, counted=False), encoding, order=3)
-            return cls(trigram, real, _transcriptions(lexicon), spelled)
+            return cls(trigram, real, _transcriptions(lexicon), spelled, lexicon.spellings or ())
         loaded = model if isinstance(model, Model) else load_model(model or "english")
         if not isinstance(loaded, Model):
             raise InputError("this model only divides words; give one that scores them")
@@ -82,34 +91,71 @@ class Setting:
         real = completed(_readable(reading.batch, reading.problems, loaded), loaded)
         if (encoding := with_vowels(loaded.encoding, real)) is not loaded.encoding:
             loaded = replace(loaded, encoding=encoding)
-        return cls(loaded, real, {} if words is None else _transcriptions(lexicon))
+        spellings = lexicon.spellings or ()
+        if reading.problems:
+            spellings = [text for i, text in enumerate(spellings) if i not in reading.problems]
+        transcriptions = {} if words is None else _transcriptions(lexicon)
+        return cls(loaded, real, transcriptions, spellings=spellings)
+
+    def excluding(self, lists: Iterable[Lexicon]) -> Setting:
+        """The setting with more words to avoid. They are read as templates are."""
+        labels, spellings = [self.excluded.labels], set(self.excluded_spellings)
+        for listed in lists:
+            words = prepared(listed.with_variants(self.model.inventory.segments), self.model.reader)
+            reading = self._looked_up(words)
+            if reading.problems:
+                cause = min(reading.problems.items())[1].partition(";")[0]
+                notify(
+                    f"{words.source or '`exclude`'}: no transcription is known for "
+                    f"{words.places(sorted(reading.problems))} ({cause}); give one to exclude "
+                    "that sound"
+                )
+            labels.append(_readable(reading.batch, reading.problems, self.model).labels)
+            typed = () if words.is_ipa else words.typed or ()
+            bare = (w for w in typed if isinstance(w, str) and " " not in w and w[:1] not in "/[")
+            spellings.update(map(str.lower, filter(None, words.spellings or bare)))
+        excluded = Batch(np.concatenate(labels))
+        return replace(self, excluded=excluded, excluded_spellings=frozenset(spellings))
 
     def read(self, words: Lexicon) -> Batch:
         """Words as segments, without any that cannot be read."""
         return self.attempt(prepared(words, self.model.reader))[0]
 
-    def attempt(self, templates: Lexicon) -> tuple[Batch, dict[int, str]]:
-        """The readable templates as segments, and under each other one's index what is wrong.
+    def attempt(self, templates: Lexicon) -> tuple[Batch, Array, dict[int, str]]:
+        """The readable templates as segments, their penalties, and what is wrong with the others.
 
-        The stress and tone that they leave open are filled in.
+        The stress and tone that they leave open are filled in. Syllable marks count in the
+        penalties, as they do in `score`.
         """
-        typed = templates.typed or templates.words
-        found = {word: self.transcriptions.get(str(word).lower()) for word in typed}
+        typed = map(str, templates.typed or templates.words)
+        found = {word: self.transcriptions.get(word.lower()) for word in typed}
         if spelled := [f"{word} as {text}" for word, text in found.items() if text]:
             notify(f"templates that the lexicon spells so are read from it: {listing(spelled)}")
-        words = [found[word] or own for word, own in zip(typed, templates, strict=True)]
-        templates = transcribed(replace(templates, words=words), self.model.reader)
-        reading = self.model.reader.attempt(templates.words)
-        problems = {**reading.problems, **templates.problems}
+        reading = self._looked_up(templates)
+        problems, mark = reading.problems, self.model.reader.tokens.mark
         if len(problems) == len(templates):
             raise templates.error(0, problems[0])
-        return completed(
-            _readable(reading.batch, problems, self.model), self.model, self.lexicon
-        ), problems
+        tokens = reading.batch.take(np.delete(np.arange(len(templates)), list(problems)))
+        words = completed(tokens.without(mark), self.model, self.lexicon)
+        marked = tokens.labels.copy()
+        marked[marked != mark] = words.labels
+        return words, self.penalties(Batch(marked)), problems
+
+    def _looked_up(self, words: Lexicon) -> Reading:
+        """Words as tokens, with a known spelling's transcription in its place."""
+        found = (self.transcriptions.get(str(word).lower()) for word in words.typed or words.words)
+        texts = [text or own for text, own in zip(found, words, strict=True)]
+        words = transcribed(replace(words, words=texts), self.model.reader)
+        reading = self.model.encoding.attempt(words.words)
+        return replace(reading, problems={**reading.problems, **words.problems})
 
     def penalties(self, words: Batch) -> Array:
         """The penalty of words given as segments."""
         return self.model.penalties(self.model.encoding.annotate(words))
+
+    def symbols(self, words: Batch) -> Batch:
+        """The likeliest reading of words given as segments, which is what patterns apply to."""
+        return self.model.likeliest(self.model.encoding.annotate(words))
 
     def spell(self, words: Batch) -> list[str]:
         """Words as text, with spaces between their segments only if the lexicon has them."""
@@ -117,8 +163,11 @@ class Setting:
         return spaced if self.model.reader.spaced else [word.replace(" ", "") for word in spaced]
 
     def are_real(self, words: Batch) -> Array:
-        """Whether each word is in the lexicon, with any stress."""
-        return np.array([text in self._real for text in self._plain(words)], bool)
+        """Whether each is a listed or excluded word, or a near homophone or inflection of one."""
+        found = self.vocabulary.has(words)
+        if toneless := self._toneless:
+            found |= np.array([text in toneless for text in self._bases(words)], bool)
+        return found
 
     def roles(self, words: Batch) -> Array:
         """`ONSET`, `NUCLEUS` or `CODA` at each position of the words, by maximal onset."""
@@ -148,18 +197,27 @@ class Setting:
         return plain.with_maximal_onset(self.lexicon, words_to_an_onset(len(self.lexicon)))
 
     @cached_property
-    def _real(self) -> set[str]:
-        return set(self._plain(self.lexicon))
+    def vocabulary(self) -> Vocabulary:
+        """The real and the excluded words, and what the lexicon shows of their other forms."""
+        others = Batch(self._first_readings[self.excluded.labels])
+        return Vocabulary.of(self.model.inventory, self.lexicon, self.spellings, others)
 
     @cached_property
-    def _stressless(self) -> Array:
-        """For each label, the first that differs from it only in stress."""
-        firsts: dict[Segment, int] = {}
-        parsed = enumerate(self.model.inventory.parsed, 1)
-        return np.array([0, *(firsts.setdefault(s.plain(tone=False), i) for i, s in parsed)])
+    def _toneless(self) -> set[str]:
+        """The excluded words that leave a tone open, and so stand for every tone."""
+        parsed, choices = self.model.inventory.parsed, self.model.reader.tokens.choices
+        is_open = np.array([len({parsed[i - 1].tone for i in labels}) > 1 for labels in choices])
+        rows = np.flatnonzero(self.excluded.any(is_open[self.excluded.labels]))
+        return set(self._bases(self.excluded.take(rows)))
 
-    def _plain(self, words: Batch) -> list[str]:
-        return Batch(self._stressless[words.labels]).strings()
+    @cached_property
+    def _first_readings(self) -> Array:
+        """For each token, one label that it may be read as."""
+        return np.array([(*labels, 0)[0] for labels in self.model.reader.tokens.choices])
+
+    def _bases(self, tokens: Batch) -> list[str]:
+        bases = np.array(self.model.inventory.base_labels)
+        return Batch(bases[self._first_readings[tokens.labels]]).strings()
 
 
 def _readable(tokens: Batch, problems: dict[int, str], model: Model) -> Batch:
@@ -172,7 +230,11 @@ def _is_of_onsets(model: Model) -> bool:
     """Whether the model has no vowel among its segments, or hardly ever draws one."""
     inventory = model.inventory
     if syllabic := inventory.find_feature(*SYLLABIC_FEATURES):
-        vowels = set(inventory.members(inventory.feature(syllabic) > 0))
+        is_vowel = inventory.feature(syllabic) > 0
+        # Drawing needs the whole machine, which for wordlikeness takes seconds to build.
+        if is_vowel.any() and _prefers_syllables(model, is_vowel):
+            return False
+        vowels = set(inventory.members(is_vowel))
         return sum(not vowels.isdisjoint(word.split()) for word in model.sample(100, 0)) < 10
     names = set(inventory.segments)
     if alphabet := alphabet_of(names):
@@ -181,6 +243,16 @@ def _is_of_onsets(model: Model) -> bool:
     return all(
         is_ipa(segment.base) and not is_nucleus(segment.base) for segment in inventory.parsed
     )
+
+
+def _prefers_syllables(model: Model, is_vowel: Array) -> bool:
+    """Whether some consonant with a vowel after it is a better word than any consonant alone."""
+    consonants, vowels = np.flatnonzero(~is_vowel)[1:].tolist(), np.flatnonzero(is_vowel).tolist()
+    alone, syllables = (
+        model.penalties(model.encoding.annotate(Batch.of(words))).min(initial=np.inf)
+        for words in (product(consonants), product(consonants, vowels))
+    )
+    return bool(syllables < alone)
 
 
 def _transcriptions(lexicon: Lexicon) -> dict[str, str]:

@@ -245,7 +245,7 @@ def test_a_model_of_onsets_is_named_as_such(onsets):
         match(onsets[:1], model=maxent.fit_ngram(onsets * 99), lexicon=onsets)
 
 
-def test_a_templates_matches_do_not_depend_on_the_other_templates():
+def test_a_templates_matches_do_not_depend_on_templates_of_other_shapes():
     alone, among = match(["kastu"]), match(["pranti", "kastu", "mapi"])
     assert alone.word.tolist() == among.word[among.template == "kastu"].tolist()
 
