@@ -67,9 +67,18 @@ class Affixes:
         density = np.bincount(kinds, densities[is_common], width) / sizes  # (numbers,)
 
         # A row is an ending after a segment, and a column is another ending of the same stem.
-        cells, rows = ranked(lasts[stems] * width + kinds)
-        contexts, own = np.divmod(cells, width)  # (rows,)
-        by_ending = (own == np.arange(width)[:, None]).astype(float)  # (numbers, rows)
+        cells, rows = ranked(kinds * size + lasts[stems])
+        own, contexts = np.divmod(cells, size)  # (rows,)
+
+        def by_ending(values: Array) -> Array:
+            """The sums of (rows, columns) values over each ending's rows, which are adjacent."""
+            sums, firsts = (
+                np.zeros((width, values.shape[1])),
+                np.flatnonzero(np.diff(own, prepend=-1)),
+            )
+            sums[own[firsts]] = np.add.reduceat(values, firsts)
+            return sums
+
         one, other = _sharing(stems)
         both = np.bincount(rows[one] * width + kinds[other], minlength=len(own) * width)
         both = both.reshape(-1, width)  # (rows, numbers)
@@ -79,13 +88,13 @@ class Affixes:
         # An ending's usual share weighs its contexts about equally, lest one speak for them all.
         counts = np.bincount(rows)[:, None]  # (rows, 1)
         weights = 1 / (counts + _SMOOTHING)
-        overall = by_ending @ (both * weights) / np.maximum(by_ending @ (counts * weights), 1e-9)
+        overall = by_ending(both * weights) / np.maximum(by_ending(counts * weights), 1e-9)
         shares = (both + _SMOOTHING * overall[own]) * weights
         # Most endings are no affixes, so the median is what chance gives.
         needed = np.maximum(_SHARE, _TIMES_CHANCE * np.sort(overall, axis=0)[(width - 1) // 2])
         needed = np.maximum(needed, _TIMES_DENSITY * density[:, None])  # (numbers, numbers)
         linked = (shares >= needed[own]) & (own > 0)[:, None]
-        is_pair = by_ending @ (both * linked) >= least  # (numbers, numbers)
+        is_pair = by_ending(both * linked) >= least  # (numbers, numbers)
 
         productive = np.zeros((size, width + 1), bool)  # the last column is for the number -1
         productive[:, :-1] = (is_pair & (overall >= needed)).any(axis=1)

@@ -6,15 +6,15 @@ transcriptions of one spelling, the difference does not tell words apart.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from fsa.arrays import Array, places_in_runs
+from fsa.arrays import Array, leaders, offsets
 from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
 
@@ -51,25 +51,29 @@ def interchangeable(
         inventory: The words' segments.
     """
     width = int(after.max()) + 1
-    labels = words.labels.astype(np.uint16)
+    labels = words.labels
+
+    places = occurrences(labels)
 
     @cache
-    def frames(sounds: Sounds) -> tuple[Array, Array]:
-        """The sorted numbers of the words with a gap for these sounds, and where each gap is."""
-        found = occurrences(labels, sounds)
-        numbers = before[found] * width + after[found + len(sounds)]
-        order = np.argsort(numbers)
-        return numbers[order], found[order]
+    def frames(sounds: Sounds) -> Array:
+        """For each of the sounds' places, a number for the word with a gap there."""
+        return before[places(sounds)] * width + after[places(sounds) + len(sounds)]
+
+    @cache
+    def sorted_frames(sounds: Sounds) -> Array:
+        return np.sort(frames(sounds))
 
     def minimal_pairs(one: Sounds, other: Sounds) -> Array:
-        """(pairs, 2) The labels on either side of the sounds, in each pair that they tell apart."""
-        rare, common = sorted((one, other), key=lambda sounds: len(frames(sounds)[0]))
-        (few, places), many = frames(rare), frames(common)[0]
-        is_shared = many.take(np.searchsorted(many, few), mode="clip") == few
-        # Of homophones, which may differ in stress, the first in the order of labels is counted.
-        sides = labels[places[is_shared, None] + np.array([-1, len(rare)])]
-        order = np.lexsort([*sides.T, few[is_shared]])
-        return sides[order[places_in_runs(few[is_shared][order]) == 0]]
+        """The number of the frame of each pair of words that the sounds tell apart."""
+        few, many = sorted((sorted_frames(one), sorted_frames(other)), key=len)
+        shared = few[many.take(np.searchsorted(many, few), mode="clip") == few]
+        return shared[np.diff(shared, prepend=-1) > 0]
+
+    def around(sounds: Sounds, chosen: Array) -> Array:
+        """(places, 2) The labels on either side of the sounds, in the chosen frames."""
+        found = places(sounds)[np.isin(frames(sounds), chosen)]
+        return labels[found[:, None] + np.array([-1, len(sounds)])]
 
     def counted(sides: Array) -> Array:
         return np.array([np.bincount(side, minlength=len(inventory) + 1) for side in sides.T])
@@ -87,17 +91,23 @@ def interchangeable(
         minimal = minimal_pairs(one, other)
         share, is_merger = len(sides) / max(len(minimal), 1), _are_near(one, other, inventory)
         if share >= (_LOW_SHARE if is_merger else _SHARE):
-            shares = (counted(np.array(sides)) + share) / (counted(minimal) + 1)  # (2, labels)
+            rare = min(one, other, key=lambda sounds: len(places(sounds)))
+            shares = (counted(np.array(sides)) + share) / (counted(around(rare, minimal)) + 1)
             variants.append(Variant(one, other, (shares < _LOW_SHARE) & (not is_merger)))
     return variants
 
 
-def occurrences(labels: Array, sounds: Sounds) -> Array:
-    """The positions at which some sounds begin, among the labels of a batch."""
-    found = np.flatnonzero(labels == sounds[0])
-    for step, label in enumerate(sounds[1:], 1):
-        found = found[labels[found + step] == label]
-    return found
+def occurrences(labels: Array) -> Callable[[Sounds], Array]:
+    """A function from sounds to the positions at which they begin, among a batch's labels."""
+    order = np.argsort(labels.astype(np.uint16), kind="stable")  # which sorts in linear time
+    bounds, following = offsets(np.bincount(labels)), labels.take(order + 1, mode="clip")
+
+    @cache
+    def places(sounds: Sounds) -> Array:
+        run = slice(*bounds.take([sounds[0], sounds[0] + 1], mode="clip"))
+        return order[run] if len(sounds) == 1 else order[run][following[run] == sounds[1]]
+
+    return places
 
 
 def _are_near(one: Sounds, other: Sounds, inventory: Inventory) -> bool:
@@ -111,12 +121,11 @@ def _differences(
     words: Batch, spellings: Sequence[str]
 ) -> dict[tuple[Sounds, Sounds], list[Sounds]]:
     """Under the sounds in which a spelling's transcriptions differ, the labels around them."""
-    spellings = list(map(str.lower, spellings))
-    repeated = {spelling for spelling, count in Counter(spellings).items() if count > 1}
-    rows = [row for row, spelling in enumerate(spellings) if spelling in repeated]
-    variants = defaultdict(set)
-    for row, word in zip(rows, words.take(np.array(rows, int)).words(), strict=True):
-        variants[spellings[row]].add(word)
+    # Hashes find the repeated spellings several times as fast as counting them would.
+    alike = leaders(np.fromiter(map(hash, map(str.lower, spellings)), np.int64, len(spellings)))
+    rows, variants = np.flatnonzero(np.bincount(alike)[alike] > 1), defaultdict(set)
+    for row, word in zip(rows.tolist(), words.take(rows).words(), strict=True):
+        variants[spellings[row].lower()].add(word)
     groups = (sorted(forms) for forms in variants.values() if len(forms) <= _MOST_VARIANTS)
     found: dict[tuple[Sounds, Sounds], list[Sounds]] = defaultdict(list)
     for one, other in {pair for group in groups for pair in combinations(group, 2)}:

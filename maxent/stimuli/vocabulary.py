@@ -124,12 +124,13 @@ class Vocabulary:
         """Each position, with each state that some variant of what precedes it leads to."""
         # A move reads some sounds of a word, and follows the same or others in the trie.
         heard = self.stressed[words.labels]
-        sources = [np.flatnonzero(heard)]
+        sources, places_of = [np.flatnonzero(heard)], occurrences(heard)
         targets, paths = [sources[0] + 1], [np.outer(self.plain[heard[sources[0]]], (1, 0))]
         for one, other, contrasting in self.variants:
             behind, ahead = contrasting[::step]
             for sounds, others in (one, other), (other, one):
-                at = occurrences(heard, sounds[::step])
+                if not len(at := places_of(sounds[::step])):
+                    continue
                 at = at[~(behind[heard[at - 1]] | ahead[heard[at + len(sounds)]])]
                 sources.append(at)
                 targets.append(at + len(sounds))
