@@ -98,18 +98,27 @@ class Vocabulary:
         found = np.zeros(len(words), bool)
         if not len(words):
             return found
-        for step, (side, mirror) in (1, self.sides), (-1, self.sides[::-1]):
-            read = words if step > 0 else Substrings.of(words, -1).batch()
-            places, states = self._walk(side.trie, read, step)
-            is_whole = read.labels[places] == 0
-            endings = mirror.trie.state_sequence(read.with_labels(self.plain[read.labels]), -1)
-            vowels = np.append(0, np.cumsum(self.vowels[read.labels]))  # before each position
-            has_vowel = vowels[places] > vowels[places - read.depths[places]]
-            is_stem = side.is_stem[states] & has_vowel & (read.depths[places] > 1)
-            is_inflected = is_stem & side.affixes.allow(states, endings[places])
-            found[read.owners[places[np.where(is_whole, side.is_word[states], is_inflected)]]] = (
-                True
-            )
+        readings = words, Substrings.of(words, -1).batch()
+        walks = [
+            self._walk(side.trie, read, step)
+            for side, read, step in zip(self.sides, readings, (1, -1), strict=True)
+        ]
+        # (positions,) The place of each cut in the word as it is read the other way.
+        mirrored = words.ends[words.owners] - words.depths
+        for side, read, (places, states), (others, endings) in zip(
+            self.sides, readings, walks, walks[::-1], strict=True
+        ):
+            depths, is_whole = words.depths[places], read.labels[places] == 0
+            found[words.owners[places[is_whole & side.is_word[states]]]] = True
+            vowels = offsets(self.vowels[read.labels])  # before each position
+            has_vowel = vowels[places] > vowels[places - depths]
+            is_stem = side.is_stem[states] & has_vowel & (depths > 1) & ~is_whole
+            # Each stem is tried with each ending that the other walk found at the same cut.
+            cuts, stems = mirrored[places[is_stem]], states[is_stem]
+            sizes = np.bincount(others, minlength=len(mirrored))
+            endings = endings[np.argsort(others)][spans(offsets(sizes)[cuts], sizes[cuts])]
+            is_affixed = side.affixes.allow(np.repeat(stems, sizes[cuts]), endings)
+            found[np.repeat(words.owners[cuts], sizes[cuts])[is_affixed]] = True
         return found
 
     def keys(self, words: Batch) -> list[str]:

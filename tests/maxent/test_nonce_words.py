@@ -48,8 +48,8 @@ def test_english_inflections_and_near_homophones_are_real(english):
 
 def test_german_words_in_another_notation_are_real(german):
     setting = Setting.of(None, german)
-    assert all(real(setting, "f eː l ə r", "v ɛː l ə r", "f a ɪ̯ ə r", "b r oː t"))
-    assert not any(real(setting, "z ɛ k ə r", "d ɪ ʃ"))
+    assert all(real(setting, "f eː l ə r", "v ɛː l ə r", "f a ɪ̯ ə r", "b r oː t", "t oː t ə r"))
+    assert not any(real(setting, "m a ŋ ɪ k", "d ɪ ʃ"))
 
 
 def test_german_pairs_differ_in_voicing(german):
