@@ -37,5 +37,6 @@ from .segments.classes import natural_classes as natural_classes
 from .segments.inventory import Inventory as Inventory
 from .segments.phonetics import ipa_features as ipa_features
 from .segments.phonetics import ipa_values as ipa_values
+from .spelling.speller import Speller as Speller
 from .words.lexicon import Lexicon as Lexicon
 from .words.profile import Profile as Profile

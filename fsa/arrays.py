@@ -148,6 +148,11 @@ def unsorted(values: Array, order: Array) -> Array:
     return result
 
 
+def compact(numbers: Array) -> Array:
+    """Counts or labels in the smallest type that holds them, for a model file."""
+    return numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))))
+
+
 def row_keys(matrix: Array) -> Array:
     """One sortable key per row, equal where the rows are equal: the row's bytes."""
     rows = np.ascontiguousarray(matrix)

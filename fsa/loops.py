@@ -48,7 +48,7 @@ def _compiled(loop: Callable[..., Any]) -> Any:
         native = numba.njit(loop, nogil=True, error_model="numpy")
 
     def run(*arguments: Any) -> Any:
-        if native.signatures:
+        if native.overloads:
             return _call(native, arguments)
         # The compiler can swallow a Ctrl-C or crash on it, and only the main thread is given one.
         with ThreadPoolExecutor(1) as compiler:

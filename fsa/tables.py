@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Columns = dict[str, Any]
 """A table as named columns of equal length, each a list or an array."""
 
-NOTES = ("transcription", "problem")
+NOTES = ("transcription", "listed", "spelled", "found", "problem")
 """The columns that a result ends in only if some row has something to say there."""
 
 _plain: ContextVar[Callable[[str], str] | None] = ContextVar("plain_tables", default=None)

@@ -1,4 +1,4 @@
-"""Keeps numpy's linear algebra to one thread while a model is fitted or summed.
+"""Threads: several for the parts of a large job, and just one for numpy's linear algebra.
 
 The matrices here are too small to gain from more, and idle threads spin, which makes a job on a
 busy computer many times slower.
@@ -6,12 +6,16 @@ busy computer many times slower.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+_MOST_THREADS = 8  # more would only wait for Python's lock
 _lock, _limit = Lock(), ExitStack()
 _running = 0
 
@@ -42,3 +46,13 @@ def one_thread() -> Iterator[None]:
             _running -= 1
             if not _running:
                 _limit.close()
+
+
+def in_threads(function: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
+    """A function's result for each part, on all cores. It should be mostly compiled loops."""
+    if len(parts) < 2:
+        return list(map(function, parts))
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        return list(pool.map(function, parts))

@@ -45,6 +45,12 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "cue family": ("views", "answers"),
     "cues": ("inventory", "counts", "graded", "families", "syllabic"),
     "divider": (*_MODEL, "subwords", "cues", "cue_weights"),
+    "pairs": ("inputs", "outputs", "counts"),
+    "spelling cues": ("classes", "chains", "tries", "sizes", "traits", "weights", "pair_traits"),
+    "sparse ngram": ("contexts", "sizes", "labels", "counts", "discounts"),
+    "spelling transducer": ("pairs", "cues", "memories", "ngram", "temperature"),
+    "dictionary": ("spellings", "symbols", "labels"),
+    "speller": (*_MODEL, "letters", "dictionary", "reading", "writing"),
     "mapping grammar": (*_MODEL, "constraints", "weights", "ranked", "never", "silent", "details"),
 }
 

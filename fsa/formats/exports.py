@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+from fsa.division.divider import Divider
 from fsa.errors import InputError, notify, quote
 from fsa.files import PathLike, explaining, replacing, write_text
 from fsa.formats.features import features_text
@@ -12,22 +14,36 @@ from fsa.formats.stages import stage_lines
 from fsa.formats.ucla import ucla_files
 from fsa.models.grammar import Grammar
 from fsa.models.model import Model
+from fsa.spelling.speller import Speller
 
 Dialect = Literal["text", "ucla-gui", "ucla-cli"]
 GRAMMAR_FILES = ("grammar.txt", "features.txt", "projections.txt", "params.txt")
 
 
-def export_openfst(model: Model, path: PathLike) -> None:
+def export_openfst(
+    model: Model | Divider | Speller, path: PathLike, words: Iterable[str] | None = None
+) -> None:
     """Write `model.to_fst()` as an OpenFst binary with its symbol tables inside.
 
     Args:
-        model: Any model that scores words.
+        model: Any model that scores words, a divider or a speller.
         path: The file to write.
+        words: Those that a divider is to divide, or that a speller is to read exactly.
 
     Example:
         >>> fsa.export_openfst(maxent.fit_ngram(["p a", "t a"]), "bigram.fst")
     """
-    data = model.to_fst().write_to_string()
+    if isinstance(model, Model) and words is not None:
+        raise InputError("this model's acceptor reads any word; leave out `words`")
+    if isinstance(model, Divider) and words is None:
+        raise InputError("a divider's transducer is made for some words; give them with `words`")
+    if isinstance(model, Speller) and words is None:
+        notify(
+            "the transducer has only the speller's n-gram, which is wrong more often; with `words` "
+            "it has just the readings and probabilities of `pronounce`"
+        )
+    export: Any = model.to_fst
+    data = (export() if words is None else export(words)).write_to_string()
     with replacing(path) as stream:
         stream.write(data)
 

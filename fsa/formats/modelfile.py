@@ -11,7 +11,8 @@ import fsa.models.class_bigram
 import fsa.models.grammar
 import fsa.models.ngram
 import fsa.models.pdfa
-import fsa.models.wordlikeness  # noqa: F401
+import fsa.models.wordlikeness
+import fsa.spelling.speller  # noqa: F401
 from fsa.archive import container
 from fsa.files import PathLike
 
@@ -23,7 +24,7 @@ def load(path: PathLike) -> Any:
         path: A file that a model's `save`, or a command's `-o`, wrote.
 
     Returns:
-        A `Model` of the kind that was saved, or a `Divider`.
+        A `Model` of the kind that was saved, a `Divider` or a `Speller`.
 
     Example:
         >>> maxent.fit_ngram(["p a", "t a"]).save("bigram.fsa")

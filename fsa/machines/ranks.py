@@ -1,4 +1,4 @@
-"""The ranks of whole numbers within a set, found with no sorting or searching."""
+"""The ranks of whole numbers within a set, found without searching unless it is very sparse."""
 
 from __future__ import annotations
 
@@ -7,18 +7,22 @@ import numpy as np
 from fsa.arrays import Array, offsets
 
 _LARGEST_TABLE = 600_000  # cells
+_SPARSEST = 1_024  # bits for each member
 
 
 class RankedSet:
     """Distinct numbers below `limit`, in rising order, ranked from `first`. Others have rank 0.
 
     A table of the ranks is nearly all empty, so a large set is a bit vector with a directory of
-    its ranks (Jacobson 1989): one bit for each number, and a running count for each 64.
+    its ranks (Jacobson 1989): one bit for each number, and a running count for each 64. Where
+    even that would be nearly empty, as with a script of thousands of signs, they are searched for.
     """
 
     def __init__(self, members: Array, limit: int, first: int = 1) -> None:
-        self._table = None
-        if limit <= _LARGEST_TABLE:
+        self._table, self._members, self._first = None, None, first
+        if limit > max(_LARGEST_TABLE, _SPARSEST * len(members)):
+            self._members = np.append(members, limit)
+        elif limit <= _LARGEST_TABLE:
             self._table = np.zeros(limit, np.int32)
             self._table[members] = first + np.arange(len(members))
         else:
@@ -30,6 +34,9 @@ class RankedSet:
         """The rank of each number."""
         if self._table is not None:
             return self._table.take(numbers).astype(np.intp)
+        if self._members is not None:
+            places = np.searchsorted(self._members, numbers)
+            return (self._first + places) * (self._members.take(places) == numbers)
         # A rank is a count of the set bits up to the number's own. Shifting drops the later bits
         # and makes that one the sign, which spreads to a mask of ones only for a member.
         blocks = numbers >> 6

@@ -7,8 +7,9 @@ class of consonants in the shape CVC.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,36 @@ Readings = Sequence[Sequence[int]]
 """The labels that each code may be read as."""
 _MOST_COPIED = 5_000_000  # arcs. The masses of a larger table would cost more than they save
 _ROOM = 1 << 15  # arcs at a time, so that the lattices stay in the processor's cache
+
+
+class Choices(NamedTuple):
+    """The readings of all the codes, end to end, each with a weight of its own.
+
+    Attributes:
+        bounds: (codes + 1,) Code c has the choices from `bounds[c]` up to `bounds[c + 1]`.
+        labels: (choices,) The label that each is read as.
+        weights: (choices,) What it adds to a path's weight.
+    """
+
+    bounds: Array
+    labels: Array
+    weights: Array
+
+
+class Composition(NamedTuple):
+    """The lattices of some consecutive words. A path has an arc for each position of its word.
+
+    Attributes:
+        first: The index of the first word.
+        lattice: Its labels are indices into the `Choices`.
+        weights: (arcs,) The weight of each arc.
+        states: (states, machines) Where each machine is, in each state of the lattice.
+    """
+
+    first: int
+    lattice: Lattice
+    weights: Array
+    states: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +91,10 @@ class LazyProduct:
         """(words,) -log Σ exp(-weight) over the readings of each word."""
         totals = np.full(len(words), np.nan)
         if self._fused is not None:
-            codes, choices, steps = self._laid_out(words, readings)
+            codes, choices = words.labels.astype(np.intp, copy=False), _laid_out(readings)
             tables = self.firsts, self.widths, self.next, *self._fused
-            fast(fused_totals, steps)(codes, *choices, *tables, totals)
+            loop = fast(fused_totals, self._steps(words, choices))
+            loop(codes, choices.bounds, choices.labels, *tables, totals)
         if len(rest := np.flatnonzero(np.isnan(totals))):
             totals[rest] = self.total_by_lattice(words.take(rest), readings)
         return totals
@@ -85,26 +117,35 @@ class LazyProduct:
 
         A path has an arc for each position of its word, labelled with the reading there.
         """
-        codes, choices, steps = self._laid_out(words, readings)
-        loop, first, room = fast(_compose, steps), 0, _ROOM
+        choices = _laid_out(readings)
+        for first, lattice, weights, _ in self.search(words, choices):
+            yield first, replace(lattice, labels=choices.labels.take(lattice.labels)), weights
+
+    def search(self, words: Batch, choices: Choices, beam: float = np.inf) -> Iterator[Composition]:
+        """`compose` for weighted choices, with beam pruning.
+
+        A state has no arcs if the lightest path to it is more than `beam` heavier than the
+        lightest path to the same position of the word.
+        """
+        codes = words.labels.astype(np.intp, copy=False)
+        loop, first, room = fast(_compose, self._steps(words, choices)), 0, _ROOM
         tables = self.firsts, self.widths, self.next, self.weights
         while first < len(words):
-            *fields, weights = loop(codes[words.starts[first] :], *choices, *tables, room)
+            rest = codes[words.starts[first] :]
+            *fields, weights, states = loop(rest, *choices, *tables, beam, room)
             if len(lattice := Lattice(*fields)):
-                yield first, lattice, weights
+                yield Composition(first, lattice, weights, states)
                 first += len(lattice)
             else:
                 room *= 4
                 limits.check(room, 4 * limits.ARCS, "arcs for one word's readings", "shorten it")
                 loop = fast(_compose, len(self.widths) * room)
 
-    def _laid_out(self, words: Batch, readings: Readings) -> tuple[Array, tuple[Array, Array], int]:
-        """For a loop: the codes, the readings end to end with their bounds, and its rough steps."""
-        sizes = np.array(list(map(len, readings)), np.intp)  # (codes,)
-        choices = offsets(sizes), np.array([x for labels in readings for x in labels], np.intp)
-        some = sizes.take(words.labels[:1_000])  # each two neighbouring readings make about one arc
-        arcs = int(some[1:] @ some[:-1]) * (1 + len(words.labels) // 1_000)
-        return words.labels.astype(np.intp, copy=False), choices, len(self.widths) * arcs
+    def _steps(self, words: Batch, choices: Choices) -> int:
+        """Roughly how many steps a loop will take. Each two neighbouring choices make an arc."""
+        codes = words.labels[:1_000]
+        some = choices.bounds.take(codes + 1) - choices.bounds.take(codes)
+        return len(self.widths) * int(some[1:] @ some[:-1]) * (1 + len(words.labels) // 1_000)
 
     @cached_property
     def _fused(self) -> tuple[Array, Array] | None:
@@ -120,6 +161,12 @@ class LazyProduct:
         return np.exp(-self.weights), shifts
 
 
+def _laid_out(readings: Readings) -> Choices:
+    labels = np.array([label for labels in readings for label in labels], np.intp)
+    sizes = np.array(list(map(len, readings)), np.intp)
+    return Choices(offsets(sizes), labels, np.zeros(len(labels)))
+
+
 def _joined(arrays: Sequence[Array], dtype: type) -> Array:
     """The arrays' cells in one row. A single large table is not copied."""
     rows = [array.ravel() for array in arrays]
@@ -130,38 +177,45 @@ def _compose(
     codes: Array,
     code_bounds: Array,
     code_labels: Array,
+    code_weights: Array,
     firsts: Array,
     widths: Array,
     next: Array,
     costs: Array,
+    beam: float,
     room: int,
-) -> tuple[Array, Array, Array, Array, Array]:
-    """On-the-fly composition, for as many whole words as have `room`: a lattice and its weights.
+) -> tuple[Array, Array, Array, Array, Array, Array]:
+    """On-the-fly composition, for as many whole words as have `room`: a `Composition`'s arrays.
 
     A lattice state is a position in a word with a state of each machine, its row of `joined`. The
     row after the last is scratch, for an arc's target before it is known to be new. States are
     found again by a hash table with linear probing, so `room` is a power of two.
 
-    `codes` is (positions,). Code c reads as `code_labels[code_bounds[c] : code_bounds[c + 1]]`. The
-    next four arguments are the fields of `LazyProduct`.
+    `codes` is (positions,). Then come the fields of `Choices`, and those of `LazyProduct`.
     """
     machines, mask = len(widths), 2 * room - 1
     starts, bounds = np.empty(room, np.intp), np.empty(room + 1, np.intp)
     targets, labels, weights = np.empty(room, np.intp), np.empty(room, np.intp), np.empty(room)
     joined = np.empty((room + 1, machines), np.intp)
+    reach = np.empty(room + 1)  # the weight of the lightest path to each state
     slots = np.zeros(2 * room, np.intp)  # a state of an earlier position counts as empty
     words = states = arcs = whole_states = whole_arcs = here = 0
     for code in codes:
         if states == whole_states:  # a word begins
-            starts[words], joined[states], here = states, 0, states
+            starts[words], joined[states], reach[states], here = states, 0, 0.0, states
             states += 1
         following, ways = states, code_bounds[code + 1] - code_bounds[code]
         if max(states, arcs) + (following - here) * ways >= room:
             break
+        lightest = np.inf
+        for state in range(here, following):
+            lightest = min(lightest, reach[state])
         for state in range(here, following):
             bounds[state] = arcs
+            if reach[state] > lightest + beam:
+                continue
             for choice in range(code_bounds[code], code_bounds[code + 1]):
-                label, weight, slot = code_labels[choice], 0.0, 0
+                label, weight, slot = code_labels[choice], code_weights[choice], 0
                 for machine in range(machines):
                     arc = firsts[machine, label] + joined[state, machine] * widths[machine]
                     weight += costs[arc]
@@ -176,13 +230,15 @@ def _compose(
                         same &= joined[slots[slot], machine] == joined[states, machine]
                     target, slot = slots[slot] if same else states, (slot + 1) & mask
                 if target == states:
-                    slots[slot] = states
+                    slots[slot], reach[states] = states, reach[state] + weight
                     states += 1
-                targets[arcs], labels[arcs], weights[arcs] = target, label, weight
+                elif target != FINAL:
+                    reach[target] = min(reach[target], reach[state] + weight)
+                targets[arcs], labels[arcs], weights[arcs] = target, choice, weight
                 arcs += 1
         here = following
         if code == 0:
             words, whole_states, whole_arcs = words + 1, states, arcs
     bounds[whole_states] = whole_arcs
-    whole = slice(whole_arcs)
-    return starts[:words], bounds[: whole_states + 1], targets[whole], labels[whole], weights[whole]
+    kept, bounds, joined = slice(whole_arcs), bounds[: whole_states + 1], joined[:whole_states]
+    return starts[:words], bounds, targets[kept], labels[kept], weights[kept], joined

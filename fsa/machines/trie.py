@@ -46,9 +46,13 @@ class Trie:
             running[:] = size + numbers
             size += len(distinct)
             arcs.append(distinct)
-        sources, labels = np.divmod(np.concatenate(arcs), width)
-        degrees = np.bincount(sources, minlength=size)
-        return cls(degrees.astype(np.uint16), labels.astype(np.uint16)), unsorted(states, order)
+        return cls.of_arcs(*np.divmod(np.concatenate(arcs), width)), unsorted(states, order)
+
+    @classmethod
+    def of_arcs(cls, sources: Array, labels: Array) -> Trie:
+        """The trie with these (arcs,) sources and labels, which are sorted by both."""
+        degrees = np.bincount(sources, minlength=ROOT + 1 + len(sources))
+        return cls(degrees.astype(np.uint16), labels.astype(np.uint16))
 
     def __len__(self) -> int:
         return len(self.degrees)

@@ -60,6 +60,7 @@ class Lexicon:
         written: The words' alphabet, if the user or a heading has named it.
         profile: The user's whole profile, with which a fit proposes no rows of its own.
         readings: Single rows that the user has given.
+        speller: The `Speller` that pronounces any of the words that are spellings.
         problems: Under the index of each row that holds no word, why.
         refusal: Why no model should be fitted to the list as it is, and a line that shows it.
         beside_spellings: Whether the words are mostly transcriptions, beside their spellings.
@@ -67,6 +68,7 @@ class Lexicon:
         index: The index of the pandas Series that the words came from.
         typed: Once the words have been made ready for a model, each as it was given.
         changed: The indices of those that this respelled.
+        sources: Under the index of each that was a spelling, how its transcription was found.
 
     Example:
         >>> fsa.Lexicon(["/ˈkæt/, /ˈkat/", "/dɒɡ/"]).with_variants().without_stress().words
@@ -85,6 +87,7 @@ class Lexicon:
     written: str | None = None
     profile: Profile | None = None
     readings: Profile = field(default_factory=Profile)
+    speller: Any = None
     problems: Mapping[int, str] = field(default_factory=dict)
     refusal: tuple[str, int | None] | None = None
     beside_spellings: bool = False
@@ -92,6 +95,7 @@ class Lexicon:
     index: Any = None
     typed: Sequence[str] | None = None
     changed: frozenset[int] = frozenset()
+    sources: Mapping[int, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, words: Lexicon | Iterable[str]) -> Lexicon:
@@ -139,6 +143,7 @@ class Lexicon:
         written: str | None = None,
         profile: Profile | PathLike | None = None,
         read: Iterable[str] = (),
+        speller: Any = None,
     ) -> Lexicon:
         """The same words, with what is known of how they are written.
 
@@ -147,6 +152,7 @@ class Lexicon:
             profile: A whole orthography profile, or its file, in place of the one that a fit
                 would propose.
             read: Rows such as `ng=ŋ`, which add to the profile or overrule it.
+            speller: A `Speller`, so that a model can be given spellings. English needs none.
 
         Example:
             >>> words = fsa.Lexicon(["anga", "nata"]).read_as(read=["ng=ŋ"])
@@ -165,6 +171,7 @@ class Lexicon:
             written=name or self.written,
             profile=self.profile if profile is None else profile,
             readings=self.readings | Profile.of(read),
+            speller=speller or self.speller,
         )
 
     def headed(self, heading: str) -> Lexicon:
@@ -283,6 +290,7 @@ class Lexicon:
             index=None if self.index is None else self.index[chosen],
             typed=None if self.typed is None else [self.typed[i] for i in chosen],
             changed=frozenset(n for n, i in marked if i in self.changed),
+            sources={n: self.sources[i] for n, i in marked if i in self.sources},
         )
 
     def pieces(self, size: int) -> Iterator[Lexicon]:

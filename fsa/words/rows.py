@@ -145,7 +145,7 @@ def results(
 
     Returns:
         The words, the user's other columns and the results, under the caller's index. If any row
-        has one, then `transcription` and `problem`.
+        has one, then `transcription`, `found` and `problem`.
     """
     problems = report(lexicon, problems)
     typed = lexicon.words if lexicon.typed is None else lexicon.typed
@@ -159,8 +159,13 @@ def results(
         typed = [word if isinstance(word, str) else "" for word in typed]
     unread = np.array(list(problems), np.intp)
     blanks, causes = (unread, [""] * len(unread)), (unread, list(problems.values()))
-    notes: list[Sequence[tuple[Array, Sequence[str]]]] = [[*respelled, blanks], [causes]]
-    for key, filled in zip(NOTES, notes, strict=True):
+    sources = np.array(list(lexicon.sources), np.intp), list(lexicon.sources.values())
+    notes: dict[str, Sequence[tuple[Array, Sequence[str]]]] = {
+        "transcription": [*respelled, blanks],
+        "found": [sources],
+        "problem": [causes],
+    }
+    for key, filled in notes.items():
         if any(any(texts) for _, texts in filled):
             cells = np.full(len(lexicon), "", object)
             for indices, texts in filled:

@@ -20,7 +20,8 @@ from maxent.commands.options import OUTPUT
 from maxent.commands.outcome import INTERRUPTED
 
 _BUILT_IN = (
-    *("english", "edges", "divisions", "cmudict", "arpabet", "arpabet-stress", "arpabet-binary"),
+    *("english", "edges", "divisions", "spellings", "cmudict"),
+    *("arpabet", "arpabet-stress", "arpabet-binary"),
     *("byu", "daland", "albright-hayes", "scholes"),
 )
 
@@ -40,7 +41,7 @@ def run(command: Command, typed: dict[str, Any]) -> None:
 
     try:
         with notices(show), plain_tables(worded):
-            outcome = command.function(args)
+            outcome = command.run(args)
             # Where the output is a model, any table is printed.
             output = None if outcome.saved else args.get(OUTPUT.name)
             write_outcome(outcome, output, args.get("format"))

@@ -21,6 +21,7 @@ from maxent.commands import (
     rankings,
     replicating,
     scoring,
+    spelling,
     stimuli,
     syllables,
     tableaux,
@@ -28,8 +29,8 @@ from maxent.commands import (
 )
 
 _IN_ORDER_OF_HELP = (
-    *(scoring, syllables, stimuli, tableaux, wordlikeness, mappings, fitting, division),
-    *(rankings, inspecting, experiments, replicating),
+    *(scoring, syllables, stimuli, spelling, tableaux, wordlikeness, mappings, fitting),
+    *(division, rankings, inspecting, experiments, replicating),
 )
 COMMANDS = {command.name: command for module in _IN_ORDER_OF_HELP for command in module.COMMANDS}
 

@@ -41,8 +41,23 @@ class Arguments(SimpleNamespace):
     @cached_property
     def reading(self) -> dict[str, Any]:
         """How the words are written, as the arguments of `Lexicon.read_as`."""
-        profile = None if self.profile is None else fsa.Profile.read(self.profile)
-        return {"written": self.written, "profile": profile, "read": self.read}
+        profile = None if self.get("profile") is None else fsa.Profile.read(self.profile)
+        told = {"written": self.get("written"), "profile": profile, "read": self.get("read") or ()}
+        if self.get("speller") is not None:
+            from maxent.english.spellings import as_speller
+
+            return told | {"speller": as_speller(self.speller)}
+        return told | {"speller": self.ready and self.ready.speller}
+
+    @cached_property
+    def ready(self) -> Any:
+        """The ready `Language` that was named, or None."""
+        if self.get("language") is None:
+            return None
+        from maxent.languages.ready import load_language
+
+        with blaming("language"):
+            return load_language(self.language, self.monitor.say)
 
 
 class OptionError(InputError):

@@ -149,6 +149,11 @@ class Command:
         """The function's docstring."""
         return inspect.getdoc(self.function) or ""
 
+    def run(self, args: Arguments) -> Outcome:
+        """Do the job. A result from a ready language names that language's list."""
+        outcome = self.function(args)
+        return outcome.citing(args.ready.source) if args.ready else outcome
+
     def option_called(self, name: str) -> Option | None:
         """The option that a message means by a name."""
         by_alias = (option for option in self.options if name in option.aliases)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import os
+import re
 
 import fsa
 import maxent
@@ -12,11 +14,13 @@ from maxent.commands import options as o
 from maxent.commands.arguments import Arguments
 from maxent.commands.declaration import CommandList, Option
 from maxent.commands.division import evaluate_dividers
+from maxent.commands.files import save_table
 from maxent.commands.inputs import (
     as_told,
     chosen_model,
     named_model,
-    training,
+    ready_part,
+    stripped,
 )
 from maxent.commands.outcome import Outcome
 from maxent.commands.syllables import DIVIDER
@@ -41,6 +45,7 @@ COMMANDS = CommandList()
         metavar="RATINGS",
     ),
     o.MODEL.but(help="Repeat it to compare models.", repeated=True),
+    *o.SPELLED,
     o.COLUMN.but(name="word_column", aliases=("column", "word")),
     Option(
         "rating_column",
@@ -56,6 +61,7 @@ COMMANDS = CommandList()
     Option("resamples", "integer", "For the bootstrap intervals.", default=1000),
     o.SEED,
     Option("plot", "output", "Plot the ratings against the penalties.", choices=o.PICTURE_FILES),
+    o.PREDICTIONS.but(help="Write each word's transcription, mean rating and penalty."),
     *o.TEXT_GRAMMAR,
     *o.TABLE_OUTPUT,
     *o.READING,
@@ -66,11 +72,14 @@ def evaluate(args: Arguments) -> Outcome:
     has_grammar = args.grammar or args.features or args.projections
     if args.divisions or any(isinstance(model, fsa.Divider) for model in models.values()):
         of_ratings = args.rating_column, args.rater_column, args.group, args.skip_bad, args.plot
-        if has_grammar or any(of_ratings):
+        if has_grammar or any(of_ratings) or args.predictions:
             raise InputError("divisions are compared with `model` and `word_column` alone")
-        return evaluate_dividers(args, models or {"divisions": maxent.load_model("divisions")})
+        if not models:
+            usual = ready_part(args, "divider") or maxent.load_model("divisions")
+            models = {args.language or "divisions": usual}
+        return evaluate_dividers(args, models)
     if has_grammar or not models:
-        models[args.grammar or "english"] = chosen_model(args, None)
+        models[args.grammar or args.language or "english"] = chosen_model(args, None)
     rated = maxent.read_ratings(
         args.ratings,
         args.word_column,
@@ -84,6 +93,8 @@ def evaluate(args: Arguments) -> Outcome:
     columns = maxent.evaluate(rated, models, args.resamples, args.seed)
     if args.plot:
         fsa.save_picture(maxent.plot_ratings(rated, models), args.plot)
+    if args.predictions:
+        save_table([maxent.rated_words(rated, models)], args.predictions)
     return Outcome([columns], for_reading=_with_intervals)
 
 
@@ -101,10 +112,14 @@ def _with_intervals(table: Columns) -> Columns:
 
 @COMMANDS.add(
     "measures",
-    o.LEXICON.but(help="The lexicon, with any frequencies.", metavar="TRAIN"),
     o.LEXICON.but(
-        name="test", help="The words to measure.", label="Words to measure", metavar="TEST"
+        name="lists",
+        help="The lexicon, with any frequencies, and the words to measure. For English or a "
+        "--language, leave out the lexicon, and the words may be typed.",
+        repeated=True,
+        metavar="[TRAIN] TEST",
     ),
+    *o.SPELLED,
     DIVIDER.but(help="The divider for syllable frequency; by default one that suits TRAIN."),
     o.COLUMN.but(help="TEST's column of words, by name or number."),
     o.COLUMN.but(
@@ -120,8 +135,26 @@ def _with_intervals(table: Columns) -> Columns:
 )
 def measures(args: Arguments) -> Outcome:
     """Give the UCI calculator's measures, neighbourhood density and syllable frequency."""
-    lexicon, _ = training(args, "train_column")
-    words = as_told(args, fsa.read_lexicon(args.test, None, args.column, args.keep_columns))
-    words = words.with_variants() if args.variants else words
+    *train, test = args.lists
+    are_typed = not any(map(_may_be_file, args.lists))
+    if len(train) > 1 and not are_typed:
+        raise InputError("give two files, the lexicon and the words to measure; or only words")
     model = None if args.model is None else named_model(args.model, scores=False)
-    return Outcome([maxent.measures(lexicon, words, model)])
+    if args.ready and (are_typed or not train):
+        lexicon, model = args.ready.lexicon, model or args.ready.divider
+    else:
+        path = "cmudict" if are_typed or not train else train[0]
+        lexicon = as_told(args, fsa.read_lexicon(path, None, args.train_column, where=args.where))
+    if are_typed:
+        words = fsa.Lexicon(args.lists)
+    else:
+        words = fsa.read_lexicon(test, None, args.column, args.keep_columns)
+    words = as_told(args, words)
+    words = words.with_variants() if args.variants else words
+    return Outcome([maxent.measures(stripped(args, lexicon), words, model)])
+
+
+def _may_be_file(text: str) -> bool:
+    """Whether something typed is a file, or is meant as one. A word in slashes is not."""
+    is_path = re.search(r"\.[a-z]{3,4}$|^[^/].*/|^/.*[^/]$", text)
+    return bool(is_path) or text in ("cmudict", "-") or os.path.exists(text)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from itertools import chain, count, dropwhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -59,6 +59,8 @@ def with_same_columns(parts: Iterable[Columns]) -> Iterator[Columns]:
             names.update(part)
             pickler.dump(part)
         spool.seek(0)
+        # The notes are those after the last of the other columns.
+        names -= {*dropwhile(NOTES.__contains__, reversed(first))}
         for part in (pickle.load(spool) for _ in range(size)):
             blank = [""] * len(next(iter(part.values())))
             notes = {name: part.pop(name, blank) for name in NOTES if name in names}

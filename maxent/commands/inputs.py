@@ -41,12 +41,17 @@ def chosen_model(
         return fsa.read_grammar(grammar, features, projections, max_length)
     if features is not None or projections is not None:
         raise InputError("`features` and `projections` go with `grammar`; a model has its own")
-    model = named_model(name, scores=scores, maps=maps)
+    model = ready_part(args, "model") or named_model(name, scores=scores, maps=maps)
     if max_length is None:
         return model
     if not isinstance(model, fsa.Grammar):
         raise InputError("`max_length` applies only to a phonotactic grammar; leave it out", name)
     return model.normalized(max_length)
+
+
+def ready_part(args: Arguments, part: str) -> Any:
+    """The ready language's `model`, `divider` or `speller`, unless the user has given a model."""
+    return getattr(args.ready, part) if args.ready and not args.get("model") else None
 
 
 def named_model(name: str | None, *, scores: bool = True, maps: bool = False) -> Any:
@@ -55,6 +60,9 @@ def named_model(name: str | None, *, scores: bool = True, maps: bool = False) ->
     if isinstance(model, fsa.MappingGrammar):
         if not maps:
             raise InputError("this model maps inputs to outputs; use it with `derive`", name)
+    elif isinstance(model, fsa.Speller):
+        if scores or not maps:
+            raise InputError("this model is a speller; use it with `pronounce` or `spell`", name)
     elif scores and not isinstance(model, fsa.Model):
         raise InputError("this model only divides words; use it with `divide`", name)
     return model

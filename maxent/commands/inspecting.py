@@ -16,6 +16,7 @@ from maxent.commands.files import (
 )
 from maxent.commands.inputs import (
     chosen_model,
+    ready_part,
     training,
 )
 from maxent.commands.layout import describe
@@ -161,6 +162,8 @@ def _exports_folder(args: Arguments) -> bool:
         default="openfst",
         choices={"openfst": "OpenFst", **_GRAMMAR_FOLDERS, "otsoft": "OTSoft"},
     ),
+    Option("words", "lexicon", "For a speller or a divider: the words that it is to read exactly."),
+    o.LANGUAGE.but(help="Export this ready language's speller."),
     Option("tableaux", "file", "For otsoft: inputs, candidates, counts."),
     Option(
         "overwrite", "switch", "Replace other files of the same names in the folder.", on_page=False
@@ -171,9 +174,12 @@ def export(args: Arguments) -> Outcome:
     """Write a model for OpenFst, the UCLA learner or OTSoft."""
     from fsa.formats.exports import GRAMMAR_FILES
 
-    model = chosen_model(args, args.model)
+    model = ready_part(args, "speller") or chosen_model(args, args.model, scores=False, maps=True)
+    if isinstance(model, fsa.MappingGrammar):
+        raise InputError("this model maps inputs to outputs; use it with `derive`", args.model)
     if args.to == "openfst":
-        fsa.export_openfst(model, args.exported)
+        words = None if args.words is None else fsa.read_lexicon(args.words, model.inventory)
+        fsa.export_openfst(model, args.exported, words)
     elif _exports_folder(args):
         for source in args.given("model", "grammar", "features", "projections").values():
             for name in GRAMMAR_FILES:

@@ -46,6 +46,8 @@ def describe(model: Any) -> str:
     info, line = model.info, repr(model)[1:-1]
     if "words" in info:
         line += f", from {info['words']:,} words"
+    if "held_out_accuracy" in info:
+        line += f"; {info['held_out_accuracy']:.1%} of {info['held_out_words']:,} held out right"
     if "log_likelihood" in info:
         line += f"; log-likelihood {info['log_likelihood']:.3f}"
     if info.get("interrupted"):

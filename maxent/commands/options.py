@@ -77,8 +77,29 @@ MODEL = Option(
     flags=("--model", "-m"),
 )
 ANY_MODEL = MODEL.but(
-    positional=True, metavar="[MODEL]", choices={**MODEL.choices, "divisions": "English divisions"}
+    help="A model file, or a shipped model: english, divisions, edges or spellings.",
+    positional=True,
+    metavar="[MODEL]",
+    choices={**MODEL.choices, "divisions": "English divisions", "spellings": "English spellings"},
 )
+LANGUAGE = Option(
+    "language",
+    "text",
+    "A ready language, as in de, deu or German; `phonofsa languages` lists them.",
+    hint="A ready language, as in de or German. Its first use takes a minute.",
+    flags=("--language", "-l"),
+    metavar="CODE",
+)
+SPELLER = Option(
+    "speller",
+    "model",
+    "A speller, to read words that are spelled. English needs none.",
+    hint="For words that are spelled.",
+    choices={"spellings": "English"},
+    unset="The language's",
+)
+SPELLED = LANGUAGE, SPELLER
+"""What lets a command take spellings."""
 GRAMMAR = Option(
     "grammar",
     "file",

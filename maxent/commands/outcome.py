@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
-from fsa.tables import Columns
+from fsa.tables import NOTES, Columns
 
 INTERRUPTED = "interrupted: that is the grammar so far, and `start` extends it"
 
@@ -46,6 +47,22 @@ class Outcome:
     saved: str = ""
     interrupted: bool = False
     details: Any = None
+
+    def citing(self, source: Any) -> Outcome:
+        """With a note of a language's `WordList`, and its label in a column `list` of any file."""
+
+        def labelled(part: Columns) -> Columns:
+            notes = [*takewhile(NOTES.__contains__, reversed(part))][::-1]
+            label = {"list": [source.label] * len(next(iter(part.values())))}
+            own = {f"{k} (file)" if k in label else k: v for k, v in part.items() if k not in notes}
+            return own | label | {name: part[name] for name in notes}
+
+        def for_reading(part: Columns) -> Columns:
+            return (self.for_reading or dict)({k: v for k, v in part.items() if k != "list"})
+
+        parts = None if self.parts is None else map(labelled, self.parts)
+        notes = [*self.notes, source.citation]
+        return replace(self, parts=parts, for_reading=for_reading, notes=notes)
 
 
 def save_model(model: Any, path: str, words: Any = None) -> Outcome:

@@ -11,6 +11,8 @@ from maxent.commands.declaration import CommandList, Option
 from maxent.commands.inputs import (
     chosen_model,
     in_pieces,
+    named_model,
+    ready_part,
     word_parts,
 )
 from maxent.commands.outcome import Outcome
@@ -23,6 +25,7 @@ COMMANDS = CommandList()
     o.WORDS,
     o.WORD_FILE,
     o.MODEL,
+    *o.SPELLED,
     Option("violations", "switch", "Explain each score.", label="Add a column for each constraint"),
     Option(
         "engine",
@@ -55,7 +58,15 @@ def score(args: Arguments) -> Outcome:
 
 
 @COMMANDS.add(
-    "explain", o.WORDS, o.WORD_FILE, o.MODEL, o.COLUMN, o.WHERE, *o.TABLE_OUTPUT, *o.READING
+    "explain",
+    o.WORDS,
+    o.WORD_FILE,
+    o.MODEL,
+    *o.SPELLED,
+    o.COLUMN,
+    o.WHERE,
+    *o.TABLE_OUTPUT,
+    *o.READING,
 )
 def explain(args: Arguments) -> Outcome:
     """Say what makes up each word's penalty, in a wordlikeness model or a grammar."""
@@ -73,6 +84,7 @@ def explain(args: Arguments) -> Outcome:
     o.WORDS,
     o.WORD_FILE,
     o.MODEL.but(choices={"divisions": "English", "edges": "English word edges"}),
+    *o.SPELLED,
     Option(
         "best",
         "integer",
@@ -89,8 +101,8 @@ def explain(args: Arguments) -> Outcome:
     *o.READING,
 )
 def divide(args: Arguments) -> Outcome:
-    """Divide transcriptions or English spellings into syllables."""
-    model = chosen_model(args, args.model or "divisions", scores=False)
+    """Divide transcriptions or spellings into syllables."""
+    model = ready_part(args, "divider") or named_model(args.model or "divisions", scores=False)
     parts = word_parts(args, model)
     if args.violations:
         parts = in_pieces(parts, 300)
@@ -101,6 +113,7 @@ def divide(args: Arguments) -> Outcome:
 def _said_once(table: Columns) -> Columns:
     """An explanation in which only the first row of each division has the columns before `cue`."""
     names = list(table)[: list(table).index("cue")]
+    names += [name for name in ("spelled", "found") if name in table]
     heads = list(zip(*(table[name] for name in names), strict=True))
     again = [False, *map(tuple.__eq__, heads, heads[1:])]
     blanks = dict.fromkeys(names, "") | {"probability": float("nan")}

@@ -34,6 +34,7 @@ _EXCLUDE = Option(
     "sample",
     Option("count", "integer", "The number of words.", default=10, flags=("-n",)),
     o.MODEL,
+    *o.SPELLED,
     o.DRAW_SEED,
     Option("pattern", "text", 'Must match, as "# S [+nasal]".'),
     Option("length", "text", "The number of segments.", metavar="N[:M]"),
@@ -41,6 +42,7 @@ _EXCLUDE = Option(
     _EXCLUDE,
     Option("distinct", "switch", "Draw no word twice."),
     Option("marks", "switch", "Write syllable marks."),
+    Option("no_spelling", "switch", "Draw from the model alone, whether or not it can be spelled."),
     *o.TEXT_GRAMMAR,
     o.MAX_LENGTH,
     *o.TABLE_OUTPUT,
@@ -56,16 +58,22 @@ def sample(args: Arguments) -> Outcome:
     if args.penalty is not None:
         with blaming("penalty"):
             penalty = number_range(args.penalty, float, -math.inf, math.inf)
-    excluded = [word for path in args.exclude for word in fsa.read_lexicon(path, model.inventory)]
-    words = model.sample(
-        args.count,
-        args.seed,
-        length=length,
-        penalty=penalty,
-        exclude=as_told(args, fsa.Lexicon(excluded)),
-        **args.given("pattern", "distinct", "marks"),
+    from maxent.english.spellings import transcribed
+
+    lists = (as_told(args, fsa.read_lexicon(path, model.inventory)) for path in args.exclude)
+    lists = (
+        transcribed(words.with_variants(model.inventory.segments), model.reader) for words in lists
     )
-    return Outcome([{"word": words}], model=model)
+    excluded = [word for words in lists for word in words]
+    conditions = args.given("pattern", "distinct", "marks") | {"length": length, "penalty": penalty}
+    speller = args.reading["speller"]
+    if speller is None and args.model in (None, "english") and args.grammar is None:
+        speller = "spellings"
+    conditions["exclude"] = excluded
+    if speller is None or args.no_spelling:
+        return Outcome([{"word": model.sample(args.count, args.seed, **conditions)}], model=model)
+    table = maxent.spelled_sample(args.count, args.seed, model, speller, **conditions)
+    return Outcome([table], model=model)
 
 
 @COMMANDS.add(
@@ -83,6 +91,7 @@ def sample(args: Arguments) -> Outcome:
         metavar="K",
     ),
     o.MODEL.but(unset="One that suits the words"),
+    *o.SPELLED,
     Option(
         "lexicon",
         "lexicon",
@@ -185,12 +194,13 @@ def match(args: Arguments) -> Outcome:
     if (args.no_stress or args.no_tone) and (args.model is not None or lexicon is None):
         raise InputError("`no_stress` and `no_tone` are for a `lexicon` that has no `model`")
     words = typed_words(args) if args.words else fsa.read_lexicon(args.file, None, args.column)
-    table = maxent.match(
+    own = args.given("model") | ({} if lexicon is None else {"lexicon": lexicon})
+    table = (args.ready or maxent).match(
         as_told(args, words),
-        lexicon=lexicon,
+        **own,
         neighbours=neighbours,
         exclude=[as_told(args, fsa.read_lexicon(path)) for path in args.exclude],
-        **args.given("count", "model", "seed", "within", "keep", "require", "forbid"),
+        **args.given("count", "seed", "within", "keep", "require", "forbid"),
         **args.given("contrast", "differ"),
     )
     return Outcome([table])

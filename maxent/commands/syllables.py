@@ -6,11 +6,12 @@ import math
 
 import fsa
 import maxent
+from fsa.errors import InputError
 from fsa.tables import Columns
 from maxent.commands import options as o
 from maxent.commands.arguments import Arguments
 from maxent.commands.declaration import CommandList, Option
-from maxent.commands.inputs import as_told, given_features, named_model
+from maxent.commands.inputs import as_told, given_features, named_model, ready_part
 from maxent.commands.outcome import Outcome
 
 COMMANDS = CommandList()
@@ -25,8 +26,14 @@ _COUNTED = "onsets codas nuclei shapes syllables rimes weights stresses tones"
 
 @COMMANDS.add(
     "syllables",
-    o.LEXICON.but(help="A word list, with . marks or not; or cmudict.", aliases=("words",)),
+    o.LEXICON.but(
+        help="A word list, with . marks or not; or cmudict. By default, that of --language.",
+        required=False,
+        metavar="[LEXICON]",
+        aliases=("words",),
+    ),
     DIVIDER,
+    *o.SPELLED,
     Option(
         "count",
         "choice",
@@ -48,11 +55,15 @@ def syllables(args: Arguments) -> Outcome:
     from maxent.division.files import read_marked
 
     model = None if args.model is None else named_model(args.model, scores=False)
-    features = given_features(args)
+    model, features = model or ready_part(args, "divider"), given_features(args)
     table = features if model is None else model.inventory
-    words = as_told(
-        args, read_marked(args.lexicon, table, args.column, args.keep_columns, args.where)
-    )
+    if args.lexicon is not None:
+        listed = read_marked(args.lexicon, table, args.column, args.keep_columns, args.where)
+    elif args.ready:
+        listed = args.ready.lexicon
+    else:
+        raise InputError("there are no words; name a word list, or a ready `language`")
+    words = as_told(args, listed)
     if args.variants:
         words = words.with_variants(table.segments if table else ())
     args.monitor.step(f"Dividing {len(words):,} words…")

@@ -47,6 +47,13 @@ def dictionary() -> dict[str, list[str]]:
     return found
 
 
+def citation_forms_first() -> Lexicon:
+    """The dictionary as the shipped speller has it, so that a word's citation form is looked up."""
+    entries = [(spelling, word) for spelling, words in dictionary().items() for word in words]
+    spellings, words = zip(*entries, strict=True)
+    return Lexicon(words, spellings=spellings, source="cmudict")
+
+
 def _citation_form(variants: list[str]) -> tuple[int, str]:
     """The variant to use where the first has no main stress or several, and its form with one.
 

@@ -1,62 +1,126 @@
-"""Looks up English spellings. A word in plain letters is one, unless its heading says otherwise."""
+"""Tells spellings from transcriptions, and pronounces them: by a list's speller, or as English."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
+from string import ascii_letters
 
-from fsa.errors import quote
+from fsa.errors import InputError, quote
+from fsa.files import PathLike
+from fsa.models.base import BaseModel
+from fsa.sheets.cells import has_ipa_letter, is_spaced
+from fsa.spelling.letters import ACCENTS, folded
+from fsa.spelling.speller import Speller
 from fsa.words.lexicon import Lexicon
 from fsa.words.reader import WordReader
 from fsa.words.rows import prepared
-from maxent.english.dictionary import dictionary, is_arpabet
+from maxent.english.dictionary import is_arpabet
+from maxent.english.models import load_model
 
 
-def transcribed(words: Iterable[str], reader: WordReader, look_up: bool = True) -> Lexicon:
-    """Words that are ready for a reader. For English, each spelling gives its citation form.
+@cache
+def english_speller() -> Speller:
+    """The shipped speller, read once."""
+    return load_model("spellings")
+
+
+def as_speller(model: Speller | PathLike) -> Speller:
+    """A speller, given one or what `load_model` takes."""
+    if model == "spellings":
+        return english_speller()
+    loaded = model if isinstance(model, BaseModel) else load_model(model)
+    if not isinstance(loaded, Speller):
+        cause = "this model knows no spellings; give one that `fit_spellings` made"
+        raise InputError(cause, None if loaded is model else str(model))
+    return loaded
+
+
+def transcribed(words: Iterable[str], reader: WordReader, strict: bool = False) -> Lexicon:
+    """Words that are ready for a reader. Each spelling gives its listed or its likeliest reading.
+
+    A word is a spelling unless its heading, its slashes, its spaces or its letters show that it is
+    a transcription.
 
     Args:
-        words: Transcriptions, or for an English model spellings too.
+        words: Transcriptions. If they have a speller or the model is English, spellings too.
         reader: The model's.
-        look_up: Whether a word in plain letters is a spelling even if nothing says so.
+        strict: Refuse a word in plain letters if others are transcriptions, as it may be one too.
     """
     lexicon = prepared(words, reader)
-    if not is_arpabet(reader.inventory):
+    is_english = is_arpabet(reader.inventory)
+    if lexicon.speller is None and not is_english:
         return lexicon
-    names, is_spelled = reader.inventory.variants, lexicon.written == "spelling"
-    plain = [
-        index
-        for index, word in enumerate(lexicon.words)
-        if " " not in word and word.replace("’", "'").isascii()
-        if word[:1] not in "/[" and (is_spelled or word not in names)
-    ]
-    if not plain:
+    is_spelled, texts, problems = lexicon.written == "spelling", list(lexicon), {}
+    plain = [row for row in _unmarked(lexicon, reader, is_english) if row not in lexicon.sources]
+    phonetic = set() if is_spelled else _phonetic(lexicon, plain, reader)
+    rows = [row for row in plain if row not in phonetic]
+    is_mixed = strict and len(rows) < len(lexicon) - len(lexicon.problems)
+    if not is_spelled and (lexicon.is_ipa or lexicon.beside_spellings or is_mixed):
+        doubtful = [i for i in rows if texts[i] == texts[i].lower()]  # IPA has no capitals
+        rows = sorted({*rows} - {*doubtful})
+        for index in doubtful:
+            if lexicon.is_ipa or (lexicon.beside_spellings and not is_english):
+                if is_english:  # so that `bit` is the word *beat*
+                    texts[index] = f"/{texts[index]}/"
+            else:
+                texts[index], problems[index] = "", _in_doubt(texts[index])
+        lexicon = replace(lexicon, words=texts, problems={**problems, **lexicon.problems})
+    if not rows:
         return lexicon
-    result, problems, found = list(lexicon), {}, []
-    for index in plain:
-        word = lexicon.words[index]
-        spelling = word.lower().replace("’", "'")
-        if lexicon.is_ipa and word.islower() and not is_spelled:
-            result[index] = f"/{word}/"  # so that `bit` is the word *beat*
-        elif word.islower() and not is_spelled and (lexicon.beside_spellings or not look_up):
-            problems[index] = (
-                f'{quote(word)} may be a spelling or IPA; give `written="ipa"` or '
-                '`written="spelling"`, or put IPA between slashes'
-            )
-        elif spelling in dictionary():
-            result[index] = dictionary()[spelling][0]
-            found.append(index)
-        elif not any(map(str.isdigit, spelling)):
-            problems[index] = (
-                f"the CMU dictionary has no word {quote(word)}; check the spelling, or give a "
-                'transcription such as "L EH1 M AH0 N" or /lɛmən/'
-            )
-    if found and not is_spelled and not "".join(lexicon.words).isascii():
-        said = 'are looked up as spellings; give `written="ipa"` if they are IPA'
+    if phonetic:
+        said = 'are read as spellings; give `written="ipa"` if they are IPA'
         lexicon.tell_of(
-            found, "spellings", lambda _, at: f"the words in plain letters ({at}) {said}"
+            rows, "spellings", lambda _, at: f"the words in plain letters ({at}) {said}"
         )
-    for index in problems:
-        result[index] = ""
-    changed, problems = lexicon.changed | {*found}, {**problems, **lexicon.problems}
-    return replace(lexicon, words=result, problems=problems, changed=changed)
+    return (lexicon.speller or english_speller()).transcribe(lexicon, rows)
+
+
+def _unmarked(lexicon: Lexicon, reader: WordReader, is_english: bool) -> list[int]:
+    """The rows that are not laid out as transcriptions."""
+    bare = [(row, word) for row, word in enumerate(lexicon) if word[:1] not in "/["]
+    if lexicon.written == "spelling":
+        return [row for row, _ in bare]
+    if not is_english:
+        return [row for row, word in bare if not is_spaced(word)]
+    # K is a segment, and KAE1T a slip.
+    names = reader.inventory.variants
+    return [
+        row
+        for row, word in bare
+        if " " not in word and word not in names
+        if not any(map(str.isdigit, word)) or word in english_speller().dictionary
+    ]
+
+
+def _phonetic(lexicon: Lexicon, rows: list[int], reader: WordReader) -> set[int]:
+    """Those rows that have a sign which the language's spelling lacks and its IPA may have."""
+    rows = [row for row in rows if not lexicon.words[row].isascii()]
+    letters = {*ascii_letters, *"'- ", *(lexicon.speller.alphabet if lexicon.speller else "")}
+    texts = folded([lexicon.words[row] for row in rows], dotless=False)
+    signs = {row: "".join({*text} - letters) for row, text in zip(rows, texts, strict=True)}
+    others = [row for row, own in signs.items() if own and not has_ipa_letter(own)]
+    if not others:
+        return {row for row, own in signs.items() if own}
+    # Such a word is a spelling if it is no IPA, or is a listed word with accents, as café is.
+    unreadable = reader.attempt([lexicon.words[row] for row in others]).problems
+    listed, bare = (
+        (lexicon.speller or english_speller()).dictionary,
+        dict.fromkeys(map(ord, ACCENTS)),
+    )
+    keys = dict(zip(rows, texts, strict=True))
+    spelled = {
+        row
+        for place, row in enumerate(others)
+        if place in unreadable
+        or (lexicon.words[row].isalpha() and keys[row].translate(bare) in listed)
+    }
+    return {row for row, own in signs.items() if own} - spelled
+
+
+def _in_doubt(word: str) -> str:
+    return (
+        f'{quote(word)} may be a spelling or IPA; give `written="ipa"` or `written="spelling"`, '
+        "or put IPA between slashes"
+    )

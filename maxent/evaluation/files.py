@@ -23,6 +23,7 @@ from fsa.sheets.cells import is_error, is_gap
 from fsa.sheets.numbers import Numerals, answer
 from fsa.sheets.sheet import open_sheet
 from fsa.sheets.table import DataTable
+from fsa.spelling.speller import Speller
 from fsa.words.lexicon import Lexicon
 from fsa.words.profile import Profile
 from fsa.words.rows import prepared
@@ -102,6 +103,7 @@ def read_ratings(
     written: str | None = None,
     profile: Profile | PathLike | None = None,
     read: Iterable[str] = (),
+    speller: Speller | None = None,
 ) -> Ratings:
     """Ratings, averaged over the rows that have the same word and group.
 
@@ -117,9 +119,10 @@ def read_ratings(
         skip_bad: Leave the bad rows out, and say how many there were.
         models: A row is also bad if one of these cannot read its word.
         rater: The column that says who gave each response; by default, one such as `participant`.
-        written: The words' alphabet. `Lexicon.read_as` describes this and the next two.
+        written: The words' alphabet. `Lexicon.read_as` describes this and the next three.
         profile: An orthography profile, or its file.
         read: Rows of a profile, such as `ng=ŋ`.
+        speller: What pronounces the words, if they are spellings and not English.
 
     Returns:
         The distinct words and their mean ratings.
@@ -141,7 +144,7 @@ def read_ratings(
         path = public_file(file) if str(path).lower() in _names(file) else path
     chosen = {"words": word, "groups": group, "raters": rater}
     table = DataTable(open_sheet(path), RATINGS, chosen, [rating] if rating else [])
-    like = described(table).read_as(written, profile, read)
+    like = described(table).read_as(written, profile, read, speller)
     with located(table.source):
         responses, bad = _responses(table, rating, is_public=bool(public))
         return _averaged(_without_bad(responses, bad, models, skip_bad, like), like)
@@ -213,14 +216,14 @@ def _rating(text: str, numerals: Numerals) -> float:
 
 
 def as_rated(words: Lexicon, model: Model) -> Lexicon:
-    """Rated words, ready for a model. None is a spelling, unless `written` says so."""
+    """Rated words, ready for a model. Among transcriptions, no word is taken for a spelling."""
     several = {
         index: f"{quote(words.words[index])} has several variants; keep the one that was rated"
         for index, variants in words.variants(model.inventory.segments).items()
         if len(variants) > 1
     }
     words = prepared(replace(words, problems=several), model.reader)
-    return transcribed(words, model.reader, look_up=False)
+    return transcribed(words, model.reader, strict=True)
 
 
 def _without_bad(

@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fsa.arrays import Array
-from fsa.errors import InputError, notify
+from fsa.errors import InputError, listing, notify
 from fsa.files import PathLike
 from fsa.formats.tables import from_records
 from fsa.models.model import Model
 from fsa.pictures.plots import plot_observed
-from fsa.tables import frame
+from fsa.spelling.speller import PREDICTED
+from fsa.tables import Columns, frame
 from fsa.words.lexicon import Lexicon
+from fsa.words.rows import results
 from maxent.correlation import (
     bootstrap_samples,
     interval,
@@ -74,6 +76,7 @@ def evaluate(
     if resamples < 0:
         raise InputError("the number of resamples cannot be negative")
     ratings, models = _loaded(ratings, models, skip_bad)
+    _tell_of_spellings(as_rated(ratings.words, next(iter(models.values()))))
     # A word that several groups rated is still one word, and counts once in `all`.
     pooled = ratings.pooled()
     groups = [("all", pooled, np.ones(len(pooled.words), bool))]
@@ -135,6 +138,49 @@ def plot_ratings(
     ratings, models = _loaded(ratings, models, skip_bad)
     panels = {name: penalties(model, ratings.words) for name, model in models.items()}
     return plot_observed(panels, ratings.ratings, ratings.groups, ("penalty", "mean rating"))
+
+
+def rated_words(
+    ratings: Ratings | PathLike | DataFrame, models: Models = "english", skip_bad: bool = False
+) -> DataFrame:
+    """The numbers that `evaluate` correlates, with a row for each word.
+
+    Args:
+        ratings: As for `evaluate`.
+        models: As for `evaluate`.
+        skip_bad: Leave out the rows that cannot be used.
+
+    Returns:
+        `word`, any `group`, the mean `rating`, and a `penalty` for each model. For spellings,
+        `transcription` and `found` are as in `score`.
+
+    Example:
+        >>> import pandas
+        >>> table = pandas.DataFrame({"word": ["florp", "bnick", "cat"], "rating": [5, 2, 7]})
+        >>> maxent.rated_words(table).found.tolist()
+        ['predicted', 'predicted', 'looked up']
+    """
+    ratings, models = _loaded(ratings, models, skip_bad)
+    columns: Columns = {} if ratings.groups is None else {"group": ratings.groups}
+    columns["rating"] = ratings.ratings
+    for name, model in models.items():
+        columns["penalty" if len(models) == 1 else f"penalty ({name})"] = penalties(
+            model, ratings.words
+        )
+    words = as_rated(ratings.words, next(iter(models.values())))
+    spelled = np.array(list(words.sources), np.intp), [words.words[row] for row in words.sources]
+    return results(words, columns, {}, [spelled])
+
+
+def _tell_of_spellings(words: Lexicon) -> None:
+    if predicted := [row for row, source in words.sources.items() if source == PREDICTED]:
+        some = listing(
+            (f"{(words.typed or ())[row]} as {words.words[row]}" for row in predicted), 3
+        )
+        notify(
+            f"{len(words.sources) - len(predicted):,} spellings are looked up and "
+            f"{len(predicted):,} predicted ({some}); `predictions` lists them"
+        )
 
 
 def _loaded(

@@ -1,15 +1,16 @@
-"""Maximum a posteriori weights, for any MaxEnt likelihood and by either method."""
+"""Maximum a posteriori weights, for any MaxEnt likelihood and by any of three methods."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import ConvergenceWarning, notify
 from fsa.threads import one_thread
+from maxent.fitting.adagrad import AdaGrad, Stochastic
 from maxent.fitting.lbfgs import LBFGS
 from maxent.fitting.newton import Newton
 from maxent.fitting.objective import Differentiable, Objective
@@ -37,10 +38,10 @@ class Fit:
 
 @one_thread()
 def optimize(
-    likelihood: Differentiable,
+    likelihood: Differentiable | Stochastic,
     prior: Prior | SimilarityPrior,
     start: Array | None = None,
-    method: Newton | LBFGS | None = None,
+    method: Newton | LBFGS | AdaGrad | None = None,
     *,
     tolerance: float = TOLERANCE,
     iterations: int | None = None,
@@ -49,21 +50,22 @@ def optimize(
     """Minimise the negative log-likelihood plus the prior's penalty.
 
     Args:
-        likelihood: What is fitted. Newton's method needs a `Likelihood`, with its curvature.
+        likelihood: What is fitted. Newton's method needs a `Likelihood`, with its curvature,
+            and `AdaGrad` one that is `Stochastic`.
         prior: The prior, which also says whether weights may be negative. A `SimilarityPrior`
             needs `LBFGS`. The search is then in the non-centred parameterisation, over standard
             normals, and `start` and the preconditioner are in terms of those.
         start: (weights,) Where to start; by default at 0.
         method: By default `Newton`, which suits a `Prior` alone.
         tolerance: It has converged when a step promises a smaller fall in the objective.
-        iterations: The most steps; by default the method's own limit.
+        iterations: The most steps, or `AdaGrad`'s epochs; by default the method's own limit.
         warn: Whether to give a `ConvergenceWarning` if it has not converged by then.
     """
-    method = method or Newton()
+    method, fitted = method or Newton(), cast(Differentiable, likelihood)
     if isinstance(prior, SimilarityPrior):
-        objective = Objective(NonCentred(likelihood, prior), Prior(0, 1, negative=True))
+        objective = Objective(NonCentred(fitted, prior), Prior(0, 1, negative=True))
     else:
-        objective = Objective(likelihood, prior)
+        objective = Objective(fitted, prior)
     start = np.maximum(0.0 if start is None else start, objective.lower)
     limit = method.iterations if iterations is None else iterations
     last, converged, done = method.minimize(objective, start, tolerance, limit)

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fsa.arrays import Array
+from fsa.arrays import Array, compact
 from fsa.errors import InputError
 from fsa.machines.trie import ROOT, Trie
 from fsa.models.ngram import Ngram
 from fsa.models.pdfa import Factor, Pdfa
+from fsa.spelling.backoff import SparseNgram
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Weighting
 from fsa.words.substrings import Substrings
@@ -97,6 +98,20 @@ def fit_ngram(
         interpolated=interpolated,
         info=training.summary() | {"smoothing": smoothing},
     )
+
+
+def fit_sparse_ngram(words: Batch, order: int, width: int) -> SparseNgram:
+    """Interpolated Kneser-Ney for words of any labels below `width`. The order is at least 2."""
+    contexts, tree = _contexts(words, order, width)
+    grams, types = np.unique(contexts * width + words.labels, return_counts=True)
+    grams, counts, taken = _kneser_ney(grams, types, types, tree, width)
+    owners, labels = np.divmod(grams, width)
+    discounts = np.zeros(order)
+    discounts[np.searchsorted(tree.levels, owners, "right") - 1] = taken
+    size = ROOT + len(tree.shorter)
+    trie = Trie.of_arcs(ROOT + tree.shorter[1:], tree.oldest[1:])
+    sizes = np.bincount(ROOT + owners, minlength=size)
+    return SparseNgram(trie, compact(sizes), compact(labels), compact(counts), discounts)
 
 
 class _ContextTree(NamedTuple):

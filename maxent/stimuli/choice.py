@@ -25,6 +25,7 @@ class Choice(NamedTuple):
         penalties: (matches,)
         neighbours: (matches,)
         template_neighbours: (templates,)
+        are_faithful: (matches,) Whether each is read back as meant, or there is no speller.
     """
 
     owners: Array
@@ -33,6 +34,7 @@ class Choice(NamedTuple):
     penalties: Array
     neighbours: Array
     template_neighbours: Array
+    are_faithful: Array
 
 
 def choose(
@@ -58,19 +60,29 @@ def choose(
         if (others := pairing.other_differences(words, partners)) is not None:
             keys.append(others)
         keys.append(np.array([partner.cost for partner in paired]))
-    ranked = np.lexsort([distances, *keys, owners])  # by template, and within each the best first
-
     low, high = (own[owners],) * 2 if neighbours == "same" else neighbours or (0, np.inf)
-    ranked = ranked[((low <= densities) & (densities <= high))[ranked]]
-
+    is_allowed = (low <= densities) & (densities <= high)
     sides = [words] if pairing is None else [words, partners]
-    forms = list(zip(*(setting.vocabulary.keys(side.take(ranked)) for side in sides), strict=True))
-    sizes = np.bincount(owners[ranked], minlength=len(pools))
-    chosen = ranked[_in_turns(forms, sizes, count, set(setting.vocabulary.keys(templates)))]
+    forms = list(zip(*map(setting.vocabulary.keys, sides), strict=True))
+    sizes = np.bincount(owners[is_allowed], minlength=len(pools))
+
+    # Spelling is slow. So a word is taken to be read back as meant, until it is chosen and tried.
+    faults = np.zeros((len(sides), len(words)), int)
+    is_tried = np.full(len(words), setting.orthography is None)
+    while True:
+        ranked = np.lexsort([distances, *faults[::-1], *keys, owners])  # each template's best first
+        ranked = ranked[is_allowed[ranked]]
+        taken = set(setting.vocabulary.keys(templates))
+        chosen = ranked[_in_turns([forms[i] for i in ranked.tolist()], sizes, count, taken)]
+        if setting.orthography is None or not len(new := chosen[~is_tried[chosen]]):
+            break
+        is_tried[new] = True
+        for side, own_faults in zip(sides, faults, strict=True):
+            texts = side.take(new).spell(setting.model.inventory.segments)
+            own_faults[new] = ~setting.orthography.are_faithful(texts)
     partners = partners if pairing is None else partners.take(chosen)
-    return Choice(
-        owners[chosen], words.take(chosen), partners, penalties[chosen], densities[chosen], own
-    )
+    measures = penalties[chosen], densities[chosen], own, faults[0, chosen] == 0
+    return Choice(owners[chosen], words.take(chosen), partners, *measures)
 
 
 def _in_turns(forms: list[tuple[str, ...]], sizes: Array, count: int, taken: set[str]) -> list[int]:

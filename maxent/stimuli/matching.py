@@ -55,7 +55,8 @@ def match(
     drawn, those nearest in penalty and in neighbours come first. No word is given twice.
 
     Args:
-        words: The templates. They may be spellings, for English or if `lexicon` has both.
+        words: The templates. They may be spellings: for English, if `lexicon` has both, or if
+            they are a `Lexicon` with a `speller`.
         count: The matches for each.
         model: Draws and scores the words. By default English, or a trigram model of `lexicon`.
         lexicon: The real words, in transcription or in spelling. By default the CMU dictionary.
@@ -76,7 +77,8 @@ def match(
         `template` and `word`, with the `penalty`, `neighbours` and `old20` of each. A template
         that has no match, or cannot be read, keeps one row, with no word. Pairs also have
         `partner`, `partner_penalty`, and the `position`, `segment`, `partner_segment` and
-        `features` in which they differ.
+        `features` in which they differ. With a speller there are `spelling` and `read_back`, and
+        words that are read back as meant come first.
 
     Example:
         >>> words = ["pata", "taka", "kapa", "tapa", "paka"]
@@ -88,8 +90,9 @@ def match(
     if isinstance(neighbours, tuple) and neighbours[0] > neighbours[1]:
         raise InputError("no number is in the range of `neighbours`; put the smaller first")
     keep = read_keep(keep)
-    setting = Setting.of(model, lexicon).excluding(_lists(exclude))
-    given = prepared(words, setting.model.reader)
+    listed = as_lexicon(words)
+    setting = Setting.of(model, lexicon).spelled_by(listed.speller).excluding(_lists(exclude))
+    given = setting.pronounced(prepared(listed, setting.model.reader))
     if not len(given):
         raise InputError("there are no templates; give at least one word")
     limits.check(count, limits.MATCHES, "matches for one template", "ask for fewer")
@@ -138,7 +141,12 @@ def match(
             values = np.full(len(given), np.nan) if problems else np.empty_like(own[name])
             values[read] = own[name]
             table[f"template_{name}"] = values[owners]
-    return results(given, table, problems, owners=owners, name="template")
+    for name in table.keys() & {"spelling", "partner_spelling"}:  # as with German nouns
+        is_title = [row in given.sources and listed.words[row].istitle() for row in owners.tolist()]
+        cells = zip(table[name], is_title, strict=True)
+        table[name] = [_capitalized(text, setting) if title else text for text, title in cells]
+    said = np.array(list(given.sources), np.intp), [given.words[row] for row in given.sources]
+    return results(given, table, problems, [said], owners, name="template")
 
 
 def _lists(exclude: Words | Iterable[Words]) -> list[Lexicon]:
@@ -162,7 +170,7 @@ def _found(
         for first in range(0, len(short), at_once):
             search.fill(short[first : first + at_once], wanted, exhaust=short is not pools)
         choice = choose(search, templates, pools, count, neighbours)
-        counts = np.bincount(choice.owners, minlength=len(pools))
+        counts = np.bincount(choice.owners, choice.are_faithful, len(pools))
         short = [p for p, n in zip(pools, counts, strict=True) if n < count and not p.is_spent]
         if not short or neighbours is not None:  # a wide choice has had its share of draws
             return choice
@@ -174,14 +182,26 @@ def _columns(search: MatchSearch, templates: Batch, choice: Choice) -> tuple[Col
     distant = old20(setting.lexicon, Batch(np.append(templates.labels, words.labels)))
     found: Columns = {
         "word": setting.spell(words),
+        **_spellings(setting, words),
         "penalty": choice.penalties,
         "neighbours": choice.neighbours,
         "old20": distant[len(templates) :],
     }
     if search.pairing is not None:
         found["partner"] = setting.spell(partners)
+        found |= _spellings(setting, partners, "partner_")
         found["partner_penalty"] = setting.penalties(partners)
         if (others := search.pairing.other_differences(words, partners)) is not None:
             found["other_differences"] = others
         found |= search.pairing.described(words, partners)
     return found, {"neighbours": choice.template_neighbours, "old20": distant[: len(templates)]}
+
+
+def _spellings(setting: Setting, words: Batch, prefix: str = "") -> Columns:
+    spelled = setting.orthography
+    return spelled.columns(words.spell(setting.model.inventory.segments), prefix) if spelled else {}
+
+
+def _capitalized(spelling: str, setting: Setting) -> str:
+    is_dotted = setting.speller and setting.speller.dictionary.dotless and spelling[:1] == "i"
+    return ("İ" if is_dotted else spelling[:1].title()) + spelling[1:]

@@ -19,16 +19,18 @@ from fsa.models.model import Model
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import SYLLABIC_FEATURES
 from fsa.segments.phonetics import is_ipa, is_nucleus
+from fsa.spelling.speller import Speller
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 from fsa.words.reader import Reading, WordReader
 from fsa.words.rows import prepared, retold
 from maxent.english.dictionary import cmudict, is_arpabet
 from maxent.english.models import load_model
-from maxent.english.spellings import transcribed
+from maxent.english.spellings import english_speller, transcribed
 from maxent.phonotactics.ngram import fit_ngram
 from maxent.phonotactics.training import Words
 from maxent.stimuli.letters import with_vowels, written_kind
+from maxent.stimuli.orthography import Orthography
 from maxent.stimuli.vocabulary import Vocabulary
 from maxent.wordlikeness.recipe import words_to_an_onset
 
@@ -48,6 +50,7 @@ class Setting:
         excluded: Further words to avoid, as the model's tokens. They are no neighbours.
         excluded_spellings: In small letters, whatever in the excluded lists may be a spelling,
             whether or not its transcription is known.
+        speller: What reads the templates' spellings and spells the matches, if there is one.
     """
 
     model: Model
@@ -57,6 +60,7 @@ class Setting:
     spellings: Sequence[str] = ()
     excluded: Batch = field(default_factory=lambda: Batch.of([]))
     excluded_spellings: frozenset[str] = frozenset()
+    speller: Speller | None = None
 
     @classmethod
     def of(cls, model: Model | PathLike | None, words: Words | None) -> Setting:
@@ -97,12 +101,26 @@ class Setting:
         transcriptions = {} if words is None else _transcriptions(lexicon)
         return cls(loaded, real, transcriptions, spellings=spellings)
 
+    def spelled_by(self, speller: Speller | None) -> Setting:
+        """The setting with a speller. Words in ARPAbet have the English one."""
+        if speller is None:
+            is_english = is_arpabet(self.model.inventory)
+            return replace(self, speller=english_speller()) if is_english else self
+        if self.spelled:
+            raise InputError("the lexicon is of spellings already; leave out `speller`")
+        return replace(self, speller=speller, transcriptions={})
+
+    @cached_property
+    def orthography(self) -> Orthography | None:
+        """The spellings of the matches."""
+        return Orthography(self.speller, self.excluded_spellings) if self.speller else None
+
     def excluding(self, lists: Iterable[Lexicon]) -> Setting:
         """The setting with more words to avoid. They are read as templates are."""
         labels, spellings = [self.excluded.labels], set(self.excluded_spellings)
         for listed in lists:
             words = prepared(listed.with_variants(self.model.inventory.segments), self.model.reader)
-            reading = self._looked_up(words)
+            reading = self._looked_up(self.pronounced(words))
             if reading.problems:
                 cause = min(reading.problems.items())[1].partition(";")[0]
                 notify(
@@ -119,13 +137,13 @@ class Setting:
 
     def read(self, words: Lexicon) -> Batch:
         """Words as segments, without any that cannot be read."""
-        return self.attempt(prepared(words, self.model.reader))[0]
+        return self.attempt(self.pronounced(prepared(words, self.model.reader)))[0]
 
     def attempt(self, templates: Lexicon) -> tuple[Batch, Array, dict[int, str]]:
         """The readable templates as segments, their penalties, and what is wrong with the others.
 
-        The stress and tone that they leave open are filled in. Syllable marks count in the
-        penalties, as they do in `score`.
+        They have been `pronounced`. The stress and tone that they leave open are filled in.
+        Syllable marks count in the penalties, as they do in `score`.
         """
         typed = map(str, templates.typed or templates.words)
         found = {word: self.transcriptions.get(word.lower()) for word in typed}
@@ -141,11 +159,15 @@ class Setting:
         marked[marked != mark] = words.labels
         return words, self.penalties(Batch(marked)), problems
 
-    def _looked_up(self, words: Lexicon) -> Reading:
-        """Words as tokens, with a known spelling's transcription in its place."""
+    def pronounced(self, words: Lexicon) -> Lexicon:
+        """Words that have been `prepared`, with each spelling's transcription in its place."""
         found = (self.transcriptions.get(str(word).lower()) for word in words.typed or words.words)
         texts = [text or own for text, own in zip(found, words, strict=True)]
-        words = transcribed(replace(words, words=texts), self.model.reader)
+        words = replace(words, words=texts, speller=words.speller or self.speller)
+        return transcribed(words, self.model.reader)
+
+    def _looked_up(self, words: Lexicon) -> Reading:
+        """Words that have been `pronounced`, as tokens."""
         reading = self.model.encoding.attempt(words.words)
         return replace(reading, problems={**reading.problems, **words.problems})
 

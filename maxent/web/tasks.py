@@ -44,7 +44,7 @@ def perform(form: Form, show: Callable[[str], None]) -> Result:
     """Run the command and draw its outcome. The files that it writes become downloads."""
     args = form.arguments(PageMonitor(show))
     before = set(Path().iterdir())
-    outcome = form.action.command.function(args)
+    outcome = form.action.command.run(args)
     if outcome.parts is not None:
         with added_up():
             outcome = replace(outcome, parts=[_joined(list(with_same_columns(outcome.parts)))])

@@ -1,0 +1,12 @@
+"""Spellers: weighted transducers between letters and segments.
+
+speller.py      what its user sees: `pronounce`, `spell`, and a dictionary to look words up in
+dictionary.py   that dictionary
+letters.py      spellings as labels
+transducer.py   one direction: a conditional random field, whose best paths an n-gram rescores
+pairs.py        its labels, each one input symbol with its outputs; and a word's alignments
+cues.py         the weights of an input symbol's pairs, given the symbols around it
+contexts.py     the contexts that those cues read
+backoff.py      the n-gram of pairs
+export.py       OpenFst
+"""

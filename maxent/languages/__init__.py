@@ -1,0 +1,1 @@
+"""Ready languages: WikiPron's lists, each fitted on first use and cached."""

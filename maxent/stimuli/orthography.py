@@ -1,0 +1,54 @@
+"""The spellings of nonce words, each worked out once."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.spelling.speller import Speller
+from fsa.tables import Columns
+
+
+class _Spelling(NamedTuple):
+    text: str = ""
+    read_back: float = np.nan
+    is_faithful: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Orthography:
+    """A speller's best spelling of each word that it has been asked about.
+
+    Attributes:
+        speller: The speller.
+        excluded: Spellings, in small letters, that no word may have.
+    """
+
+    speller: Speller
+    excluded: Collection[str] = ()
+    _known: dict[str, _Spelling] = field(default_factory=dict)
+
+    def are_faithful(self, words: Sequence[str]) -> Array:
+        """Whether each word has a spelling whose likeliest reading it is."""
+        return np.array([own.is_faithful for own in self._of(words)], bool)
+
+    def columns(self, words: Sequence[str], prefix: str = "") -> Columns:
+        """The words' `spelling` and `read_back`, with a prefix to those names."""
+        found = self._of(words)
+        return {
+            f"{prefix}spelling": [own.text for own in found],
+            f"{prefix}read_back": np.array([own.read_back for own in found]),
+        }
+
+    def _of(self, words: Sequence[str]) -> list[_Spelling]:
+        if new := [word for word in dict.fromkeys(words) if word not in self._known]:
+            self._known.update(dict.fromkeys(new, _Spelling()))
+            found, _ = self.speller.spellings(new)
+            for owner, text, _, read_back, is_faithful in zip(*found, strict=True):
+                if text not in self.excluded:
+                    self._known[new[owner]] = _Spelling(text, read_back, is_faithful)
+        return [self._known[word] for word in words]
