@@ -56,7 +56,7 @@ def accuracy(part: str = "test") -> None:
             speller = maxent.fit_spellings(fsa.read_lexicon(path))
             spellings, truth = zip(*entries(beside(path, part)), strict=True)
             found = speller.pronounce(spellings)
-            are_right.append((found.transcription == truth).to_numpy())
+            are_right.append(found.transcription.to_numpy() == truth)
             chances.append(found.probability.fillna(0).to_numpy())
             wrong[path.name.removesuffix("_train.tsv")] = 100 * (1 - are_right[-1].mean())
             exported.append(100 * np.mean(np.array(_by_export(speller, spellings)) != truth))

@@ -20,6 +20,8 @@ BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 def test_examples(page, run, write):
     """A `text NAME` block is a file. In a `console` block, `...` stands for any output."""
     names = {}
+    if page.stem == "languages":
+        public("wikipron/deu_latn_broad.tsv")
     for name in set(
         re.findall(r"\b\w+_broad\.tsv", page.read_text("utf-8")) if page.stem == "tutorial" else ()
     ):

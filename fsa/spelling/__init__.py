@@ -1,7 +1,9 @@
 """Spellers: weighted transducers between letters and segments.
 
-speller.py      what its user sees: `pronounce`, `spell`, and a dictionary to look words up in
-dictionary.py   that dictionary
+speller.py      what its user sees: `pronounce`, `spell`, and the look-up of words
+writer.py       the choice among spellings, by reading each back
+breaks.py       syllable breaks in a spelling
+dictionary.py   its dictionary
 letters.py      spellings as labels
 transducer.py   one direction: a conditional random field, whose best paths an n-gram rescores
 pairs.py        its labels, each one input symbol with its outputs; and a word's alignments

@@ -26,7 +26,7 @@ def spelled_divisions(
     kana or the x of taxi, is shown after it.
     """
     reading, mark = speller.reader.attempt(divisions), speller.reader.tokens.mark
-    segments = speller.concrete(reading.batch.without(mark))
+    segments = speller.writer.concrete(reading.batch.without(mark))
     letters = _letters(speller, spellings)
     letters_before = offsets(speller.writing.pairs.align(segments, letters))  # (positions + 1,)
     marks = np.flatnonzero(reading.batch.labels == mark)

@@ -28,7 +28,8 @@ WEIGHT_UNIT = 1 / 32
 """A model file has the weights as whole numbers of this."""
 BEAM = 5.0
 """A pair or a path that is this much heavier than its best rival is not followed."""
-LONGEST_CHAIN = 12
+_LONGEST_CHAIN = 12
+_LEAST_TRAIT_SLOPE = 0.01  # a smaller one is not worth its step
 _MOST_CHOICES = 7  # at one position
 
 
@@ -70,6 +71,16 @@ class ContextCues:
     traits: Array
     weights: Array
     pair_traits: Array
+
+    def __post_init__(self) -> None:
+        # A compiled loop checks no index.
+        if not (
+            max(map(len, self.chains)) <= _LONGEST_CHAIN
+            and len(self.sizes) == self.firsts[-1]
+            and self.sizes.sum(dtype=int) == len(self.traits) == len(self.weights)
+            and self.traits.max(initial=0) <= self.pair_traits.max()
+        ):
+            raise ValueError("the cues point outside themselves")
 
     @cached_property
     def firsts(self) -> Array:
@@ -176,7 +187,7 @@ def _weigh(
     codes, code_bounds = np.zeros(len(symbols), np.intp), np.zeros(len(symbols) + 2, np.intp)
     labels, penalties = np.zeros(room, np.intp), np.zeros(room)
     totals = np.zeros(int(pair_traits.max()) + 1, np.float32)  # (traits,)
-    held = np.zeros((LONGEST_CHAIN * cues.shape[1] + 1, 3), np.uint32)
+    held = np.zeros((_LONGEST_CHAIN * cues.shape[1] + 1, 3), np.uint32)
     code_bounds[1] = end = 1
     for position in range(len(symbols)):
         first, last = pair_bounds[symbols[position]], pair_bounds[symbols[position] + 1]
@@ -225,7 +236,7 @@ def _propagate(
 ) -> tuple[Array, Array]:
     """The loop of `cue_gradient`."""
     totals = np.zeros(int(pair_traits.max()) + 1, np.float32)  # (traits,)
-    held = np.zeros((LONGEST_CHAIN * cues.shape[1] + 1, 3), np.uint32)
+    held = np.zeros((_LONGEST_CHAIN * cues.shape[1] + 1, 3), np.uint32)
     indices, values = np.empty(0, np.uint32), np.empty(0, np.float32)
     end = 0
     for position in range(len(cues)):
@@ -241,7 +252,7 @@ def _propagate(
         for cue in range(count):
             for entry in range(held[cue, 1], held[cue, 2]):
                 indices[end], values[end] = entry, totals[traits[entry]]
-                end += abs(values[end]) > 0.01
+                end += abs(values[end]) > _LEAST_TRAIT_SLOPE
         for choice in range(first, last):
             for view in range(pair_traits.shape[1]):
                 totals[pair_traits[pairs[choice], view]] = 0

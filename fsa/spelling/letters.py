@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsa import limits
+from fsa.arrays import Array
 from fsa.errors import quote
 from fsa.words.batch import Batch
 from fsa.words.chunks import character_codes, joined
@@ -73,3 +74,12 @@ def written(words: Batch, letters: str) -> list[str]:
 def is_well_formed(spelling: str) -> bool:
     """Whether a spelling begins with a letter, and has no stray mark or piece of a Hangul block."""
     return not _ILL_FORMED.search(spelling) and unicodedata.category(spelling[0])[0] != "M"
+
+
+def letter_sequences(words: Batch, width: int) -> tuple[Array, Array]:
+    """Each two letters in a row, and each word's first two and last two: their codes and words."""
+    labels = words.labels
+    pairs = (np.roll(labels, 1) * width + labels) * 3
+    seconds, lasts = (words.starts + 1)[words.lengths > 1], (words.ends - 1)[words.lengths > 1]
+    codes = np.concatenate([pairs, pairs[seconds] + 1, pairs[lasts] + 2])
+    return codes, np.concatenate([words.owners, words.owners[seconds], words.owners[lasts]])

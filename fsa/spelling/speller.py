@@ -6,20 +6,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fsa import limits
 from fsa.archive.schema import stored_as
-from fsa.arrays import Array, places_in_runs
+from fsa.arrays import Array
 from fsa.errors import InputError, listing, notify, quote
 from fsa.models.base import BaseModel
 from fsa.spelling import letters as script
 from fsa.spelling.dictionary import Dictionary
 from fsa.spelling.transducer import PATHS, Transducer, Transductions
+from fsa.spelling.writer import Spellings, Writer
 from fsa.tables import Columns, frame
-from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon, as_lexicon
 from fsa.words.reader import non_strings
 from fsa.words.rows import prepared, results
@@ -29,31 +29,9 @@ if TYPE_CHECKING:
 
     from fsa.machines.openfst import Fst
 
+NOT_A_MODEL_OF_WORDS = "this model is a speller; use it with `pronounce` or `spell`"
 LOOKED_UP, PREDICTED = "looked up", "predicted"
 _STRAY = 0.001  # of the words
-_USUAL, _UNUSUAL = 5, 60  # spellings that are tried: at first, and if none of those is read back
-
-
-class Spellings(NamedTuple):
-    """Some spellings of each of some words, with a word's best first.
-
-    Attributes:
-        owners: (spellings,) The index of each one's word.
-        texts: The spellings.
-        probabilities: (spellings,) P(spelling | word).
-        read_back: (spellings,) P(word | spelling).
-        is_faithful: (spellings,) Whether the word is the spelling's likeliest reading.
-    """
-
-    owners: Array
-    texts: Array
-    probabilities: Array
-    read_back: Array
-    is_faithful: Array
-
-    def take(self, chosen: Array) -> Spellings:
-        """Those at some indices, or in a mask."""
-        return Spellings(*(column[chosen] for column in self))
 
 
 @stored_as("speller")
@@ -100,6 +78,10 @@ class Speller(BaseModel):
                 "probability": (counts / np.bincount(inputs, counts)[inputs])[order],
             }
         )
+
+    def score(self, *words: Any, **options: Any) -> Any:
+        """Refuses: a speller does not score words."""
+        raise InputError(NOT_A_MODEL_OF_WORDS)
 
     def pronounce(self, words: Iterable[str], best: int = 1) -> DataFrame:
         """Predict how spellings are read, whether or not the dictionary has them.
@@ -161,8 +143,9 @@ class Speller(BaseModel):
     def spell(self, words: Iterable[str], best: int = 1) -> DataFrame:
         """Spell words so that readers will pronounce them as meant.
 
-        A spelling whose likeliest reading is the word comes before any other, and among those the
-        one with the highest `probability` × `read_back`. None is that of another real word.
+        A spelling whose likeliest reading is the word comes first, and then one whose letters go
+        together as in real words. Among those, the best has the highest `probability` ×
+        `read_back`. None is the spelling of another real word.
 
         Args:
             words: Transcriptions. One that leaves its stress open may be read back with any.
@@ -189,32 +172,12 @@ class Speller(BaseModel):
 
     def spellings(self, words: Sequence[str], best: int = 1) -> tuple[Spellings, dict[int, str]]:
         """What `spell` finds; and under the index of each word that has no spelling, why."""
-        reading = self.reader.attempt(words)
-        meant, problems = reading.batch.without(self.reader.tokens.mark), dict(reading.problems)
-        segments = self.concrete(meant)
-        for place in np.flatnonzero(~self.writing.pairs.has(segments.labels)).tolist():
-            name = quote(self.inventory.segments[segments.labels[place] - 1])
-            cause = f"the speller has not learned to spell {name}; use a commoner segment"
-            problems.setdefault(int(segments.owners[place]), cause)
-        rows = np.delete(np.arange(len(words)), list(problems))
-        found = self._tried(meant, segments, rows, _USUAL)
-        if len(again := rows if best > 1 else np.setdiff1d(rows, found.owners[found.is_faithful])):
-            more = self._tried(meant, segments, again, max(_UNUSUAL, 2 * best))
-            usual = set(zip(found.owners.tolist(), found.texts, strict=True))
-            is_new = [
-                pair not in usual for pair in zip(more.owners.tolist(), more.texts, strict=True)
-            ]
-            more = more.take(np.array(is_new, bool))
-        else:
-            more = found.take(again)
-        is_unusual = np.arange(len(found.owners) + len(more.owners)) >= len(found.owners)
-        found = Spellings(*map(np.concatenate, zip(found, more, strict=True)))
-        merit = found.probabilities * found.read_back
-        keys = -found.probabilities, -merit, is_unusual & found.is_faithful, ~found.is_faithful
-        found = found.take(np.lexsort([*keys, found.owners]))
-        for row in np.setdiff1d(rows, found.owners).tolist():
-            problems[row] = "every likely spelling is that of another word; change a segment"
-        return found.take(places_in_runs(found.owners) < best), problems
+        return self.writer.spellings(words, best)
+
+    @cached_property
+    def writer(self) -> Writer:
+        """What chooses among a word's spellings."""
+        return Writer(self.reader, self.writing, self.reading, self.letters, self.dictionary)
 
     def with_regular_first(self) -> Speller:
         """The speller that looks up the variant which it finds likeliest, and not the list's first.
@@ -253,23 +216,16 @@ class Speller(BaseModel):
         inputs = self.labelled(keys).words.take(found.owners)
         return readings_transducer(inputs, found, self.letters, self.dictionary.symbols)
 
-    def concrete(self, tokens: Batch) -> Batch:
-        """Tokens as segments. One that is open gets the commonest stress and tone that it may."""
-        totals = np.bincount(self.writing.pairs.inputs, self.writing.pairs.counts)
-        counts, choices = dict(enumerate(totals.tolist())), self.reader.tokens.choices
-        commonest = [max(own or [0], key=lambda label: counts.get(label, 0)) for own in choices]
-        return tokens.with_labels(np.take(commonest, tokens.labels))
-
     def labelled(self, keys: Sequence[str]) -> script.LabelledSpellings:
         """Spellings that have been `folded`, as labels."""
-        return script.labelled(keys, self._readable)
+        return script.labelled(keys, self.writer.readable)
 
     def _keys(self, lexicon: Lexicon) -> list[str]:
         """Spellings `folded`. Unless one is listed so, any accent that is no letter is left out."""
         keys = script.folded(lexicon.words, self.dictionary.dotless)
         if "".join(keys).isascii():
             return keys
-        foreign = dict.fromkeys(map(ord, {*script.ACCENTS} - {*self._readable}))
+        foreign = dict.fromkeys(map(ord, {*script.ACCENTS} - {*self.writer.readable}))
         bare = {row: key.translate(foreign) for row, key in enumerate(keys)}
         rows = [r for r, key in enumerate(keys) if bare[r] != key and key not in self.dictionary]
         for row in rows:
@@ -279,14 +235,6 @@ class Speller(BaseModel):
             notify(f"{said}: {listing(quote(lexicon.words[row]) for row in rows)}")
         return keys
 
-    @cached_property
-    def _readable(self) -> str:
-        """The `letters`, with a line end in the place of any that has no pairs."""
-        known = self.reading.pairs.has(np.arange(1, len(self.letters) + 1))
-        return "".join(
-            c if is_known else "\n" for c, is_known in zip(self.letters, known, strict=True)
-        )
-
     def _readings(self, keys: Sequence[str], best: int) -> tuple[Transductions, dict[int, str]]:
         """The likeliest readings of some `folded` spellings, and why any has none."""
         words, problems = self.labelled(keys)
@@ -295,42 +243,6 @@ class Speller(BaseModel):
         for row in np.setdiff1d(rows, rows[found.owners]).tolist():
             problems[row] = f"every letter of {quote(keys[row])} is silent; give a word"
         return found._replace(owners=rows[found.owners]), problems
-
-    def _tried(self, meant: Batch, segments: Batch, rows: Array, count: int) -> Spellings:
-        """So many likely spellings of some words, less those of other words, each read back."""
-        tried = self.writing.best(segments.take(rows), count)
-        owners, texts = rows[tried.owners], script.written(tried.words, self.letters)
-        keys = script.folded(texts, self.dictionary.dotless)
-        words = self.labelled(keys).words
-        is_kept = (words.lengths > 0) & np.array(list(map(script.is_well_formed, texts)), bool)
-
-        entries = list(map(self.dictionary.find, texts, keys))
-        real = np.repeat(np.arange(len(texts)), list(map(len, entries))).astype(np.intp)
-        listed = self.dictionary.transcriptions([entry for own in entries for entry in own])
-        is_own = np.bincount(real, self._are_meant(listed, meant.take(owners[real])), len(texts))
-        is_kept[real] &= is_own[real] > 0
-
-        kept = np.flatnonzero(is_kept)
-        owners, read = owners[kept], self.reading.best(words.take(kept), PATHS // 2)
-        said = read.words.spell(self.dictionary.symbols)
-        is_meant = self._are_meant(said, meant.take(owners[read.owners]))
-        read_back = np.bincount(read.owners, read.probabilities * is_meant, len(kept))
-        firsts = np.bincount(read.owners, is_meant & (places_in_runs(read.owners) == 0), len(kept))
-        spelled = np.array(texts, object)[kept]
-        return Spellings(owners, spelled, tried.probabilities[kept], read_back, firsts > 0)
-
-    def _are_meant(self, said: Sequence[str], meant: Batch) -> Array:
-        """Whether each transcription is a reading of the tokens beside it, in any notation."""
-        reading, choices = self.reader.attempt(said), self.reader.tokens.choices
-        found = reading.batch.lengths == meant.lengths
-        found[list(reading.problems)] = False
-        rows = np.flatnonzero(found)
-        one, other = reading.batch.take(rows), meant.take(rows)
-        for place in np.flatnonzero(one.labels != other.labels).tolist():
-            row = rows[one.owners[place]]
-            if found[row] and not {*choices[one.labels[place]]} <= {*choices[other.labels[place]]}:
-                found[row] = False
-        return found
 
 
 def spellings_in(words: Iterable[str]) -> Lexicon:

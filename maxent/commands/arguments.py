@@ -47,7 +47,7 @@ class Arguments(SimpleNamespace):
             from maxent.english.spellings import as_speller
 
             return told | {"speller": as_speller(self.speller)}
-        return told | {"speller": self.ready and self.ready.speller}
+        return told | {"speller": self.ready.speller} if self.ready else told
 
     @cached_property
     def ready(self) -> Any:

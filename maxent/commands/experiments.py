@@ -113,11 +113,17 @@ def _with_intervals(table: Columns) -> Columns:
 @COMMANDS.add(
     "measures",
     o.LEXICON.but(
-        name="lists",
-        help="The lexicon, with any frequencies, and the words to measure. For English or a "
-        "--language, leave out the lexicon, and the words may be typed.",
+        help="The lexicon, with any frequencies. Leave it out for English or a --language.",
+        required=False,
+        metavar="[TRAIN]",
+    ),
+    o.LEXICON.but(
+        name="test",
+        help="The file of words to measure. Without TRAIN, the words themselves will do.",
+        label="Words to measure",
+        required=False,
         repeated=True,
-        metavar="[TRAIN] TEST",
+        metavar="TEST",
     ),
     *o.SPELLED,
     DIVIDER.but(help="The divider for syllable frequency; by default one that suits TRAIN."),
@@ -135,8 +141,10 @@ def _with_intervals(table: Columns) -> Columns:
 )
 def measures(args: Arguments) -> Outcome:
     """Give the UCI calculator's measures, neighbourhood density and syllable frequency."""
-    *train, test = args.lists
-    are_typed = not any(map(_may_be_file, args.lists))
+    if not (given := args.test if args.lexicon is None else [args.lexicon, *args.test]):
+        raise InputError("there are no words; name a file of them, after the lexicon's")
+    *train, test = given
+    are_typed = not any(map(_may_be_file, given))
     if len(train) > 1 and not are_typed:
         raise InputError("give two files, the lexicon and the words to measure; or only words")
     model = None if args.model is None else named_model(args.model, scores=False)
@@ -146,7 +154,7 @@ def measures(args: Arguments) -> Outcome:
         path = "cmudict" if are_typed or not train else train[0]
         lexicon = as_told(args, fsa.read_lexicon(path, None, args.train_column, where=args.where))
     if are_typed:
-        words = fsa.Lexicon(args.lists)
+        words = fsa.Lexicon(given)
     else:
         words = fsa.read_lexicon(test, None, args.column, args.keep_columns)
     words = as_told(args, words)

@@ -66,7 +66,7 @@ def sample(args: Arguments) -> Outcome:
     )
     excluded = [word for words in lists for word in words]
     conditions = args.given("pattern", "distinct", "marks") | {"length": length, "penalty": penalty}
-    speller = args.reading["speller"]
+    speller = args.reading.get("speller")
     if speller is None and args.model in (None, "english") and args.grammar is None:
         speller = "spellings"
     conditions["exclude"] = excluded

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -18,6 +19,8 @@ from fsa.words.reader import WordReader
 from fsa.words.rows import prepared
 from maxent.english.dictionary import is_arpabet
 from maxent.english.models import load_model
+
+_LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
 
 
 @cache
@@ -79,19 +82,18 @@ def transcribed(words: Iterable[str], reader: WordReader, strict: bool = False) 
 
 def _unmarked(lexicon: Lexicon, reader: WordReader, is_english: bool) -> list[int]:
     """The rows that are not laid out as transcriptions."""
-    bare = [(row, word) for row, word in enumerate(lexicon) if word[:1] not in "/["]
-    if lexicon.written == "spelling":
-        return [row for row, _ in bare]
-    if not is_english:
-        return [row for row, word in bare if not is_spaced(word)]
-    # K is a segment, and KAE1T a slip.
-    names = reader.inventory.variants
-    return [
-        row
-        for row, word in bare
-        if " " not in word and word not in names
-        if not any(map(str.isdigit, word)) or word in english_speller().dictionary
-    ]
+    is_spelled, words = lexicon.written == "spelling", lexicon.words
+    if is_english and not is_spelled:  # K is a segment, and KAE1T a slip
+        names = reader.inventory.variants
+        rows = [row for row, word in enumerate(words) if " " not in word and word not in names]
+        rows = [r for r in rows if not _DIGIT.search(words[r]) or _is_listed(words[r])]
+    else:
+        rows = [row for row, word in enumerate(words) if is_spelled or not is_spaced(word)]
+    return [row for row in rows if _LETTER.search(words[row]) and words[row][0] not in "/["]
+
+
+def _is_listed(word: str) -> bool:
+    return word.isascii() and word in english_speller().dictionary
 
 
 def _phonetic(lexicon: Lexicon, rows: list[int], reader: WordReader) -> set[int]:

@@ -91,10 +91,10 @@ def word_lists() -> list[WordList]:
 def find_list(name: str) -> WordList:
     """The list that a name means: `de`, `deu`, `German`, `deu_latn_narrow` or `pt Portugal`."""
     words = _words(name)
-    by_name = {}
-    for one in reversed(word_lists()):
-        for own in (*one.others.split(","), one.language, one.code):
-            by_name[_words(own)] = one.code
+    by_name = {_words(own): one.code for one in word_lists() for own in one.others.split(",")}
+    names = {_words(one.language): one.code for one in word_lists()}
+    codes = {_words(one.code): one.code for one in word_lists()}
+    by_name |= codes | names if name.istitle() else names | codes  # Mon, but mon for Mongolian
     if exact := [one for one in word_lists() if _words(one.name) == words]:
         return exact[0]
     for size in range(len(words), 0, -1):

@@ -110,7 +110,9 @@ class Language:
         return self.source.name == CMU
 
     def _cached(self, part: str, fit: Callable[[Lexicon], Any]) -> Any:
-        path = _fitted_folder() / f"{self.source.name}-{part.split()[0]}.fsa"
+        path = (
+            cache_folder() / "languages" / _release() / f"{self.source.name}-{part.split()[0]}.fsa"
+        )
         with suppress(InputError):  # it is not there yet, or is damaged
             return load(path)
         words = self.entries
@@ -175,11 +177,11 @@ def _fit_divider(words: Lexicon) -> Divider:
 
 
 @cache
-def _fitted_folder() -> Path:
-    """Where this code's fits are kept. Another release's may differ, and so are not used."""
+def _release() -> str:
+    """A checksum of this code and its tables. The fits of any other may differ, so are not used."""
     sources = Path(fsa.__file__).parent.rglob("*.py"), Path(__file__).parents[1].rglob("*.py")
     digest = 0
     for paths in (*sources, shipped("").glob("*/*.tsv")):
         for path in sorted(paths):
             digest = zlib.crc32(path.read_bytes(), digest)
-    return cache_folder() / "languages" / f"{digest:08x}"
+    return f"{digest:08x}"

@@ -25,7 +25,7 @@ class Choice(NamedTuple):
         penalties: (matches,)
         neighbours: (matches,)
         template_neighbours: (templates,)
-        are_faithful: (matches,) Whether each is read back as meant, or there is no speller.
+        are_sound: (matches,) Whether each has a faultless spelling, or there is no speller.
     """
 
     owners: Array
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
     penalties: Array
     neighbours: Array
     template_neighbours: Array
-    are_faithful: Array
+    are_sound: Array
 
 
 def choose(
@@ -66,7 +66,7 @@ def choose(
     forms = list(zip(*map(setting.vocabulary.keys, sides), strict=True))
     sizes = np.bincount(owners[is_allowed], minlength=len(pools))
 
-    # Spelling is slow. So a word is taken to be read back as meant, until it is chosen and tried.
+    # Spelling is slow. So a word is taken to have a sound spelling, until it is chosen and tried.
     faults = np.zeros((len(sides), len(words)), int)
     is_tried = np.full(len(words), setting.orthography is None)
     while True:
@@ -79,7 +79,7 @@ def choose(
         is_tried[new] = True
         for side, own_faults in zip(sides, faults, strict=True):
             texts = side.take(new).spell(setting.model.inventory.segments)
-            own_faults[new] = ~setting.orthography.are_faithful(texts)
+            own_faults[new] = setting.orthography.faults(texts)
     partners = partners if pairing is None else partners.take(chosen)
     measures = penalties[chosen], densities[chosen], own, faults[0, chosen] == 0
     return Choice(owners[chosen], words.take(chosen), partners, *measures)

@@ -170,7 +170,7 @@ def _found(
         for first in range(0, len(short), at_once):
             search.fill(short[first : first + at_once], wanted, exhaust=short is not pools)
         choice = choose(search, templates, pools, count, neighbours)
-        counts = np.bincount(choice.owners, choice.are_faithful, len(pools))
+        counts = np.bincount(choice.owners, choice.are_sound, len(pools))
         short = [p for p, n in zip(pools, counts, strict=True) if n < count and not p.is_spent]
         if not short or neighbours is not None:  # a wide choice has had its share of draws
             return choice

@@ -10,13 +10,14 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.spelling.speller import Speller
+from fsa.spelling.writer import MISREAD
 from fsa.tables import Columns
 
 
 class _Spelling(NamedTuple):
     text: str = ""
     read_back: float = np.nan
-    is_faithful: bool = False
+    fault: int = MISREAD
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +33,9 @@ class Orthography:
     excluded: Collection[str] = ()
     _known: dict[str, _Spelling] = field(default_factory=dict)
 
-    def are_faithful(self, words: Sequence[str]) -> Array:
-        """Whether each word has a spelling whose likeliest reading it is."""
-        return np.array([own.is_faithful for own in self._of(words)], bool)
+    def faults(self, words: Sequence[str]) -> Array:
+        """(words,) `SOUND`, `ODD` or `MISREAD`, for each word's best spelling."""
+        return np.array([own.fault for own in self._of(words)], int)
 
     def columns(self, words: Sequence[str], prefix: str = "") -> Columns:
         """The words' `spelling` and `read_back`, with a prefix to those names."""
@@ -48,7 +49,7 @@ class Orthography:
         if new := [word for word in dict.fromkeys(words) if word not in self._known]:
             self._known.update(dict.fromkeys(new, _Spelling()))
             found, _ = self.speller.spellings(new)
-            for owner, text, _, read_back, is_faithful in zip(*found, strict=True):
+            for owner, text, _, read_back, fault in zip(*found, strict=True):
                 if text not in self.excluded:
-                    self._known[new[owner]] = _Spelling(text, read_back, is_faithful)
+                    self._known[new[owner]] = _Spelling(text, read_back, fault)
         return [self._known[word] for word in words]

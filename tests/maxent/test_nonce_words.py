@@ -171,9 +171,9 @@ def test_excluded_words_are_neither_given_nor_neighbours():
 def test_excluded_spellings_are_looked_up_and_kept(english):
     setting = Setting.of(None, fsa.Lexicon(["B AE1 T", "K AA1 T", "D IH1 G"] * 3))
     with pytest.warns(fsa.Notice, match="no transcription is known for word 2"):
-        setting = setting.excluding([fsa.Lexicon(["Cat", "zorbik", "D AE G"])])
+        setting = setting.excluding([fsa.Lexicon(["Cat", "zor_bik", "D AE G"])])
     assert real(setting, "K AE1 T", "D AE1 G", "D AE0 G", "B IH1 T") == [True, True, True, False]
-    assert setting.excluded_spellings == {"cat", "zorbik"}
+    assert setting.excluded_spellings == {"cat", "zor_bik"}
     assert real(english.excluding([fsa.Lexicon(["W AH1 G"])]), "W AH1 G Z") == [True]
 
 

@@ -231,11 +231,11 @@ def test_a_virama_is_no_vowel_and_stays_in_place():
 
 
 def test_an_unreadable_template_keeps_its_row(run, write):
-    result = run("match", "--file", write("lemon\nxqzzy\nB QQ T\ncat\n"), "-n", 1, "--seed", 0)
-    assert [row[0] for row in result.rows[1:]] == ["lemon", "xqzzy", "B QQ T", "cat"]
+    result = run("match", "--file", write("lemon\nxq_zy\nB QQ T\ncat\n"), "-n", 1, "--seed", 0)
+    assert [row[0] for row in result.rows[1:]] == ["lemon", "xq_zy", "B QQ T", "cat"]
     assert [bool(row[1]) for row in result.rows[1:]] == [True, False, False, True]
-    assert result.rows[4][3] == run("match", "cat", "-n", 1).rows[1][3]
-    assert "line 2: the CMU dictionary has no word" in result.err and "line 3: unk" in result.err
+    assert result.rows[4][5] == run("match", "cat", "-n", 1).rows[1][5]
+    assert "line 2: 'xq_zy' has '_'" in result.err and "line 3: unk" in result.err
     assert "--within" not in result.err
 
 

@@ -122,7 +122,8 @@ def test_a_row_is_the_same_in_the_library_and_in_any_part_of_a_long_file(run, wr
     assert header == list(expected) and {len(row) for row in rows} == {len(header)}
     for row, (_, wanted) in zip(rows[-len(ENGLISH) :], expected.iterrows(), strict=True):
         assert float(row[1] or "nan") == pytest.approx(wanted.penalty, nan_ok=True)
-        assert row[3] == wanted.transcription and bool(row[4]) == bool(wanted.problem)
+        assert row[3] == wanted.transcription and row[4] == wanted.found
+        assert bool(row[5]) == bool(wanted.problem)
 
 
 def with_sign(seed, old, new, **options):

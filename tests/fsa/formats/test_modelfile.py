@@ -40,12 +40,18 @@ def test_files_of_released_formats_still_open_whole(name, tmp_path):
             divided = maxent.divide(expected["words"], opened)
             assert divided.division.tolist() == expected["division"]
             assert divided.probability.tolist() == pytest.approx(expected["probability"], abs=1e-12)
+        if "readings" in expected:
+            read = opened.pronounce(expected["words"], 2)
+            assert read.transcription.tolist() == expected["readings"]
+            assert read.probability.tolist() == pytest.approx(expected["probability"], abs=1e-6)
+            assert opened.spell(expected["readings"]).spelling.tolist() == expected["spellings"]
         for column in {"penalty", "logprob"} & expected.keys():
             scores = opened.score(expected["words"])[column]
             assert scores.tolist() == pytest.approx(expected[column], abs=1e-12)
         shown = opened.show()
         assert list(shown.shape) == expected["show"]
-        assert shown.weight[np.isfinite(shown.weight)].sum() == pytest.approx(expected["weights"])
+        weights = shown["count" if "readings" in expected else "weight"]
+        assert weights[np.isfinite(weights)].sum() == pytest.approx(expected["weights"])
         assert (opened.parameters, opened.info) == (expected["parameters"], expected["info"])
 
 

@@ -44,9 +44,10 @@ def test_measures_of_a_word_however_it_is_written(run, write):
     header, *rows = run(
         "measures", "train.txt", "test.csv", "--column", "first", "--keep-columns"
     ).rows
-    assert header[:4] == ["word", "id", "second", "word_len"] and header[-1] == "transcription"
-    assert {tuple(row[3:-1]) for row in rows} == {tuple(rows[0][3:-1])}
-    assert [row[-1] for row in rows] == ["", *["K AE1 T"] * 3]
+    assert header[:4] == ["word", "id", "second", "word_len"] and header[-2] == "transcription"
+    assert {tuple(row[3:-2]) for row in rows} == {tuple(rows[0][3:-2])}
+    assert [row[-2] for row in rows] == ["", *["K AE1 T"] * 3]
+    assert [row[-1] for row in rows] == ["", "", "", "looked up"]
     assert (rows[0][3], rows[0][header.index("neighbourhood_density")]) == ("3", "3")
 
 

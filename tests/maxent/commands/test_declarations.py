@@ -78,6 +78,8 @@ def comparable(command, args):
 
 def samples(option):
     """Things to enter in an option's field."""
+    if option.name == "language":
+        return ["de"]
     if option.is_input:
         return [b"uploaded", *option.choices, *(["typed"] if option.rows else [])]
     if option.kind in ("choice", "output"):
@@ -94,6 +96,8 @@ def samples(option):
 
 def least_form(command):
     needed = [o for o in command.options if o.on_page and (o.required or o.kind == "words")]
+    if command.name == "measures":  # a lone file on the command line is the first of its two
+        needed = [command.option_called("lexicon")]
     return {option.name: samples(option)[0] for option in needed}
 
 
@@ -169,6 +173,10 @@ CASES = {
     "syllables": {"lexicon": "pa.ta\npan", "count": "shapes"},
     "sample": {"count": "3", "seed": "1", "length": "2:4", "exclude": b"K AE1 T"},
     "match": {"words": "m a p a", "lexicon": LEXICON.encode(), "seed": "1", "keep": "0.3"},
+    "pronounce": {"words": "florp\ncat", "best": "2"},
+    "spell": {"words": "F L AO1 R P", "language": "English"},
+    "fit spellings": {"lexicon": "casa\tk a z a\nsano\ts a n o\nnano\tn a n o"},
+    "languages": {"name": "de"},
     "derive": {"words": "b a b", "grammar": "*[+voice] #\t3\nMax\t5\nDep\t5\nIdent\t1"}
     | {"features": FEATURES, "typeset": "tex"},
     "learn": TRAINED | {"max_constraints": "3", "selection": "gain", "start": b"*b #"},

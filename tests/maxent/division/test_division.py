@@ -64,9 +64,9 @@ def test_too_many_divisions_are_cut_short():
         assert len(maxent.divide(["B AE1 N " * 12], EDGES)) == 10_000
 
 
-def test_a_spelling_must_be_in_the_dictionary():
-    with refuses("no word 'blickth'"):
-        maxent.divide(["blickth"], "edges")
+def test_a_spelling_that_the_dictionary_lacks_is_predicted():
+    row = maxent.divide(["blickth"], "edges").iloc[0]
+    assert (row.division, row.spelled, row.found) == ("B L IH1 K TH", "blickth", "predicted")
 
 
 def test_a_word_with_no_vowel_is_one_undivided_row():

@@ -229,7 +229,7 @@ def test_marks_stay_with_their_words_past_one_that_cannot_be_read(visitor, tmp_p
         ("derive", {"features": ""}, "features", "“Grammar” needs “Features”"),
         ("match", {"words": "\nB Q IH1"}, "words", "line 2: unknown segment 'Q'"),
         ("match", {"forbid": "[+nasel]"}, "forbid", "unknown feature 'nasel'"),
-        ("divide", {"words": "\nqqzx"}, "words", "line 2: the CMU dictionary has no word"),
+        ("divide", {"words": "\nq_x"}, "words", "line 2: 'q_x' has '_'"),
         ("divide", {"best": "0"}, "best", "must be at least 1"),
         ("match", {"keep": "all"}, "keep", "“Keep of each template”"),
         ("match", {"neighbours": "few"}, "neighbours", "not a range"),
