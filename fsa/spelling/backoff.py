@@ -77,7 +77,7 @@ def _probabilities(
         while context >= 0:
             gram = _find(newest, firsts[context], firsts[context + 1], words[position])
             probability = probability * backoffs[context] + (masses[gram] if gram >= 0 else 0)
-            before -= 1  # before the first word is the last one's end, which is a 0 like any other
+            before = max(before - 1, -1)  # before the first word stands the last one's end
             context = _find(oldest, longer[context], longer[context + 1], words[before])
         found[position] = probability
     return found
