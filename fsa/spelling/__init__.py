@@ -2,6 +2,7 @@
 
 speller.py      what its user sees: `pronounce`, `spell`, and the look-up of words
 writer.py       the choice among spellings, by reading each back
+kinds.py        whether a word is a spelling at all
 breaks.py       syllable breaks in a spelling
 dictionary.py   its dictionary
 letters.py      spellings as labels

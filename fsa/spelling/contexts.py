@@ -5,7 +5,10 @@ of the one before last. A model file names its contexts, so their meanings never
 
 | tier | its value |
 | --- | --- |
-| a key of `classes`, such as `symbol`, `sound` or `cv` | the class of the symbol so far away |
+| `symbol` | the symbol so far away |
+| `sound`, `cv` | its class: nasal, voiced obstruent and so on; or just vowel or consonant |
+| `before1` to `before3` | its class by what it does to the reading of the symbol after it |
+| `after1` to `after3` | its class by what it does to the symbol before it |
 | `vowel` | the nth vowel symbol to the right (+) or to the left (-) |
 | `vowels` | how many vowels there are to the right (+1) or to the left (-1) |
 | `edge` | the nth symbol from the word's start (+) or from its end (-) |

@@ -15,8 +15,6 @@ from fsa.errors import quote
 from fsa.words.batch import Batch
 from fsa.words.chunks import character_codes, joined
 
-ACCENTS = "".join(map(chr, range(0x300, 0x370)))
-"""Unlike a vowel sign, one of these leaves a letter behind if it is taken off."""
 _TYPED = str.maketrans("’\u2010\u2011", "'--")
 _ILL_FORMED = re.compile(r"^[ '-]|[ -]$|[\u1100-\u11ff\u3099\u309a]|([\u0300-\u036f])\1")
 
@@ -71,15 +69,24 @@ def written(words: Batch, letters: str) -> list[str]:
     return unicodedata.normalize("NFC", codes.tobytes().decode("utf-32-le")).split("\n")[:-1]
 
 
+def is_accent(sign: str) -> bool:
+    """Whether a sign is an accent or a vowel point, without which a word can still be read."""
+    return unicodedata.combining(sign) > 9  # the lower classes are viramas, nuktas and the like
+
+
 def is_well_formed(spelling: str) -> bool:
     """Whether a spelling begins with a letter, and has no stray mark or piece of a Hangul block."""
     return not _ILL_FORMED.search(spelling) and unicodedata.category(spelling[0])[0] != "M"
 
 
 def letter_sequences(words: Batch, width: int) -> tuple[Array, Array]:
-    """Each two letters in a row, and each word's first two and last two: their codes and words."""
-    labels = words.labels
-    pairs = (np.roll(labels, 1) * width + labels) * 3
+    """Each two letters in a row, and again each word's first two and last two.
+
+    Returns:
+        A code below 3 × `width`² for each, which says both letters and which of the three kinds it
+        is; and the index of its word.
+    """
+    pairs = np.roll(words.labels, 1) * width + words.labels  # (positions,) the two that end there
     seconds, lasts = (words.starts + 1)[words.lengths > 1], (words.ends - 1)[words.lengths > 1]
-    codes = np.concatenate([pairs, pairs[seconds] + 1, pairs[lasts] + 2])
+    codes = np.concatenate([pairs, pairs[seconds] + width**2, pairs[lasts] + 2 * width**2])
     return codes, np.concatenate([words.owners, words.owners[seconds], words.owners[lasts]])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,17 +13,16 @@ import numpy as np
 
 from fsa import limits
 from fsa.archive.schema import stored_as
-from fsa.arrays import Array
-from fsa.errors import InputError, listing, notify, quote
+from fsa.errors import InputError, listing, notify, quote, tally
 from fsa.models.base import BaseModel
 from fsa.spelling import letters as script
 from fsa.spelling.dictionary import Dictionary
 from fsa.spelling.transducer import PATHS, Transducer, Transductions
 from fsa.spelling.writer import Spellings, Writer
-from fsa.tables import Columns, frame
+from fsa.tables import frame
 from fsa.words.lexicon import Lexicon, as_lexicon
 from fsa.words.reader import non_strings
-from fsa.words.rows import prepared, results
+from fsa.words.rows import prepared, results, with_empty_rows
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -102,7 +102,7 @@ class Speller(BaseModel):
             "transcription": found.words.spell(self.dictionary.symbols),
             "probability": found.probabilities,
         }
-        owners, columns = _with_empty_rows(found.owners, columns, problems)
+        owners, columns = with_empty_rows(found.owners, columns, problems)
         entries = list(map(self.dictionary.find, lexicon.words, keys))
         if any(entries):
             texts = iter(self.dictionary.transcriptions([e for own in entries for e in own]))
@@ -130,6 +130,13 @@ class Speller(BaseModel):
             problems = {rows[new[place]]: cause for place, cause in failed.items()}
             sources |= {rows[new[place]]: PREDICTED for place in found.owners.tolist()}
             listed += found.words.spell(self.dictionary.symbols)
+            doubtful = np.flatnonzero(found.probabilities < 0.5).tolist()
+            said = (
+                f"{spelled.words[new[found.owners[i]]]} as {listed[len(known) + i]}"
+                for i in doubtful
+            )
+            if doubtful:
+                tally("doubtful readings", Counter(said), _less_likely_than_not)
         for row, text in [*zip(sources, listed, strict=True), *((row, "") for row in problems)]:
             texts[row] = text
         return replace(
@@ -143,9 +150,8 @@ class Speller(BaseModel):
     def spell(self, words: Iterable[str], best: int = 1) -> DataFrame:
         """Spell words so that readers will pronounce them as meant.
 
-        A spelling whose likeliest reading is the word comes first, and then one whose letters go
-        together as in real words. Among those, the best has the highest `probability` ×
-        `read_back`. None is the spelling of another real word.
+        They go by `probability` × `read_back`, but one that looks like the language and has the
+        word as its likeliest reading comes first. None is the spelling of another real word.
 
         Args:
             words: Transcriptions. One that leaves its stress open may be read back with any.
@@ -167,7 +173,7 @@ class Speller(BaseModel):
             "probability": found.probabilities,
             "read_back": found.read_back,
         }
-        owners, columns = _with_empty_rows(found.owners, columns, problems)
+        owners, columns = with_empty_rows(found.owners, columns, problems)
         return results(lexicon, columns, problems, owners=owners)
 
     def spellings(self, words: Sequence[str], best: int = 1) -> tuple[Spellings, dict[int, str]]:
@@ -221,15 +227,18 @@ class Speller(BaseModel):
         return script.labelled(keys, self.writer.readable)
 
     def _keys(self, lexicon: Lexicon) -> list[str]:
-        """Spellings `folded`. Unless one is listed so, any accent that is no letter is left out."""
+        """Spellings `folded`. One with an unknown accent loses that, or all if it is listed so."""
         keys = script.folded(lexicon.words, self.dictionary.dotless)
         if "".join(keys).isascii():
             return keys
-        foreign = dict.fromkeys(map(ord, {*script.ACCENTS} - {*self.writer.readable}))
-        bare = {row: key.translate(foreign) for row, key in enumerate(keys)}
-        rows = [r for r, key in enumerate(keys) if bare[r] != key and key not in self.dictionary]
-        for row in rows:
-            keys[row] = bare[row]
+        accents = set(filter(script.is_accent, {*"".join(keys)}))
+        foreign, rows = accents - {*self.writer.readable}, []
+        for row, key in enumerate(keys):
+            if not foreign.isdisjoint(key) and key not in self.dictionary:
+                plain = "".join(sign for sign in key if sign not in accents)
+                rest = "".join(sign for sign in key if sign not in foreign)
+                keys[row] = plain if plain in self.dictionary else rest
+                rows.append(row)
         if rows:
             said = "accents that the speller has not learned to read are left out"
             notify(f"{said}: {listing(quote(lexicon.words[row]) for row in rows)}")
@@ -255,23 +264,14 @@ def spellings_in(words: Iterable[str]) -> Lexicon:
     return replace(lexicon, words=texts, typed=lexicon.words, problems=problems)
 
 
+def _less_likely_than_not(readings: Counter[str]) -> str:
+    return (
+        f"{len(readings):,} of the predictions are less likely than not: {listing(readings)}; give "
+        "a transcription where you mean another"
+    )
+
+
 def _check_best(best: int) -> None:
     if best < 1:
         raise InputError("`best` must be at least 1")
     limits.check(best, limits.READINGS, "readings or spellings for one word", "lower `best`")
-
-
-def _with_empty_rows(
-    owners: Array, columns: Columns, problems: dict[int, str]
-) -> tuple[Array, Columns]:
-    """The rows' words and the columns, with a row in its place for each word that has a problem."""
-    if not problems:
-        return owners, columns
-    owners = np.append(owners, list(problems))
-    order, filled = np.argsort(owners, kind="stable"), {}
-    for name, cells in columns.items():
-        if isinstance(cells, list):
-            filled[name] = np.array(cells + [""] * len(problems), object)[order].tolist()
-        else:
-            filled[name] = np.append(cells, np.zeros(len(problems)))[order]
-    return owners[order], filled

@@ -50,10 +50,6 @@ class Transductions(NamedTuple):
             self.owners[chosen], self.words.take(chosen), self.probabilities[chosen]
         )
 
-    def first(self, most: int) -> Transductions:
-        """No more than so many for each word."""
-        return self.take(np.flatnonzero(places_in_runs(self.owners) < most))
-
 
 @stored_as("spelling transducer")
 @dataclass(frozen=True, eq=False)
@@ -112,27 +108,30 @@ class Transducer:
         return _joined(found)
 
     def _outputs(self, paths: Transductions, most: int) -> Transductions:
-        """The likeliest outputs of some paths. Only the first `PATHS` of a word are added up."""
-        owners, chances, places = paths.owners, paths.probabilities, places_in_runs(paths.owners)
-        is_close = chances > np.exp(-BEAM) * chances.take(firsts_of_runs(owners))
-        is_rescored = (places < PATHS) & is_close
-        if most == 1:  # the others are too unlikely to come first
-            paths = paths.take(np.flatnonzero(is_rescored))
-            owners, chances, is_rescored = (
-                paths.owners,
-                paths.probabilities,
-                is_rescored[is_rescored],
+        """The likeliest outputs of some paths.
+
+        A word's leading paths are rescored, and those with one output are added up. A later path
+        only stands for an output that has no other, so that a longer list changes no number.
+        """
+        best = paths.probabilities.take(firsts_of_runs(paths.owners))
+        is_leading = (places_in_runs(paths.owners) < PATHS) & (
+            paths.probabilities > np.exp(-BEAM) * best
+        )
+        if most == 1:  # no later path can come first
+            paths, is_leading = (
+                paths.take(np.flatnonzero(is_leading)),
+                np.ones(is_leading.sum(), bool),
             )
-        chances = chances.copy()
-        rivals = np.flatnonzero(is_rescored & (np.bincount(owners, is_rescored).take(owners) > 1))
+        owners, chances = paths.owners, paths.probabilities.copy()
+        rivals = np.flatnonzero(is_leading & (np.bincount(owners, is_leading).take(owners) > 1))
         chances[rivals] = self._rescored(paths.take(rivals))
 
         words = self.pairs.output_of(paths.words)
         keys = owners * (len(words.labels) + 2) + word_numbers(words)
-        _, firsts, same = np.unique(keys, return_index=True, return_inverse=True)
-        is_added = is_rescored | (firsts.take(same) == np.arange(len(same)))
-        totals = np.bincount(same, chances * is_added)
-        order = np.lexsort([firsts, -totals, ~is_rescored[firsts], owners[firsts]])
+        _, firsts, outputs = np.unique(keys, return_index=True, return_inverse=True)
+        is_first = firsts.take(outputs) == np.arange(len(outputs))
+        totals = np.bincount(outputs, chances * (is_leading | is_first))
+        order = np.lexsort([firsts, -totals, owners[firsts]])
         order = order[words.lengths.take(firsts[order]) > 0]
         order = order[places_in_runs(owners[firsts[order]]) < most]
         return Transductions(owners[firsts[order]], words.take(firsts[order]), totals[order])

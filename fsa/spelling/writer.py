@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fsa.arrays import Array, owners_of, places_in_runs, ranked
+from fsa.arrays import Array, firsts_of_runs, owners_of, places_in_runs, ranked
 from fsa.errors import quote
 from fsa.machines.ranks import RankedSet
 from fsa.segments.segment import PRIMARY
@@ -19,9 +19,10 @@ from fsa.spelling.transducer import PATHS, Transducer
 from fsa.words.batch import Batch
 from fsa.words.reader import WordReader
 
-SOUND, ODD, MISREAD = 0, 1, 2
-"""A spelling's fault: none; letters that no real word has together; or a likelier reading."""
-_USUAL, _UNUSUAL = 5, 60  # spellings that are tried: at first, and if none of those is sound
+FAULTLESS, ODD, MISREAD = 0, 1, 2
+"""A spelling's fault: none; it is unlike the language's words; or it has a likelier reading."""
+_FAR_FETCHED = 0.02  # of the probability of the word's likeliest spelling
+_USUAL, _UNUSUAL = 5, 60  # spellings that are tried: at first, and if none of those will do
 
 
 class Spellings(NamedTuple):
@@ -32,7 +33,7 @@ class Spellings(NamedTuple):
         texts: (spellings,) The spellings.
         probabilities: (spellings,) P(spelling | word).
         read_back: (spellings,) P(word | spelling).
-        faults: (spellings,) `SOUND`, `ODD` or `MISREAD`.
+        faults: (spellings,) `FAULTLESS`, `ODD` or `MISREAD`.
     """
 
     owners: Array
@@ -48,7 +49,15 @@ class Spellings(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Writer:
-    """The parts of a `Speller`, which describes them."""
+    """The parts of a `Speller` that spelling needs.
+
+    Attributes:
+        reader: Cuts transcriptions into segments.
+        writing: From segments to letters.
+        reading: From letters to the dictionary's symbols.
+        letters: The letters, for labels from 1.
+        dictionary: The real words.
+    """
 
     reader: WordReader
     writing: Transducer
@@ -58,8 +67,8 @@ class Writer:
 
     def spellings(self, words: Sequence[str], best: int) -> tuple[Spellings, dict[int, str]]:
         """Each word's best spellings in order; and under the index of any with none, why."""
-        reading = self.reader.attempt(words)
-        meant, problems = reading.batch.without(self.reader.tokens.mark), dict(reading.problems)
+        tokens = self.reader.attempt(words)
+        meant, problems = tokens.batch.without(self.reader.tokens.mark), dict(tokens.problems)
         segments = self.concrete(meant)
         for place in np.flatnonzero(~self.writing.pairs.has(segments.labels)).tolist():
             name = quote(self.reader.inventory.segments[segments.labels[place] - 1])
@@ -68,19 +77,18 @@ class Writer:
         rows = np.delete(np.arange(len(words)), list(problems))
 
         usual = self._tried(meant, segments, rows, _USUAL)
-        again = rows if best > 1 else np.setdiff1d(rows, usual.owners[usual.faults == SOUND])
+        again = rows if best > 1 else np.setdiff1d(rows, usual.owners[usual.faults == FAULTLESS])
         more = self._tried(meant, segments, again, max(_UNUSUAL, 2 * best))
         seen = set(zip(usual.owners.tolist(), usual.texts, strict=True))
         is_new = [own not in seen for own in zip(more.owners.tolist(), more.texts, strict=True)]
         found = Spellings(
             *map(np.concatenate, zip(usual, more.take(np.flatnonzero(is_new)), strict=True))
         )
-        # A sound one of the usual spellings stays first, however many more are asked for.
-        is_late = (np.arange(len(found.owners)) >= len(usual.owners)) & (found.faults == SOUND)
+        # A faultless one of the usual spellings stays first, however many more are asked for.
+        is_late = np.arange(len(found.owners)) >= len(usual.owners)
+        tiers = np.where(found.faults == FAULTLESS, is_late, 2)
         merits = found.probabilities * found.read_back
-        found = found.take(
-            np.lexsort([-found.probabilities, -merits, is_late, found.faults, found.owners])
-        )
+        found = found.take(np.lexsort([-found.probabilities, -merits, tiers, found.owners]))
         for row in np.setdiff1d(rows, found.owners).tolist():
             problems[row] = "every likely spelling is that of another word; change a segment"
         return found.take(places_in_runs(found.owners) < best), problems
@@ -128,20 +136,22 @@ class Writer:
         is_meant = self._are_meant(said, meant.take(owners[read.owners]))
         read_back = np.bincount(read.owners, read.probabilities * is_meant, len(kept))
         faults = np.full(len(kept), MISREAD)
-        faults[read.owners[is_meant & (places_in_runs(read.owners) == 0)]] = SOUND
+        faults[read.owners[is_meant & (places_in_runs(read.owners) == 0)]] = FAULTLESS
         sequences, spellings = script.letter_sequences(words, len(self.letters) + 1)
-        odd = spellings[self._sequences.ranks(sequences) == 0]
+        chances = tried.probabilities[kept]
+        unlikely = np.flatnonzero(chances < _FAR_FETCHED * chances[firsts_of_runs(owners)])
+        odd = np.append(spellings[self._sequences.ranks(sequences) == 0], unlikely)
         faults[odd] = np.maximum(faults[odd], ODD)
         spelled = np.array(texts, object)[kept]
-        return Spellings(owners, spelled, tried.probabilities[kept], read_back, faults)
+        return Spellings(owners, spelled, chances, read_back, faults)
 
     def _are_meant(self, said: Sequence[str], meant: Batch) -> Array:
         """Whether each transcription is a reading of the tokens beside it, in any notation."""
-        reading, choices = self.reader.attempt(said), self.reader.tokens.choices
-        found = reading.batch.lengths == meant.lengths
-        found[list(reading.problems)] = False
+        tokens, choices = self.reader.attempt(said), self.reader.tokens.choices
+        found = tokens.batch.lengths == meant.lengths
+        found[list(tokens.problems)] = False
         rows = np.flatnonzero(found)
-        one, other = reading.batch.take(rows), meant.take(rows)
+        one, other = tokens.batch.take(rows), meant.take(rows)
         places = np.flatnonzero(one.labels != other.labels)
         unlike, which = np.unique(
             one.labels[places] * len(choices) + other.labels[places], return_inverse=True

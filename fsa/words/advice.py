@@ -40,8 +40,9 @@ class Advice:
             return self.on_length(word, len(name))
         if self.from_ipa and (name == word or len(name) > 2) and word.isascii() and word.islower():
             return (
-                f"{quote(word)} looks like a spelling; write its segments with spaces between "
-                f"them ({listing(self.inventory.segments, 6)}), or IPA between slashes"
+                f"{quote(word)} looks like a spelling; give one plain word, or its segments with "
+                f"spaces between them ({listing(self.inventory.segments, 6)}), or IPA between "
+                "slashes"
             )
         if EITHER in name:
             ways = name.lstrip("ˈˌ")

@@ -61,7 +61,15 @@ def prepared(words: Iterable[str], reader: WordReader) -> Lexicon:
         problems=problems,
         changed=frozenset(several),
     )
-    return retold(lexicon, reader)
+    lexicon = retold(lexicon, reader)
+    if lexicon.is_ipa and reader.from_ipa:  # so that `bit` is the word *beat*
+        words = [f"/{word}/" if _is_plain(word) else word for word in lexicon]
+        lexicon = replace(lexicon, words=words)
+    return lexicon
+
+
+def _is_plain(word: str) -> bool:
+    return word.isascii() and word.islower() and " " not in word and word[0] not in "/["
 
 
 def retold(lexicon: Lexicon, reader: WordReader) -> Lexicon:
@@ -177,6 +185,19 @@ def results(
     own = {f"{key} (file)" if key in taken else key: spread(cells) for key, cells in kept}
     index = lexicon.index if lexicon.index is None or owners is None else lexicon.index[owners]
     return frame({name: spread(typed), **own, **columns}, index, (name, *NOTES))
+
+
+def with_empty_rows(owners: Array, columns: Columns, words: Iterable[int]) -> tuple[Array, Columns]:
+    """Each row's word and the columns, in order, with an empty row for some more words."""
+    empty = np.fromiter(words, np.intp)
+    owners = np.append(owners, empty)
+    order, filled = np.argsort(owners, kind="stable"), {}
+    for name, cells in columns.items():
+        if isinstance(cells, list):
+            filled[name] = np.array(cells + [""] * len(empty), object)[order].tolist()
+        else:
+            filled[name] = (np.append(cells, empty * np.nan) if len(empty) else cells)[order]
+    return owners[order], filled
 
 
 def report(lexicon: Lexicon, problems: Mapping[int, str]) -> dict[int, str]:

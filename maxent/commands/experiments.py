@@ -152,6 +152,8 @@ def measures(args: Arguments) -> Outcome:
         lexicon, model = args.ready.lexicon, model or args.ready.divider
     else:
         path = "cmudict" if are_typed or not train else train[0]
+        if args.speller is not None and (are_typed or not train):
+            raise InputError("with `speller`, name its language's lexicon before the file of words")
         lexicon = as_told(args, fsa.read_lexicon(path, None, args.train_column, where=args.where))
     if are_typed:
         words = fsa.Lexicon(given)

@@ -41,6 +41,7 @@ def chosen_model(
         return fsa.read_grammar(grammar, features, projections, max_length)
     if features is not None or projections is not None:
         raise InputError("`features` and `projections` go with `grammar`; a model has its own")
+    check_english(args)
     model = ready_part(args, "model") or named_model(name, scores=scores, maps=maps)
     if max_length is None:
         return model
@@ -52,6 +53,15 @@ def chosen_model(
 def ready_part(args: Arguments, part: str) -> Any:
     """The ready language's `model`, `divider` or `speller`, unless the user has given a model."""
     return getattr(args.ready, part) if args.ready and not args.get("model") else None
+
+
+def check_english(args: Arguments) -> None:
+    """Refuse to use English by default, beside a speller that may be of another language."""
+    if args.get("speller") is not None and not (args.ready or args.get("model")):
+        from maxent.english.dictionary import is_arpabet
+
+        if not is_arpabet(args.reading["speller"].inventory):
+            raise InputError("`speller` needs a `model` of its language, even if that is English")
 
 
 def named_model(name: str | None, *, scores: bool = True, maps: bool = False) -> Any:

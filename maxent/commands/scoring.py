@@ -9,6 +9,7 @@ from maxent.commands import options as o
 from maxent.commands.arguments import Arguments
 from maxent.commands.declaration import CommandList, Option
 from maxent.commands.inputs import (
+    check_english,
     chosen_model,
     in_pieces,
     named_model,
@@ -102,6 +103,7 @@ def explain(args: Arguments) -> Outcome:
 )
 def divide(args: Arguments) -> Outcome:
     """Divide transcriptions or spellings into syllables."""
+    check_english(args)
     model = ready_part(args, "divider") or named_model(args.model or "divisions", scores=False)
     parts = word_parts(args, model)
     if args.violations:

@@ -199,8 +199,15 @@ def match(args: Arguments) -> Outcome:
         as_told(args, words),
         **own,
         neighbours=neighbours,
-        exclude=[as_told(args, fsa.read_lexicon(path)) for path in args.exclude],
+        exclude=[as_told(args, words) for path in args.exclude for words in _with_partners(path)],
         **args.given("count", "seed", "within", "keep", "require", "forbid"),
         **args.given("contrast", "differ"),
     )
     return Outcome([table])
+
+
+def _with_partners(path: str) -> list[fsa.Lexicon]:
+    """A list of words; and if it is an earlier result of pairs, their partners too."""
+    words = fsa.read_lexicon(path, keep_columns=True)
+    partners = [word for word in words.other_columns.get("partner", ()) if word]
+    return [words, fsa.Lexicon(partners)]

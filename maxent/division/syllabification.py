@@ -11,21 +11,25 @@ from fsa.arrays import Array
 from fsa.division.divider import Divider
 from fsa.division.sounds import Sounds
 from fsa.division.syllables import Syllables
-from fsa.errors import InputError, WordError, notices, notify, quote
+from fsa.errors import InputError, WordError, added_up, notices, notify, quote
 from fsa.files import PathLike
 from fsa.formats.alphabets import alphabet_of
 from fsa.formats.inventories import Features
+from fsa.margins import MOST
 from fsa.models.base import BaseModel
 from fsa.segments.inventory import Inventory
+from fsa.sheets.cells import mostly
+from fsa.spelling.speller import Speller
+from fsa.words.evidence import in_doubt
 from fsa.words.lexicon import Lexicon
 from fsa.words.profile import Profile
 from fsa.words.reader import non_strings
 from maxent.division.breaks import Breaks, settled
 from maxent.division.evidence import ENOUGH_WORDS, Evidence
-from maxent.division.fitting import DivisionTraining
+from maxent.division.fitting import DivisionTraining, fit_divisions
 from maxent.english.dictionary import is_arpabet
 from maxent.english.models import load_model
-from maxent.english.spellings import transcribed
+from maxent.english.spellings import english_speller, transcribed
 from maxent.english.stress import with_stress
 
 _WEAK = "IY0", "UW0", "ER0"  # as in happy, into and letter
@@ -126,6 +130,8 @@ def syllabify(
         loaded = model if isinstance(model, BaseModel) else load_model(model)
         return Syllabified.of(given, Divider.of(loaded))
     given = replace(given, problems={**non_strings(given.words), **given.problems})
+    if features is None and (speller := given.speller or _english_speller(given)):
+        return Syllabified.of(replace(given, speller=speller), _divider_of(speller))
     if features is None and (english := _as_arpabet(given)) is not None:
         return Syllabified.of(english, load_model("divisions"))
     given, divider = _fitted(given, features)
@@ -145,6 +151,38 @@ def as_syllabified(
     if model is not None or features is not None:
         raise InputError("the words are divided already; give `model` or `features` to `syllabify`")
     return words
+
+
+def _english_speller(given: Lexicon) -> Speller | None:
+    """The English speller, for a list of English spellings. If they may be IPA, it is refused."""
+    words = [word for word in given.words if isinstance(word, str)]
+    plain = [word for word in words if word.isascii() and word.isalpha() and not word.isupper()]
+    if (
+        given.is_ipa
+        or given.written not in (None, "spelling")
+        or not mostly(len(plain), len(words))
+    ):
+        return None
+    listed = sum(word in english_speller().dictionary for word in plain)
+    if not MOST.says(listed, len(words)):
+        return None
+    if given.written is None:
+        answers = {
+            '`language="en"`': "if they are",
+            '`written="ipa"`': "if they are transcriptions",
+        }
+        raise in_doubt("whether the words are English spellings", answers)
+    return english_speller()
+
+
+def _divider_of(speller: Speller) -> Divider:
+    """The English divider, or one that is fitted to a speller's dictionary."""
+    if is_arpabet(speller.inventory):
+        return load_model("divisions")
+    entries = speller.dictionary
+    notify(f"no `model` was given, so a divider is fitted to the speller's {len(entries):,} words")
+    with notices(lambda notice: None), added_up():
+        return fit_divisions(entries.transcriptions(range(len(entries))), None, speller.encoding)
 
 
 def _as_arpabet(given: Lexicon) -> Lexicon | None:

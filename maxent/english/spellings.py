@@ -1,26 +1,22 @@
-"""Tells spellings from transcriptions, and pronounces them: by a list's speller, or as English."""
+"""Pronounces the spellings among a model's words. A list with no speller is taken for English."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
-from string import ascii_letters
 
-from fsa.errors import InputError, quote
+from fsa.errors import InputError, notify, quote
 from fsa.files import PathLike
 from fsa.models.base import BaseModel
-from fsa.sheets.cells import has_ipa_letter, is_spaced
-from fsa.spelling.letters import ACCENTS, folded
+from fsa.sheets.cells import has_ipa_letter
+from fsa.spelling.kinds import is_bare, may_be_spelling
 from fsa.spelling.speller import Speller
 from fsa.words.lexicon import Lexicon
 from fsa.words.reader import WordReader
 from fsa.words.rows import prepared
 from maxent.english.dictionary import is_arpabet
 from maxent.english.models import load_model
-
-_LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
 
 
 @cache
@@ -43,86 +39,57 @@ def as_speller(model: Speller | PathLike) -> Speller:
 def transcribed(words: Iterable[str], reader: WordReader, strict: bool = False) -> Lexicon:
     """Words that are ready for a reader. Each spelling gives its listed or its likeliest reading.
 
-    A word is a spelling unless its heading, its slashes, its spaces or its letters show that it is
-    a transcription.
-
     Args:
         words: Transcriptions. If they have a speller or the model is English, spellings too.
         reader: The model's.
         strict: Refuse a word in plain letters if others are transcriptions, as it may be one too.
     """
-    lexicon = prepared(words, reader)
-    is_english = is_arpabet(reader.inventory)
-    if lexicon.speller is None and not is_english:
+    lexicon, is_english = prepared(words, reader), is_arpabet(reader.inventory)
+    own, texts = lexicon.speller, lexicon.words
+    if own is None and not is_english:
         return lexicon
-    is_spelled, texts, problems = lexicon.written == "spelling", list(lexicon), {}
-    plain = [row for row in _unmarked(lexicon, reader, is_english) if row not in lexicon.sources]
-    phonetic = set() if is_spelled else _phonetic(lexicon, plain, reader)
-    rows = [row for row in plain if row not in phonetic]
-    is_mixed = strict and len(rows) < len(lexicon) - len(lexicon.problems)
-    if not is_spelled and (lexicon.is_ipa or lexicon.beside_spellings or is_mixed):
-        doubtful = [i for i in rows if texts[i] == texts[i].lower()]  # IPA has no capitals
-        rows = sorted({*rows} - {*doubtful})
-        for index in doubtful:
-            if lexicon.is_ipa or (lexicon.beside_spellings and not is_english):
-                if is_english:  # so that `bit` is the word *beat*
-                    texts[index] = f"/{texts[index]}/"
-            else:
-                texts[index], problems[index] = "", _in_doubt(texts[index])
-        lexicon = replace(lexicon, words=texts, problems={**problems, **lexicon.problems})
+
+    def speller() -> Speller:
+        return own or english_speller()
+
+    is_spelled = lexicon.written == "spelling"
+    # English has no spaces in its words, and most lists are spaced ARPAbet.
+    rows = [row for row, word in enumerate(texts) if own or is_spelled or " " not in word]
+    rows = bare = [row for row in rows if row not in lexicon.sources and is_bare(texts[row])]
+    if not is_spelled:
+        if own is None:  # so that English IPA does not wait for the speller
+            rows = [row for row in rows if not has_ipa_letter(texts[row])]
+        rows = [row for row in rows if may_be_spelling(texts[row], reader, speller)]
+        lexicon, rows = _without_doubtful(lexicon, rows, strict)
     if not rows:
         return lexicon
-    if phonetic:
+    if any(has_ipa_letter(texts[row]) and " " not in texts[row] for row in {*bare} - {*rows}):
         said = 'are read as spellings; give `written="ipa"` if they are IPA'
         lexicon.tell_of(
             rows, "spellings", lambda _, at: f"the words in plain letters ({at}) {said}"
         )
-    return (lexicon.speller or english_speller()).transcribe(lexicon, rows)
+    if is_english and not is_arpabet(speller().inventory):
+        notify("the model is of English, so it takes the speller's readings for English ones")
+    return speller().transcribe(lexicon, rows)
 
 
-def _unmarked(lexicon: Lexicon, reader: WordReader, is_english: bool) -> list[int]:
-    """The rows that are not laid out as transcriptions."""
-    is_spelled, words = lexicon.written == "spelling", lexicon.words
-    if is_english and not is_spelled:  # K is a segment, and KAE1T a slip
-        names = reader.inventory.variants
-        rows = [row for row, word in enumerate(words) if " " not in word and word not in names]
-        rows = [r for r in rows if not _DIGIT.search(words[r]) or _is_listed(words[r])]
-    else:
-        rows = [row for row, word in enumerate(words) if is_spelled or not is_spaced(word)]
-    return [row for row in rows if _LETTER.search(words[row]) and words[row][0] not in "/["]
+def _without_doubtful(lexicon: Lexicon, rows: list[int], strict: bool) -> tuple[Lexicon, list[int]]:
+    """Where a list's heading or its other words are IPA, only a capital shows a spelling.
 
-
-def _is_listed(word: str) -> bool:
-    return word.isascii() and word in english_speller().dictionary
-
-
-def _phonetic(lexicon: Lexicon, rows: list[int], reader: WordReader) -> set[int]:
-    """Those rows that have a sign which the language's spelling lacks and its IPA may have."""
-    rows = [row for row in rows if not lexicon.words[row].isascii()]
-    letters = {*ascii_letters, *"'- ", *(lexicon.speller.alphabet if lexicon.speller else "")}
-    texts = folded([lexicon.words[row] for row in rows], dotless=False)
-    signs = {row: "".join({*text} - letters) for row, text in zip(rows, texts, strict=True)}
-    others = [row for row, own in signs.items() if own and not has_ipa_letter(own)]
-    if not others:
-        return {row for row, own in signs.items() if own}
-    # Such a word is a spelling if it is no IPA, or is a listed word with accents, as café is.
-    unreadable = reader.attempt([lexicon.words[row] for row in others]).problems
-    listed, bare = (
-        (lexicon.speller or english_speller()).dictionary,
-        dict.fromkeys(map(ord, ACCENTS)),
-    )
-    keys = dict(zip(rows, texts, strict=True))
-    spelled = {
-        row
-        for place, row in enumerate(others)
-        if place in unreadable
-        or (lexicon.words[row].isalpha() and keys[row].translate(bare) in listed)
-    }
-    return {row for row, own in signs.items() if own} - spelled
-
-
-def _in_doubt(word: str) -> str:
-    return (
-        f'{quote(word)} may be a spelling or IPA; give `written="ipa"` or `written="spelling"`, '
-        "or put IPA between slashes"
-    )
+    Any other of the `rows` is then a transcription if the heading says so, and else a problem.
+    """
+    others = set(range(len(lexicon))) - {*rows, *lexicon.problems} if strict else set()
+    if not (lexicon.is_ipa or lexicon.beside_spellings or others):
+        return lexicon, rows
+    capitalized = [row for row in rows if lexicon.words[row] != lexicon.words[row].lower()]
+    if lexicon.is_ipa or (lexicon.beside_spellings and lexicon.speller):
+        return lexicon, capitalized
+    reason = f", since {quote(lexicon.words[min(others)])} is a transcription" if others else ""
+    texts, problems = list(lexicon), dict(lexicon.problems)
+    for row in {*rows} - {*capitalized}:
+        problems[row] = (
+            f'{quote(texts[row])} may be a spelling or IPA{reason}; give `written="ipa"` or '
+            '`written="spelling"`, or put IPA between slashes'
+        )
+        texts[row] = ""
+    return replace(lexicon, words=texts, problems=problems), capitalized

@@ -109,7 +109,7 @@ def _tell(known: Syllabified, asked: Syllabified, words: Aligned, is_default: bo
     if left_out := sorted(known.problems):
         notify(
             f"syllable frequency leaves out {len(left_out):,} of the lexicon's words "
-            f"({known.lexicon.places(left_out)}): {known.problems[left_out[0]]}"
+            f"({known.lexicon.places(left_out)}): {known.problems[left_out[0]].partition(';')[0]}"
         )
     if lacking := sorted(asked.problems.keys() - words.problems - words.given.problems.keys()):
         notify(

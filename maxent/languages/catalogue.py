@@ -7,6 +7,7 @@ import hashlib
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,7 @@ COMMIT, DATE = "185dfcf514fe37fe4cfddddeacff1eda3afdca55", "2026-04-09"
 CREDIT = "WikiPron (Lee et al. 2020), from Wiktionary, CC BY-SA"
 CMU = "cmudict"
 """The name of the one list that is not WikiPron's, whose models ship."""
+_MOST_WORDS = 10  # in a name
 _ADDRESS = f"https://raw.githubusercontent.com/CUNY-CL/wikipron/{COMMIT}/data/scrape/tsv"
 
 
@@ -90,19 +92,24 @@ def word_lists() -> list[WordList]:
 
 def find_list(name: str) -> WordList:
     """The list that a name means: `de`, `deu`, `German`, `deu_latn_narrow` or `pt Portugal`."""
-    words = _words(name)
+    words = _words(name)[:_MOST_WORDS]
     by_name = {_words(own): one.code for one in word_lists() for own in one.others.split(",")}
     names = {_words(one.language): one.code for one in word_lists()}
     codes = {_words(one.code): one.code for one in word_lists()}
     by_name |= codes | names if name.istitle() else names | codes  # Mon, but mon for Mongolian
     if exact := [one for one in word_lists() if _words(one.name) == words]:
         return exact[0]
-    for size in range(len(words), 0, -1):
-        if code := by_name.get(words[:size]):
+    # The longest run of words that names a language. The others choose among its lists.
+    runs = sorted(combinations(range(len(words) + 1), 2), key=lambda run: run[0] - run[1])
+    for first, last in runs:
+        if code := by_name.get(words[first:last]):
             lists = [one for one in word_lists() if one.code == code]
+            rest = {*words[:first], *words[last:]}
             for one in lists:
-                if {*words[size:]} <= {*_words(f"{one.name} {one.variety}")}:
+                if rest <= {*_words(f"{one.name} {one.variety}")}:
                     return one
+            if rest == {*words[first:last]}:  # de-DE says no more than de
+                return lists[0]
             known = listing(f"{one.name} ({one.variety})" for one in lists)
             raise InputError(f"{lists[0].language} has no list {quote(name)}; choose from {known}")
     known_names = dict.fromkeys(n for one in word_lists() for n in (one.language, one.code))

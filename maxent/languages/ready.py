@@ -91,6 +91,14 @@ class Language:
         """`maxent.divide` by this language's divider."""
         return divide(self.read(words), self.divider, best, **options)
 
+    def pronounce(self, words: Iterable[str], best: int = 1) -> DataFrame:
+        """`maxent.pronounce` by this language's speller."""
+        return self.speller.pronounce(words, best)
+
+    def spell(self, words: Iterable[str], best: int = 1) -> DataFrame:
+        """`maxent.spell` by this language's speller."""
+        return self.speller.spell(words, best)
+
     def measures(self, words: Iterable[str]) -> DataFrame:
         """`maxent.measures` against this language's lexicon."""
         from maxent.evaluation.measures import measures

@@ -92,7 +92,7 @@ def fit_spellings(
         )
     progress("Learning to write them")
     rows = rows[np.sort(learned)]
-    writing = _fit_writing(segments.take(rows), spelled.take(rows), len(letters), encoding)
+    writing = _fit_writing(segments.take(rows), spelled.take(rows), letters, encoding)
     return Speller(encoding, letters, entries, reading, writing, info={"words": len(rows)} | info)
 
 
@@ -131,6 +131,7 @@ def _as_written(
         for row, (own, named) in enumerate(zip(given, lexicon, strict=True)):
             if own != named:
                 parts = unicodedata.normalize("NFC", own).strip("/[] ").split()
+                # It has more parts than segments if a tone or a mark stands by itself.
                 if SYLLABLE_MARK not in own and len(parts) > segments.lengths[row]:
                     words[row] = " ".join(parts)
     parts = "".join(f"{word} \0 " for word in words).split()
@@ -159,10 +160,13 @@ def _fit_reading(
     return replace(fit.learn(held), temperature=temperature), aligned.words, info
 
 
-def _fit_writing(segments: Batch, spelled: Batch, letters: int, encoding: Encoding) -> Transducer:
+def _fit_writing(segments: Batch, spelled: Batch, letters: str, encoding: Encoding) -> Transducer:
     aligned = align(segments, spelled)
     sounds = described(encoding.inventory.segments, encoding.reader)
     kinds = np.array([0, *(sound.kind for sound in sounds)])
     every = np.arange(len(aligned.paths))
-    outputs = [Sound(label) for label in range(1, letters + 1)]
+    outputs = [
+        Sound(label, accent=letter, is_main=True) if script.is_accent(letter) else Sound(label)
+        for label, letter in enumerate(letters, 1)
+    ]
     return TransducerFit(WRITING, aligned, outputs, every, kinds).learn(every)

@@ -65,6 +65,7 @@ def _grow(chain: Chain, contexts: Contexts, observed: Array) -> _Grown:
     sources, labels, sizes, traits, rates = [none], [none], [np.zeros(ROOT + 1, int)], [none], []
     running, states = np.arange(len(observed)), np.zeros(len(observed), np.intp)
     first, count = ROOT, 1  # the last level's first state, and its number of states
+    rivals = rival_sizes = none  # the traits seen in the last level's states, and how many in each
     for depth, name in enumerate(names, 1):
         values = contexts[name].take(running)
         radix = int(values.max(initial=0)) + 1
@@ -77,7 +78,7 @@ def _grow(chain: Chain, contexts: Contexts, observed: Array) -> _Grown:
         cells = np.sort(states[:, None] * width + observed[running], axis=None)
         cells = cells[np.diff(cells, prepend=-1) > 0]
         seen, seen_sizes = cells % width, np.bincount(cells // width, minlength=count)
-        if depth == 1:
+        if depth == 1:  # no cue is shorter, so it weighs its own traits
             parents, rivals, rival_sizes = np.arange(count), seen, seen_sizes
         own_sizes = rival_sizes.take(parents) * (depth > len(given.split()))
         sizes.append(own_sizes)

@@ -106,9 +106,9 @@ WRITING = SpellerRecipe(
         "symbol+0 | symbol-1 symbol-2",
         "symbol+0 | sound+1 sound+2 sound+3",
     ),
-    memories=("last pair",),
+    memories=("last pair", "accents"),
     order=4,
-    effort=12,
+    effort=15,
 )
 
 MINIBATCH = 32  # words

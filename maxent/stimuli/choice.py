@@ -25,7 +25,7 @@ class Choice(NamedTuple):
         penalties: (matches,)
         neighbours: (matches,)
         template_neighbours: (templates,)
-        are_sound: (matches,) Whether each has a faultless spelling, or there is no speller.
+        are_faultless: (matches,) Whether each has a faultless spelling, or there is no speller.
     """
 
     owners: Array
@@ -34,7 +34,7 @@ class Choice(NamedTuple):
     penalties: Array
     neighbours: Array
     template_neighbours: Array
-    are_sound: Array
+    are_faultless: Array
 
 
 def choose(
@@ -66,11 +66,13 @@ def choose(
     forms = list(zip(*map(setting.vocabulary.keys, sides), strict=True))
     sizes = np.bincount(owners[is_allowed], minlength=len(pools))
 
-    # Spelling is slow. So a word is taken to have a sound spelling, until it is chosen and tried.
+    # Spelling is slow. So a word is taken to have a faultless spelling, until it is chosen and tried.
     faults = np.zeros((len(sides), len(words)), int)
     is_tried = np.full(len(words), setting.orthography is None)
     while True:
-        ranked = np.lexsort([distances, *faults[::-1], *keys, owners])  # each template's best first
+        ranked = np.lexsort(
+            [distances, faults.sum(axis=0), *keys, owners]
+        )  # each template's best first
         ranked = ranked[is_allowed[ranked]]
         taken = set(setting.vocabulary.keys(templates))
         chosen = ranked[_in_turns([forms[i] for i in ranked.tolist()], sizes, count, taken)]
@@ -81,7 +83,9 @@ def choose(
             texts = side.take(new).spell(setting.model.inventory.segments)
             own_faults[new] = setting.orthography.faults(texts)
     partners = partners if pairing is None else partners.take(chosen)
-    measures = penalties[chosen], densities[chosen], own, faults[0, chosen] == 0
+    if pairing is not None and pairing.contrast is not None:  # a violation may have no spelling
+        faults = faults[:1]
+    measures = penalties[chosen], densities[chosen], own, faults[:, chosen].sum(axis=0) == 0
     return Choice(owners[chosen], words.take(chosen), partners, *measures)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from fsa.models.model import Model
 from fsa.tables import Columns
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon, as_lexicon
-from fsa.words.rows import prepared, results
+from fsa.words.rows import prepared, results, with_empty_rows
 from maxent.evaluation.old20 import old20
 from maxent.phonotactics.training import Words
 from maxent.stimuli.choice import Choice, Neighbours, choose
@@ -78,7 +79,8 @@ def match(
         that has no match, or cannot be read, keeps one row, with no word. Pairs also have
         `partner`, `partner_penalty`, and the `position`, `segment`, `partner_segment` and
         `features` in which they differ. With a speller there are `spelling` and `read_back`, and
-        words that are read back as meant come first.
+        words that are read back as meant come first. For spelled templates, `template_sounds` and
+        `template_found` are the `transcription` and `found` of `score`.
 
     Example:
         >>> words = ["pata", "taka", "kapa", "tapa", "paka"]
@@ -127,16 +129,10 @@ def match(
             f"{len(short):,} of the templates have fewer than {count:,} matches: {listing(short)}; "
             "raise `within`, or loosen the conditions"
         )
-    # A template with no match takes a last, empty row of what was found.
-    empty = np.flatnonzero(counts == 0)
-    order = np.argsort(np.append(owners, empty), kind="stable")
-    rows, owners = np.minimum(order, len(owners)), np.append(owners, empty)[order]
+    owners, found = with_empty_rows(owners, found, np.flatnonzero(counts == 0))
     table: Columns = {}
     for name, column in found.items():
-        if isinstance(column, list):
-            table[name] = np.array([*column, ""], object)[rows].tolist()
-        else:
-            table[name] = np.append(column, np.nan)[rows] if len(empty) else column[rows]
+        table[name] = column
         if name in own:
             values = np.full(len(given), np.nan) if problems else np.empty_like(own[name])
             values[read] = own[name]
@@ -145,8 +141,11 @@ def match(
         is_title = [row in given.sources and listed.words[row].istitle() for row in owners.tolist()]
         cells = zip(table[name], is_title, strict=True)
         table[name] = [_capitalized(text, setting) if title else text for text, title in cells]
-    said = np.array(list(given.sources), np.intp), [given.words[row] for row in given.sources]
-    return results(given, table, problems, [said], owners, name="template")
+    if given.sources:  # under headings that no reader will take for those of the matches
+        said = [given.words[row] if row in given.sources else "" for row in owners.tolist()]
+        sources = [given.sources.get(row, "") for row in owners.tolist()]
+        table |= {"template_sounds": said, "template_found": sources}
+    return results(replace(given, sources={}), table, problems, owners=owners, name="template")
 
 
 def _lists(exclude: Words | Iterable[Words]) -> list[Lexicon]:
@@ -170,7 +169,7 @@ def _found(
         for first in range(0, len(short), at_once):
             search.fill(short[first : first + at_once], wanted, exhaust=short is not pools)
         choice = choose(search, templates, pools, count, neighbours)
-        counts = np.bincount(choice.owners, choice.are_sound, len(pools))
+        counts = np.bincount(choice.owners, choice.are_faultless, len(pools))
         short = [p for p, n in zip(pools, counts, strict=True) if n < count and not p.is_spent]
         if not short or neighbours is not None:  # a wide choice has had its share of draws
             return choice

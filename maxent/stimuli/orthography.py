@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from fsa.arrays import Array
+from fsa.spelling.letters import folded
 from fsa.spelling.speller import Speller
 from fsa.spelling.writer import MISREAD
 from fsa.tables import Columns
@@ -26,7 +28,7 @@ class Orthography:
 
     Attributes:
         speller: The speller.
-        excluded: Spellings, in small letters, that no word may have.
+        excluded: Spellings that no word may have, in any case.
     """
 
     speller: Speller
@@ -34,7 +36,7 @@ class Orthography:
     _known: dict[str, _Spelling] = field(default_factory=dict)
 
     def faults(self, words: Sequence[str]) -> Array:
-        """(words,) `SOUND`, `ODD` or `MISREAD`, for each word's best spelling."""
+        """(words,) `FAULTLESS`, `ODD` or `MISREAD`, for each word's best spelling."""
         return np.array([own.fault for own in self._of(words)], int)
 
     def columns(self, words: Sequence[str], prefix: str = "") -> Columns:
@@ -45,11 +47,15 @@ class Orthography:
             f"{prefix}read_back": np.array([own.read_back for own in found]),
         }
 
+    @cached_property
+    def _excluded(self) -> set[str]:
+        return set(folded(list(self.excluded), self.speller.dictionary.dotless))
+
     def _of(self, words: Sequence[str]) -> list[_Spelling]:
         if new := [word for word in dict.fromkeys(words) if word not in self._known]:
             self._known.update(dict.fromkeys(new, _Spelling()))
             found, _ = self.speller.spellings(new)
             for owner, text, _, read_back, fault in zip(*found, strict=True):
-                if text not in self.excluded:
+                if folded([text], self.speller.dictionary.dotless)[0] not in self._excluded:
                     self._known[new[owner]] = _Spelling(text, read_back, fault)
         return [self._known[word] for word in words]

@@ -11,7 +11,7 @@ from fsa.errors import InputError, notify
 from fsa.files import PathLike
 from fsa.models.model import Model
 from fsa.spelling.speller import Speller
-from fsa.spelling.writer import MISREAD
+from fsa.spelling.writer import FAULTLESS
 from fsa.tables import frame
 from maxent.english.models import load_model
 from maxent.english.spellings import as_speller
@@ -55,7 +55,7 @@ def spelled_sample(
         Orthography(as_speller(speller)),
     )
     words = loaded.sample(count, seed, **conditions)
-    random, failed = np.random.default_rng(seed), np.flatnonzero(spelled.faults(words) == MISREAD)
+    random, failed = np.random.default_rng(seed), np.flatnonzero(spelled.faults(words) != FAULTLESS)
     tried = len(words)
     with suppress(InputError):  # there may be no more distinct words
         for _ in range(_ROUNDS):
@@ -66,12 +66,12 @@ def spelled_sample(
             # Enough to replace them all, at the rate of success so far.
             size = len(failed) * min(tried // (count - len(failed) + 1) + 1, _ROUNDS)
             more = loaded.sample(size, int(random.integers(1 << 62)), **conditions)
-            good = np.flatnonzero(spelled.faults(more) != MISREAD)[: len(failed)]
+            good = np.flatnonzero(spelled.faults(more) == FAULTLESS)[: len(failed)]
             for row, other in zip(failed.tolist(), good.tolist(), strict=False):
                 words[row] = more[other]
             failed, tried = failed[len(good) :], tried + size
     if tried > count:
-        said = "words that no spelling would be read as were drawn again"
+        said = "words that no likely spelling would be read as were drawn again"
         said += f", but {len(failed):,} are left" if len(failed) else ""
         notify(f"{said}; `no_spelling=True` draws from the model alone")
     return frame({"word": words, **spelled.columns(words)})

@@ -48,7 +48,7 @@ class Setting:
         spelled: Whether the words are spellings.
         spellings: That of each word of the lexicon, if it gives them.
         excluded: Further words to avoid, as the model's tokens. They are no neighbours.
-        excluded_spellings: In small letters, whatever in the excluded lists may be a spelling,
+        excluded_spellings: Whatever in the excluded lists may be a spelling,
             whether or not its transcription is known.
         speller: What reads the templates' spellings and spells the matches, if there is one.
     """
@@ -108,6 +108,13 @@ class Setting:
             return replace(self, speller=english_speller()) if is_english else self
         if self.spelled:
             raise InputError("the lexicon is of spellings already; leave out `speller`")
+        common = self.lexicon.take(np.arange(0, len(self.lexicon), 1 + len(self.lexicon) // 200))
+        if 2 * len(
+            speller.reader.attempt(common.spell(self.model.inventory.segments)).problems
+        ) > len(common):
+            raise InputError(
+                "the speller is of another language; give its `lexicon` or its `model`"
+            )
         return replace(self, speller=speller, transcriptions={})
 
     @cached_property
@@ -131,7 +138,7 @@ class Setting:
             labels.append(_readable(reading.batch, reading.problems, self.model).labels)
             typed = () if words.is_ipa else words.typed or ()
             bare = (w for w in typed if isinstance(w, str) and " " not in w and w[:1] not in "/[")
-            spellings.update(map(str.lower, filter(None, words.spellings or bare)))
+            spellings.update(filter(None, words.spellings or bare))
         excluded = Batch(np.concatenate(labels))
         return replace(self, excluded=excluded, excluded_spellings=frozenset(spellings))
 

@@ -1,4 +1,10 @@
-"""What a participant would take for a real word: one that is listed, or a form of one."""
+"""What a participant would take for a real word: one that is listed, or a form of one.
+
+Take *slops*, which is not listed. It is walked through the trie of the words from each end. From
+the left, `S L AA P` ends in the state of a word. From the right, `S` ends in a state that `Affixes`
+found to be a productive suffix after `P`. The two meet at one cut, so the word is real. Each walk
+may also follow a variant of what it reads, such as `AO` for `AA`.
+"""
 
 from __future__ import annotations
 
@@ -82,6 +88,8 @@ class Vocabulary:
         ):
             is_word, is_stem = np.zeros((2, len(trie)), bool)
             is_word[lefts[edges]] = True
+            # The cuts of each word that leave a stem and an ending of 0 to `LONGEST` segments.
+            # Multiplying by `step` lets `spans` count down, for the words that are read leftwards.
             evidence = np.clip(lengths[: len(own)] - SHORTEST_STEM + 1, 0, LONGEST + 1)
             cuts = step * spans(step * edges[: len(own)] - evidence + 1, evidence)
             dense = density[spans(lengths[: len(own)] - evidence + 1, evidence)]
@@ -143,7 +151,8 @@ class Vocabulary:
                 at = at[~(behind[heard[at - 1]] | ahead[heard[at + len(sounds)]])]
                 sources.append(at)
                 targets.append(at + len(sounds))
-                paths.append(np.tile(self.plain[[*others[::step], 0][:2]], (len(at), 1)))
+                padded = [*others[::step], 0][:2]  # one or two labels, as two
+                paths.append(np.tile(self.plain[padded], (len(at), 1)))
         ends, followed = np.concatenate(targets), np.concatenate(paths)  # (moves,), (moves, 2)
         starts = np.concatenate(sources)
         order, degrees = np.argsort(starts), np.bincount(starts, minlength=len(heard))

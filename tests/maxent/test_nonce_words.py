@@ -173,7 +173,7 @@ def test_excluded_spellings_are_looked_up_and_kept(english):
     with pytest.warns(fsa.Notice, match="no transcription is known for word 2"):
         setting = setting.excluding([fsa.Lexicon(["Cat", "zor_bik", "D AE G"])])
     assert real(setting, "K AE1 T", "D AE1 G", "D AE0 G", "B IH1 T") == [True, True, True, False]
-    assert setting.excluded_spellings == {"cat", "zor_bik"}
+    assert setting.excluded_spellings == {"Cat", "zor_bik"}
     assert real(english.excluding([fsa.Lexicon(["W AH1 G"])]), "W AH1 G Z") == [True]
 
 

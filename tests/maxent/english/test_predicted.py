@@ -96,3 +96,48 @@ def test_a_sample_can_be_scored_as_it_is_written(run):
     run("sample", "-n", 20, "--seed", 0, "-o", "drawn.tsv")
     scored = run("score", "--file", "drawn.tsv").rows
     assert [row[0] for row in scored[1:]] == pandas.read_table("drawn.tsv").word.tolist()
+
+
+def test_an_earlier_result_can_be_excluded_and_scored(run):
+    asked = "match", "lemon", "-n", 3, "--seed", 1, "--differ", "voice"
+    run(*asked, "-o", "before.csv")
+    before = pandas.read_csv("before.csv")
+    assert set(before.template_sounds) == {"L EH1 M AH0 N"}
+    header, *rows = run(*asked, "--exclude", "before.csv").rows
+    again = {row[header.index(name)] for row in rows for name in ("word", "partner")}
+    assert len(again) == 6 and not again & {*before.word, *before.partner}
+    assert [row[0] for row in run("score", "--file", "before.csv").rows[1:]] == before.word.tolist()
+
+
+@pytest.mark.parametrize(
+    ("word", "is_spelling"),
+    [
+        ("blåp", True),
+        ("o'clock", True),
+        ("mitn̩", False),
+        ("blɪk", False),
+        ("SH", False),
+        ("/bit/", False),
+    ],
+)
+def test_what_is_a_spelling(word, is_spelling):
+    assert ("found" in maxent.score([word, "K AE1 T"])) == is_spelling
+
+
+def test_a_doubtful_prediction_is_named():
+    assert (
+        maxent.pronounce(["ngap"]).probability[0] < 0.5 < maxent.pronounce(["florp"]).probability[0]
+    )
+    with pytest.warns(fsa.Notice, match="1 of the predictions are less likely than not: ngap as"):
+        maxent.score(["florp", "ngap"])
+
+
+def test_a_heading_makes_plain_letters_ipa_for_spell():
+    assert maxent.spell(pandas.Series(["bit"], name="ipa")).spelling[0] == "beat"
+
+
+def test_the_syllables_of_english_spellings():
+    words = fsa.Lexicon(["knight", "phone", "lemon"])
+    with refuses("not clear whether the words are English spellings"):
+        maxent.syllables(words)
+    assert maxent.syllables(words.read_as("spelling")).onset.tolist() == ["N", "F", "L", "M"]

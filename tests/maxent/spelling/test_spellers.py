@@ -198,3 +198,29 @@ def test_real_words_are_mostly_read_rightly():
     own = maxent.fit_spellings(fsa.read_lexicon(public("spellings/medium/hun_train.tsv")))
     held = fsa.read_lexicon(public("spellings/medium/hun_dev.tsv"))
     assert np.mean(own.pronounce(held).transcription == list(held.words)) > 0.96
+
+
+def test_spellings_may_have_spaces_if_the_language_s_do():
+    pairs = zip(spellings(300, 2), spellings(300, 3), strict=True)
+    own = maxent.fit_spellings(
+        {f"{a} {b}": f"{reading(a)} {reading(b)}" for a, b in pairs} | {"o a": "ˈo ˈa"}
+    )
+    words = fsa.Lexicon(["o a", "pa ta", "p ˈa t a"]).read_as(speller=own)
+    model = maxent.fit_ngram(list(dictionary(200).values()))
+    assert maxent.score(words, model).found.tolist() == ["looked up", "predicted", ""]
+
+
+def test_syllables_are_of_the_sounds_and_not_the_letters():
+    found = maxent.syllables(fsa.Lexicon(["shoce", "cisha"]).read_as(speller=speller()))
+    assert found.syllable.tolist() == ["ʃ o s", "s i", "ʃ a"]
+
+
+def test_a_speller_of_another_language_is_not_used_with_english(run):
+    speller().save("own.fsa")
+    for command in "score", "divide", "match", "measures", "sample":
+        words = () if command == "sample" else ("pata",)
+        assert "language" in run(command, *words, "--speller", "own.fsa", status=2).err
+    assert (
+        "takes the speller's readings"
+        in run("score", "pata", "--speller", "own.fsa", "-m", "english").err
+    )
