@@ -66,7 +66,7 @@ def choose(
     forms = list(zip(*map(setting.vocabulary.keys, sides), strict=True))
     sizes = np.bincount(owners[is_allowed], minlength=len(pools))
 
-    # Spelling is slow. So a word is taken to have a faultless spelling, until it is chosen and tried.
+    # Spelling is slow. So a word is taken to have a faultless one, until it is chosen and tried.
     faults = np.zeros((len(sides), len(words)), int)
     is_tried = np.full(len(words), setting.orthography is None)
     while True:

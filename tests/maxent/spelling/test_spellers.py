@@ -81,7 +81,10 @@ def test_another_real_word_s_spelling_will_not_do():
 
 def test_open_stress_is_read_back_with_any():
     row = maxent.spell(["B L IH K AH T", "/blɪkət/"])
-    assert row.spelling[0] == row.spelling[1] and row.read_back.min() > 0.5
+    read = maxent.pronounce([row.spelling[0]], best=4)
+    is_meant = read.transcription.str.replace(r"\d", "", regex=True) == "B L IH K AH T"
+    assert row.spelling[0] == row.spelling[1] and is_meant[0]
+    assert row.read_back[0] == pytest.approx(read.probability[is_meant].sum(), abs=1e-6)
 
 
 def test_a_listed_word_is_predicted_beside_its_entries():
