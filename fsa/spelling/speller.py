@@ -18,7 +18,7 @@ from fsa.models.base import BaseModel
 from fsa.spelling import letters as script
 from fsa.spelling.dictionary import Dictionary
 from fsa.spelling.transducer import PATHS, Transducer, Transductions
-from fsa.spelling.writer import Spellings, Writer
+from fsa.spelling.writer import Writer
 from fsa.tables import frame
 from fsa.words.lexicon import Lexicon, as_lexicon
 from fsa.words.reader import non_strings
@@ -167,7 +167,7 @@ class Speller(BaseModel):
         """
         _check_best(best)
         lexicon = prepared(words, self.reader)
-        found, problems = self.spellings(lexicon.words, best)
+        found, problems = self.writer.spellings(lexicon.words, best)
         columns = {
             "spelling": found.texts.tolist(),
             "probability": found.probabilities,
@@ -175,10 +175,6 @@ class Speller(BaseModel):
         }
         owners, columns = with_empty_rows(found.owners, columns, problems)
         return results(lexicon, columns, problems, owners=owners)
-
-    def spellings(self, words: Sequence[str], best: int = 1) -> tuple[Spellings, dict[int, str]]:
-        """What `spell` finds; and under the index of each word that has no spelling, why."""
-        return self.writer.spellings(words, best)
 
     @cached_property
     def writer(self) -> Writer:

@@ -65,8 +65,13 @@ class Writer:
     letters: str
     dictionary: Dictionary
 
-    def spellings(self, words: Sequence[str], best: int) -> tuple[Spellings, dict[int, str]]:
-        """Each word's best spellings in order; and under the index of any with none, why."""
+    def spellings(
+        self, words: Sequence[str], best: int = 1, thorough: bool = True
+    ) -> tuple[Spellings, dict[int, str]]:
+        """Each word's best spellings in order; and under the index of any with none, why.
+
+        Unless it is `thorough`, only the usual few are tried, which is ten times as quick.
+        """
         tokens = self.reader.attempt(words)
         meant, problems = tokens.batch.without(self.reader.tokens.mark), dict(tokens.problems)
         segments = self.concrete(meant)
@@ -78,7 +83,9 @@ class Writer:
 
         usual = self._tried(meant, segments, rows, _USUAL)
         again = rows if best > 1 else np.setdiff1d(rows, usual.owners[usual.faults == FAULTLESS])
-        more = self._tried(meant, segments, again, max(_UNUSUAL, 2 * best))
+        more = self._tried(
+            meant, segments, again if thorough else rows[:0], max(_UNUSUAL, 2 * best)
+        )
         seen = set(zip(usual.owners.tolist(), usual.texts, strict=True))
         is_new = [own not in seen for own in zip(more.owners.tolist(), more.texts, strict=True)]
         found = Spellings(

@@ -54,7 +54,8 @@ class Orthography:
     def _of(self, words: Sequence[str]) -> list[_Spelling]:
         if new := [word for word in dict.fromkeys(words) if word not in self._known]:
             self._known.update(dict.fromkeys(new, _Spelling()))
-            found, _ = self.speller.spellings(new)
+            # It is quicker to find another word than a rare spelling.
+            found, _ = self.speller.writer.spellings(new, thorough=False)
             for owner, text, _, read_back, fault in zip(*found, strict=True):
                 if folded([text], self.speller.dictionary.dotless)[0] not in self._excluded:
                     self._known[new[owner]] = _Spelling(text, read_back, fault)
