@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fsa.arrays import Array, offsets
+from fsa.arrays import Array, offsets, places_in_runs
 from fsa.words.batch import Batch
 from maxent.evaluation.neighbours import neighbourhood_density
 from maxent.stimuli.search import MatchSearch, Pool
@@ -69,7 +70,7 @@ def choose(
     # Spelling is slow. So a word is taken to have a faultless one, until it is chosen and tried.
     faults = np.zeros((len(sides), len(words)), int)
     is_tried = np.full(len(words), setting.orthography is None)
-    while True:
+    for ahead in itertools.count():
         ranked = np.lexsort(
             [distances, faults.sum(axis=0), *keys, owners]
         )  # each template's best first
@@ -78,6 +79,9 @@ def choose(
         chosen = ranked[_in_turns([forms[i] for i in ranked.tolist()], sizes, count, taken)]
         if setting.orthography is None or not len(new := chosen[~is_tried[chosen]]):
             break
+        # A template that keeps losing words tries ever more of its next ones at once.
+        waiting = ranked[~is_tried[ranked] & np.isin(owners[ranked], owners[new])]
+        new = np.union1d(new, waiting[places_in_runs(owners[waiting]) < 3 ** min(ahead, 9)])
         is_tried[new] = True
         for side, own_faults in zip(sides, faults, strict=True):
             texts = side.take(new).spell(setting.model.inventory.segments)
