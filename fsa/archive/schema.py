@@ -24,9 +24,10 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "weighted acceptor": ("table", "weights"),
     "tier": ("name", "criteria", "features", "longest", "shortest"),
     "constraint": ("text", "tier", "name", "family", "acceptor"),
+    "norms": ("lengths", "quantiles"),
     "grammar": (
         *(*_MODEL, "constraints", "weights", "parts"),
-        *("log_z", "max_length", "syllable_cost", "details"),
+        *("log_z", "max_length", "syllable_cost", "details", "norms"),
     ),
     "factor": ("features", "order", "tier"),
     "pdfa": (*_MODEL, "factors", "weights", "product"),
@@ -35,7 +36,7 @@ FIELDS: dict[str, tuple[str, ...]] = {
         *("backoffs", "grams", "masses", "interpolated"),
     ),
     "part": ("name", "machine", "contexts", "values"),
-    "wordlikeness": (*_MODEL, "parts", "counts", "segment_cost", "log_z"),
+    "wordlikeness": (*_MODEL, "parts", "counts", "segment_cost", "log_z", "norms"),
     "class bigram": (*_MODEL, "scores", "parses"),
     "trie": ("degrees", "labels", "counts"),
     "lexicon counts": (

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from fsa.arrays import Array
 from fsa.errors import InputError
 from fsa.machines import openfst
 from fsa.models import languages, sampling
+from fsa.models.norms import FEWEST_WORDS, Norms
 from fsa.models.scorer import Scorer
 from fsa.segments.standins import StandIns
 from fsa.tables import Columns
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Engine = Literal["table", "pynini"]
+Measure = Callable[["Model", Batch, Array], Columns]
+"""More columns of a score table, given a model, some encoded words and their penalties."""
 SCORE_COLUMNS = ("word", "penalty", "logprob")
 _CHUNK = 8_192  # words at a time, so that the working arrays stay in the processor's cache
 
@@ -52,7 +55,13 @@ class _Scores(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Scorer):
-    """A grammar, a PDFA, an n-gram machine or a class bigram."""
+    """A grammar, a PDFA, an n-gram machine or a class bigram.
+
+    Attributes:
+        norms: What its real words score, if it knows.
+    """
+
+    norms: Norms | None = field(default=None, kw_only=True)
 
     def score(
         self,
@@ -61,6 +70,8 @@ class Model(Scorer):
         violations: bool = False,
         engine: Engine = "table",
         names: Sequence[str] | None = None,
+        percentiles: bool = False,
+        measures: Sequence[Measure] = (),
     ) -> DataFrame:
         """Score words. One that leaves its stress, tone or syllables open sums over them.
 
@@ -70,6 +81,10 @@ class Model(Scorer):
             engine: `table` walks all the words through arrays at once. `pynini` composes each
                 word with the machines, which gives the same numbers far more slowly.
             names: What to call the words in the result, in place of the transcriptions.
+            percentiles: Add `percentile`: the percentage of the real words with as many segments
+                that score no better. It is NaN for a length that few real words have.
+            measures: Functions that give more columns, from the model, the encoded words and
+                their penalties.
 
         Returns:
             `word`, `penalty` (lower is better) and `logprob` (a natural log), with a row for each
@@ -85,7 +100,8 @@ class Model(Scorer):
             raise InputError(f"unknown engine {engine!r}; use table or pynini")
         lexicon = prepared(words, self.reader)
         lexicon = lexicon if names is None else replace(lexicon, typed=names)
-        scores, faults, respelled = self._scores(lexicon, violations, engine)
+        measures = [*[_percentiles] * percentiles, *measures, *[_violations] * violations]
+        scores, faults, respelled = self._scores(lexicon, measures, engine)
         problems = faults.hopeless
         if faults.unseen:  # those words are scored again, by a model with stand-ins
             stand_ins = StandIns.of(self.inventory, set().union(*faults.unseen.values()))
@@ -93,15 +109,16 @@ class Model(Scorer):
             model, others = self.with_stand_ins(stand_ins), lexicon.take(rows)
             if model.reader.substitutes:
                 others = replace(others, changed=frozenset(range(len(rows))))
-            again, failed, also_respelled = model._scores(others, violations, engine)
+            again, failed, also_respelled = model._scores(others, measures, engine)
             for name, column in again.items():
                 scores[name] = scores[name].astype(np.result_type(scores[name], column))
                 scores[name][rows] = column
             problems |= {rows[place]: cause for place, cause in failed.problems.items()}
             respelled += [(np.array(rows)[places], texts) for places, texts in also_respelled]
+        scores = {k: v.tolist() if v.dtype == object else v for k, v in scores.items()}
         return results(lexicon, scores, problems, respelled)
 
-    def _scores(self, lexicon: Lexicon, violations: bool, engine: Engine) -> _Scores:
+    def _scores(self, lexicon: Lexicon, measures: Sequence[Measure], engine: Engine) -> _Scores:
         """The words' numbers, by the model's own segments alone."""
         parts: list[Columns] = []
         faults, respelled = Reading(Batch.of([])), []
@@ -119,11 +136,8 @@ class Model(Scorer):
             by_table = engine == "table"
             penalties = self.penalties(batch) if by_table else self.composed_penalties(tokens)
             parts.append({"penalty": penalties, "logprob": self.logprob(penalties, batch)})
-            if violations:
-                counts, possible = self.violations(self.likeliest(batch)), np.isfinite(penalties)
-                if not possible.all():
-                    counts = {k: np.where(possible, v, np.nan) for k, v in counts.items()}
-                parts[-1] |= counts
+            for measure in measures:
+                parts[-1] |= measure(self, batch, penalties)
         columns = parts[0]
         if len(parts) > 1:
             columns = {name: np.concatenate([part[name] for part in parts]) for name in columns}
@@ -201,3 +215,19 @@ class Model(Scorer):
             stages = words @ pynini.arcmap(self.encoding.transducer, map_type="to_log64")
             fst = pynini.compose(stages, fst).project("input").arcsort("ilabel")
         return openfst.with_symbols(fst, self.inventory.segments)
+
+
+def _percentiles(model: Model, codes: Batch, penalties: Array) -> Columns:
+    if model.norms is None:
+        raise InputError(
+            "this model does not know what real words score, so it has no `percentiles`; "
+            f"fit a wordlikeness model to a list with {FEWEST_WORDS} or more words of one length"
+        )
+    return {"percentile": model.norms.percentiles(penalties, codes.lengths)}
+
+
+def _violations(model: Model, codes: Batch, penalties: Array) -> Columns:
+    counts, possible = model.violations(model.likeliest(codes)), np.isfinite(penalties)
+    if possible.all():
+        return counts
+    return {name: np.where(possible, column, np.nan) for name, column in counts.items()}

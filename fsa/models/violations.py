@@ -60,7 +60,9 @@ def locate_violations(model: Grammar | Wordlikeness, words: Iterable[str]) -> Da
     unread = np.isin(np.arange(len(lexicon)), list(report(lexicon, attempt.problems)))
     rows = np.flatnonzero(~unread & np.isfinite(model.penalties(codes)))
     batch = model.likeliest(codes.take(rows))
-    located = _of_grammar(model, batch) if isinstance(model, Grammar) else _of_parts(model, batch)
+    located = (
+        grammar_violations(model, batch) if isinstance(model, Grammar) else _of_parts(model, batch)
+    )
     found = []
     for row, reading, own in zip(rows.tolist(), model.encoding.spell(batch), located, strict=True):
         ranked = sorted(own, key=lambda violation: -violation.cost) or [_Violation("", (), 0.0)]
@@ -82,7 +84,7 @@ def _of_parts(model: Wordlikeness, batch: Batch) -> Iterator[list[_Violation]]:
         ]
 
 
-def _of_grammar(grammar: Grammar, batch: Batch) -> Iterator[list[_Violation]]:
+def grammar_violations(grammar: Grammar, batch: Batch) -> Iterator[list[_Violation]]:
     """For each word, the matches of the constraints that the grammar's machines count in it."""
     symbols = grammar.encoding.symbols
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import maxent
 from fsa.errors import InputError
 from fsa.tables import Columns
@@ -28,6 +30,8 @@ COMMANDS = CommandList()
     o.MODEL,
     *o.SPELLED,
     Option("violations", "switch", "Explain each score.", label="Add a column for each constraint"),
+    Option("percentiles", "switch", "Rank a file's words among real words of their length."),
+    Option("faults", "switch", "Say what is worst in each of a file's words."),
     Option(
         "engine",
         "choice",
@@ -51,11 +55,23 @@ def score(args: Arguments) -> Outcome:
     parts = word_parts(args, model)
     if args.violations:
         parts = in_pieces(parts, 3000)
+    options = args.given("violations", "engine", "percentiles", "faults")
+    # Typed words are few, so they get these columns unasked.
+    if args.file is None and not args.violations and model.norms is not None:
+        options |= {"percentiles": True, "faults": True}
     # maxent/english/queries.py looks up spellings, then calls `score` in fsa/models/model.py.
-    tables = (maxent.score(part, model, **args.given("violations", "engine")) for part in parts)
+    tables = (maxent.score(part, model, **options) for part in parts)
     # A model with no violations refuses them when it scores.
     explanation = getattr(model, "explanation", None) if args.violations else None
+    if options["percentiles"] or options["faults"]:  # an explanation has no room for them
+        explanation = _with_whole_percentiles
     return Outcome(tables, for_reading=explanation, model=model)
+
+
+def _with_whole_percentiles(table: Columns) -> Columns:
+    if "percentile" not in table:
+        return table
+    return table | {"percentile": [p if math.isnan(p) else int(p) for p in table["percentile"]]}
 
 
 @COMMANDS.add(

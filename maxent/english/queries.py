@@ -10,6 +10,7 @@ import numpy as np
 from fsa.division.divider import Divider
 from fsa.files import PathLike
 from fsa.models.base import BaseModel
+from fsa.models.faults import worst_faults
 from fsa.models.model import Engine
 from fsa.spelling.breaks import spelled_divisions
 from fsa.spelling.speller import Speller
@@ -30,6 +31,8 @@ def score(
     *,
     violations: bool = False,
     engine: Engine = "table",
+    percentiles: bool = False,
+    faults: bool = False,
 ) -> DataFrame:
     """`model.score`, which here takes English spellings too if the model is in ARPAbet.
 
@@ -38,6 +41,9 @@ def score(
         model: A model, or what `load_model` takes.
         violations: Add a column for each constraint.
         engine: `table`, or `pynini` to compose each word with the machines.
+        percentiles: Add `percentile`, the percentage of the real words with as many segments that
+            score no better.
+        faults: Add `fault`, which says what costs most in each word below the 25th percentile.
 
     Returns:
         `word` as it was given, `penalty` and `logprob`; and `transcription` and `problem`, as in
@@ -46,9 +52,17 @@ def score(
     Example:
         >>> maxent.score(["cat", "K AE1 T"]).penalty.nunique()
         1
+        >>> maxent.score(["B N IH1 K"], faults=True).fault[0]
+        'starts with B N'
     """
     loaded: Any = model if isinstance(model, BaseModel) else load_model(model)
-    return loaded.score(transcribed(words, loaded.reader), violations=violations, engine=engine)
+    return loaded.score(
+        transcribed(words, loaded.reader),
+        violations=violations,
+        engine=engine,
+        percentiles=percentiles,
+        measures=[worst_faults] * faults,
+    )
 
 
 def divide(

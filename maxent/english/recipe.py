@@ -13,6 +13,7 @@ from fsa.formats.grammars import read_constraints, read_projections
 from fsa.formats.wordlists import read_lexicon
 from fsa.machines.counted import small_products
 from fsa.models.grammar import Grammar
+from fsa.models.norms import Norms
 from fsa.notation.encoding import Encoding
 from fsa.threads import one_thread
 from fsa.words.lexicon import Lexicon
@@ -87,6 +88,7 @@ def learn_english(words: Words | None = None, progress: Progress | None = None) 
         encoding=replace(encoding, reader=reader),
         weights=grammar.weights - cost * is_vowel,
         syllable_cost=cost,
+        norms=Norms.of(penalties - cost * syllables, batch.lengths),
     )
 
 

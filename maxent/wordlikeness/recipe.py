@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from fsa.arrays import Array
 from fsa.errors import InputError, notify
 from fsa.formats.inventories import with_encoding
 from fsa.margins import Margin
+from fsa.models.norms import Norms
 from fsa.models.wordlikeness import Part, Wordlikeness
 from fsa.notation.similarity import symbol_similarity
 from fsa.segments.inventory import SYLLABIC_FEATURES, Inventory
@@ -81,7 +82,8 @@ def fit_wordlikeness(
         parts.append(counter.scaled(-recipe.forgiven * cost))
     counts = np.bincount(encoding.written(batch).labels, minlength=len(encoding.inventory) + 1)
     info = training.summary() | {"converged": converged}
-    return normalized(Wordlikeness(encoding, tuple(parts), counts, info=info), batch)
+    model = Wordlikeness(encoding, tuple(parts), counts, info=info)
+    return normalized(replace(model, norms=Norms.of(model.penalties(batch), batch.lengths)), batch)
 
 
 def wordlikeness_training(words: Words, features: Features, weighting: Weighting) -> Training:

@@ -18,7 +18,7 @@ TABLEAUX = (
 def test_score_prints_the_librarys_numbers(run):
     rows = run("score", "B L IH1 K", "NG IH1").rows
     expected = maxent.load_model().score(["B L IH1 K", "NG IH1"])
-    assert rows[0] == ["word", "penalty", "logprob"]
+    assert rows[0] == ["word", "penalty", "logprob", "percentile", "fault"]
     assert [float(row[1]) for row in rows[1:]] == pytest.approx(
         expected.penalty.tolist(), rel=1e-11
     )

@@ -1,0 +1,93 @@
+"""Each word's worst fault, in plain words."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.errors import InputError
+from fsa.models.grammar import Grammar
+from fsa.models.model import Model
+from fsa.models.violations import grammar_violations
+from fsa.models.wordlikeness import Wordlikeness
+from fsa.tables import Columns
+from fsa.words.batch import Batch
+
+_ORDINARY = 25  # a word from this percentile up has no fault worth naming
+_LACKING = {"[+mainstress]": "main stress", "[+stress]": "stress", "[+syllabic]": "vowel"}
+
+Span = tuple[int, ...]
+"""Some positions in `# word #`, counted from 0."""
+
+
+def worst_faults(model: Model, codes: Batch, penalties: Array) -> Columns:
+    """The column `fault`, for encoded words with these penalties."""
+    if not isinstance(model, Grammar | Wordlikeness):
+        raise InputError("this model cannot name `faults`; give a grammar or a wordlikeness model")
+    is_faulty = np.isfinite(penalties)
+    if model.norms is not None:
+        is_faulty &= ~(model.norms.percentiles(penalties, codes.lengths) >= _ORDINARY)
+    faults, rows = np.full(len(codes), "", object), np.flatnonzero(is_faulty)
+    if len(rows):
+        batch = model.likeliest(codes.take(rows))
+        words = [["#", *word.split(), "#"] for word in model.encoding.spell(batch)]
+        if isinstance(model, Grammar):
+            faults[rows] = list(_of_grammar(model, batch, words))
+        else:
+            faults[rows] = list(map(_described, words, _of_parts(model, batch)))
+    return {"fault": faults}
+
+
+def _of_grammar(grammar: Grammar, batch: Batch, words: list[list[str]]) -> Iterator[str]:
+    """The segments whose violations cost most together, as a cluster may break several bans."""
+    tiers = {k: c.tier.criteria for k, c in zip(grammar.labels, grammar.constraints, strict=True)}
+    for word, violations in zip(words, grammar_violations(grammar, batch), strict=True):
+        costs: dict[str, float] = defaultdict(float)
+        for label, span, cost in violations:
+            if not any(word[position] != "#" for position in span):
+                lacking = _LACKING.get(tiers[label], f"sound that is {tiers[label]}")
+                costs[f"has no {lacking}" if len(span) == 2 else f"violates {label}"] += cost
+            elif tiers[label] == "[+mainstress]" and sum(word[at] != "#" for at in span) > 1:
+                costs["has more than one main stress"] += cost
+            else:
+                costs[_described(word, span)] += cost
+        yield max((fault for fault in costs if costs[fault] > 0), key=costs.__getitem__, default="")
+
+
+def _of_parts(model: Wordlikeness, batch: Batch) -> Iterator[Span]:
+    """Each word's symbol that costs most above the best that a part could have had in its place.
+
+    Its context comes with it: the symbol before it on that part's tier, or two for `segments`.
+    """
+    excesses, befores = [], []  # each (parts, positions)
+    for machine in model.machines:
+        on_tier = machine.weights.any(axis=0)  # (columns,)
+        best = np.min(machine.weights, axis=1, where=on_tier, initial=np.inf, keepdims=True)
+        excess = np.where(on_tier, machine.weights - best, 0)
+        excesses.append(excess.take(machine.table.paths(batch)))
+        seen = on_tier[machine.table.columns[batch.labels]]
+        befores.append(np.append(-1, batch.nearest(seen)[0][:-1]))
+    parts, worst = np.argmax(excesses, axis=0), np.max(excesses, axis=0)
+    for start, end in zip(batch.starts.tolist(), batch.ends.tolist(), strict=True):
+        at = start + int(worst[start : end + 1].argmax())
+        context = [int(befores[parts[at]][at])]
+        if model.parts[parts[at]].name == "segments" and at > start:
+            context.insert(0, at - 2)
+        yield tuple(position - start + 1 for position in (*context, at))
+
+
+def _described(word: Sequence[str], span: Span) -> str:
+    """Some positions of `# word #`, with dots for whatever lies between them."""
+    pieces = [word[span[0]]]
+    for before, position in pairwise(span):
+        pieces += [word[position]] if position == before + 1 else ["…", word[position]]
+    verbs = {(True, True): "is just", (True, False): "starts with", (False, True): "ends in"}
+    starts, ends = span[0] == 0, span[-1] == len(word) - 1
+    if not (starts or ends) and "…" not in pieces:
+        # A sound or a cluster is often bad only because of where it is.
+        starts, ends = span[0] == 1, span[-1] == len(word) - 2
+    return " ".join([verbs.get((starts, ends), "has"), *(p for p in pieces if p != "#")])
