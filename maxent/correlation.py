@@ -9,6 +9,8 @@ import numpy as np
 
 from fsa.arrays import Array
 
+_ROUNDING = 1e-9  # relative
+
 
 def pearson(x: Array, y: Array) -> Any:
     """Pearson's r. It is NaN where a side is constant or not finite."""
@@ -42,6 +44,35 @@ def kendall(x: Array, y: Array) -> Any:
         ],
         x.shape[:-1],
     )
+
+
+def partial_pearson(x: Array, y: Array, covariates: Array) -> Any:
+    """Pearson's r between what the (..., items, covariates) leave of each side, by least squares.
+
+    It is NaN where they leave nothing, or too few degrees of freedom.
+    """
+    centred = covariates - covariates.mean(axis=-2, keepdims=True)
+    spreads = np.ptp(covariates, axis=-2, keepdims=True)
+    centred /= np.where(spreads > 0, spreads, np.inf)  # so that units do not matter
+    inverse = np.linalg.pinv(centred, _ROUNDING)
+
+    def residuals(values: Array) -> Array:
+        values = values - values.mean(axis=-1, keepdims=True)
+        left = values - (centred @ (inverse @ values[..., None]))[..., 0]
+        is_left = left.std(axis=-1, keepdims=True) > _ROUNDING * values.std(axis=-1, keepdims=True)
+        return np.where(is_left, left, np.nan)
+
+    with np.errstate(invalid="ignore"):
+        r = pearson(residuals(x), residuals(y))
+    return np.where(x.shape[-1] > 2 + (spreads > 0).sum(axis=(-2, -1)), r, np.nan)
+
+
+def partial_spearman(x: Array, y: Array, covariates: Array) -> Any:
+    """`partial_pearson` of the ranks."""
+    from scipy.stats import rankdata
+
+    ranks = rankdata(x, axis=-1), rankdata(y, axis=-1), rankdata(covariates, axis=-2)
+    return partial_pearson(*ranks)
 
 
 def interval(values: Array) -> tuple[float, float]:

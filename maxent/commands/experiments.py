@@ -56,6 +56,13 @@ COMMANDS = CommandList()
     ),
     Option("group", "text", "Report each group in this column.", metavar="NAME"),
     Option("rater_column", "text", "The column that says who gave each response.", metavar="NAME"),
+    Option(
+        "covariates",
+        "names",
+        "Control for length, syllables or a column of numbers.",
+        metavar="NAME",
+        flags=("--covariates", "--covariate"),
+    ),
     Option("skip_bad", "switch", "Leave out the rows that cannot be used."),
     Option("divisions", "switch", "The file has syllable marks; a divider implies it."),
     Option("resamples", "integer", "For the bootstrap intervals.", default=1000),
@@ -72,7 +79,7 @@ def evaluate(args: Arguments) -> Outcome:
     has_grammar = args.grammar or args.features or args.projections
     if args.divisions or any(isinstance(model, fsa.Divider) for model in models.values()):
         of_ratings = args.rating_column, args.rater_column, args.group, args.skip_bad, args.plot
-        if has_grammar or any(of_ratings) or args.predictions:
+        if has_grammar or any(of_ratings) or args.predictions or args.covariates:
             raise InputError("divisions are compared with `model` and `word_column` alone")
         if not models:
             usual = ready_part(args, "divider") or maxent.load_model("divisions")
@@ -80,6 +87,7 @@ def evaluate(args: Arguments) -> Outcome:
         return evaluate_dividers(args, models)
     if has_grammar or not models:
         models[args.grammar or args.language or "english"] = chosen_model(args, None)
+    covariates = [name.strip() for names in args.covariates for name in names.split(",")]
     rated = maxent.read_ratings(
         args.ratings,
         args.word_column,
@@ -88,9 +96,10 @@ def evaluate(args: Arguments) -> Outcome:
         args.skip_bad,
         models.values(),
         args.rater_column,
+        covariates=covariates,
         **args.reading,
     )
-    columns = maxent.evaluate(rated, models, args.resamples, args.seed)
+    columns = maxent.evaluate(rated, models, args.resamples, args.seed, covariates=covariates)
     if args.plot:
         fsa.save_picture(maxent.plot_ratings(rated, models), args.plot)
     if args.predictions:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -17,6 +18,8 @@ from fsa.sheets.table import DataTable
 _NUMBERED = re.compile(r"(\D*?) ?\d+")
 _PEOPLE = {"judge", "sub", "pp", "s", "p", "r", ""}
 
+COUNTED = "length", "syllables"
+"""The covariates that need no column, as they are counted in the words."""
 RATINGS = Schema(
     (
         replace(WORDS, otherwise=partial(of_transcriptions, option="word")),
@@ -30,14 +33,24 @@ RATINGS = Schema(
 )
 
 
-def rating_columns(table: DataTable, asked: str | None) -> list[int]:
+def covariate_columns(table: DataTable, names: Iterable[str]) -> dict[str, int]:
+    """The places of the covariates that are columns. One headed `length` is used as it stands."""
+    return {
+        name: named_column(table.header, name)
+        for name in names
+        if name not in COUNTED or find_column(table.header, name) is not None
+    }
+
+
+def rating_columns(table: DataTable, asked: str | None, taken: Collection[int] = ()) -> list[int]:
     """The column of ratings, or several if each is a rater's.
 
     `asked` is the user's choice: a column, a range such as `Ann:Cy`, or a list with commas.
+    Otherwise none of the places `taken` is chosen.
     """
     if asked:
         return _chosen(table, asked)
-    free = [column for column in table.columns if column not in table.roles.values()]
+    free = [c for c in table.columns if c not in table.roles.values() and c.place not in taken]
     numbered = [column for column in free if _is_a_raters(column.heading)]
     is_one_series = len(numbered) > 1 and len({_stem(c.heading) for c in numbered}) == 1
     for kind in "rating", "some rating", "judgment", "response":

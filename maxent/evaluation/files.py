@@ -7,9 +7,10 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import mean  # exact, so that equal values stay tied
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ from fsa.words.rows import prepared
 from maxent.downloads import public_file, sources
 from maxent.english.spellings import transcribed
 from maxent.evaluation.agreement import Responses
-from maxent.evaluation.columns import RATINGS, rating_columns
+from maxent.evaluation.columns import RATINGS, covariate_columns, rating_columns
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -56,13 +57,19 @@ PUBLIC_SETS = {
 class Ratings:
     """Each distinct word's mean rating, higher being better, and its group if it has one.
 
-    `responses` are the rows that were averaged.
+    `responses` are the rows that were averaged, and `covariates` each word's mean in some
+    other columns.
     """
 
     words: Lexicon
     ratings: Array  # (words,)
     groups: list[str] | None = None
     responses: Responses | None = None
+    covariates: dict[str, Array] = field(default_factory=dict)
+
+    def covariates_of(self, word: int) -> dict[str, float]:
+        """Those of the word with this number."""
+        return {name: values[word] for name, values in self.covariates.items()}
 
     def __repr__(self) -> str:
         return f"<Ratings of {len(self.words):,} words>"
@@ -76,7 +83,8 @@ class Ratings:
         given = given or Responses(np.arange(len(words)), self.ratings, np.arange(len(words)))
         rows = zip(given.words, given.ratings, given.raters, strict=True)
         responses = [
-            _RatingRow(lines[i], words[i], value, None, str(who)) for i, value, who in rows
+            _RatingRow(lines[i], words[i], value, None, self.covariates_of(i), str(who))
+            for i, value, who in rows
         ]
         return _averaged(responses, self.words)
 
@@ -88,6 +96,7 @@ class _RatingRow(NamedTuple):
     word: str
     rating: float
     group: str | None
+    covariates: dict[str, float]
     rater: str | None = None
 
 
@@ -104,6 +113,7 @@ def read_ratings(
     profile: Profile | PathLike | None = None,
     read: Iterable[str] = (),
     speller: Speller | None = None,
+    covariates: Sequence[str] = (),
 ) -> Ratings:
     """Ratings, averaged over the rows that have the same word and group.
 
@@ -123,6 +133,7 @@ def read_ratings(
         profile: An orthography profile, or its file.
         read: Rows of a profile, such as `ng=ŋ`.
         speller: What pronounces the words, if they are spellings and not English.
+        covariates: Columns of numbers to keep, for `evaluate` to control for.
 
     Returns:
         The distinct words and their mean ratings.
@@ -144,9 +155,10 @@ def read_ratings(
         path = public_file(file) if str(path).lower() in _names(file) else path
     chosen = {"words": word, "groups": group, "raters": rater}
     table = DataTable(open_sheet(path), RATINGS, chosen, [rating] if rating else [])
+    covariates = [covariates] if isinstance(covariates, str) else covariates
     like = described(table).read_as(written, profile, read, speller)
     with located(table.source):
-        responses, bad = _responses(table, rating, is_public=bool(public))
+        responses, bad = _responses(table, rating, covariates, is_public=bool(public))
         return _averaged(_without_bad(responses, bad, models, skip_bad, like), like)
 
 
@@ -155,7 +167,8 @@ def screened(ratings: Ratings, models: Iterable[Model], skip_bad: bool) -> Ratin
     words = ratings.words
     lines = words.lines or range(1, len(words) + 1)
     groups: Iterable[str | None] = ratings.groups or [None for _ in words]
-    responses = list(map(_RatingRow, lines, words, ratings.ratings, groups))
+    covariates = map(ratings.covariates_of, range(len(words)))
+    responses = list(map(_RatingRow, lines, words, ratings.ratings, groups, covariates))
     with located(words.source):
         kept = _without_bad(responses, {}, models, skip_bad, words)
         if len(kept) == len(responses):
@@ -169,11 +182,18 @@ def screened(ratings: Ratings, models: Iterable[Model], skip_bad: bool) -> Ratin
 
 
 def _responses(
-    table: DataTable, rating: str | None, is_public: bool
+    table: DataTable, rating: str | None, covariates: Sequence[str], is_public: bool
 ) -> tuple[list[_RatingRow], dict[int, str]]:
     """The rows that have a word and a rating, and under each bad row's line what is wrong."""
-    rated = rating_columns(table, rating)
-    numerals = {place: table.numerals(place) for place in rated}
+    controls = covariate_columns(table, covariates)
+    rated = rating_columns(table, rating, controls.values())
+    for name, place in controls.items():
+        if place in rated or place >= len(table.columns) or table.columns[place].type == "text":
+            raise InputError(
+                f"the covariate {quote(name)} must be a column of numbers other than the ratings; "
+                "for a column of names, give `group`"
+            )
+    numerals = {place: table.numerals(place) for place in [*rated, *controls.values()]}
     responses: list[_RatingRow] = []
     bad, missed = {}, []
     for part in table.parts():
@@ -182,6 +202,7 @@ def _responses(
             problems |= table.cut_rows(part, max(rated) + 1)
         words, groups, raters = (part.column(table.place(r)) for r in ("words", "groups", "raters"))
         columns = {place: part.column(place) for place in rated}
+        others = {place: part.column(place) for place in controls.values()}
         for row, line in enumerate(part.lines):
             word = unicodedata.normalize("NFC", " ".join(words[row].split()))
             if is_public and not (word := _corrected(word)):
@@ -195,17 +216,22 @@ def _responses(
                 continue
             try:
                 values = {place: _rating(text, numerals[place]) for place, text in given.items()}
+                controlled = {
+                    name: _covariate(name, others[place][row], numerals[place])
+                    for name, place in (controls.items() if given else ())
+                }
             except InputError as error:
                 bad[line] = error.message
                 continue
             group = groups[row] if "groups" in table.roles else None
             for place, value in values.items():
                 rater = raters[row] if len(rated) == 1 else f"{raters[row]} {place}"
-                responses.append(_RatingRow(line, word, value, group, rater))
+                responses.append(_RatingRow(line, word, value, group, controlled, rater))
     said = f"a rating is missing in line {listing(missed, 5)}" if missed else ""
     if not is_public:
         is_headed = len(rated) == 1 and "rating" in table.columns[rated[0]].kinds
-        table.tell({"ratings": rated}, said, is_headed=is_headed or bool(rating))
+        uses = {"ratings": rated, "covariates": list(controls.values())}
+        table.tell(uses, said, is_headed=is_headed or bool(rating))
     elif said:
         notify(f"{table.source}: {said}")
     return responses, bad
@@ -213,6 +239,12 @@ def _responses(
 
 def _rating(text: str, numerals: Numerals) -> float:
     return numerals(text) if (yes := answer(text)) is None else yes
+
+
+def _covariate(name: str, text: str, numerals: Numerals) -> float:
+    if is_gap(text):
+        raise InputError(f"the covariate {quote(name)} is missing")
+    return numerals(text)
 
 
 def as_rated(words: Lexicon, model: Model) -> Lexicon:
@@ -278,6 +310,10 @@ def _averaged(responses: list[_RatingRow], like: Lexicon) -> Ratings:
             np.array([row.rating for row in every]),
             np.unique(raters, return_inverse=True)[1],
         ),
+        {
+            name: np.array([mean(row.covariates[name] for row in rows) for rows in items.values()])
+            for name in firsts[0].covariates
+        },
     )
 
 

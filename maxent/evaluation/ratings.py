@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,11 +23,19 @@ from maxent.correlation import (
     interval,
     kendall,
     p_value,
+    partial_pearson,
+    partial_spearman,
     pearson,
     spearman,
 )
 from maxent.english.models import load_model
 from maxent.evaluation.agreement import ceiling
+from maxent.evaluation.controls import (
+    covariate_table,
+    tell_of_pooling,
+    tell_of_scales,
+    within_groups,
+)
 from maxent.evaluation.files import Ratings, as_rated, read_ratings, screened
 
 if TYPE_CHECKING:
@@ -44,6 +52,8 @@ def evaluate(
     resamples: int = 1000,
     seed: int = 0,
     skip_bad: bool = False,
+    *,
+    covariates: Sequence[str] = (),
 ) -> DataFrame:
     """Correlate models' scores with people's ratings.
 
@@ -54,6 +64,8 @@ def evaluate(
         resamples: How many bootstrap samples of the words give the intervals.
         seed: Fixes those samples.
         skip_bad: Leave out the rows that cannot be used, and say how many there were.
+        covariates: What to control for: columns of numbers, or `length` or `syllables`, which
+            are counted in the first model's segments and vowels unless a column has that name.
 
     Returns:
         A row for each model and group, the first group being `all`. `pearson`, `spearman` and
@@ -66,6 +78,9 @@ def evaluate(
         `spearman_difference` is each one's ρ less the first's, with an interval and the two-sided
         `p_value` of a bootstrap in which both models meet the same samples of words.
 
+        With covariates there are `partial_pearson` and `partial_spearman`. With several groups,
+        `all` has `spearman_within_groups`, for which each word is ranked in its own group.
+
     Example:
         >>> import pandas
         >>> words = ["B L IH1 K", "B W IH1 K", "L B IH1 K"]
@@ -75,8 +90,10 @@ def evaluate(
     """
     if resamples < 0:
         raise InputError("the number of resamples cannot be negative")
-    ratings, models = _loaded(ratings, models, skip_bad)
-    _tell_of_spellings(as_rated(ratings.words, next(iter(models.values()))))
+    covariates = [covariates] if isinstance(covariates, str) else covariates
+    ratings, models = _loaded(ratings, models, skip_bad, covariates)
+    reader = next(iter(models.values()))
+    _tell_of_spellings(as_rated(ratings.words, reader))
     # A word that several groups rated is still one word, and counts once in `all`.
     pooled = ratings.pooled()
     groups = [("all", pooled, np.ones(len(pooled.words), bool))]
@@ -84,6 +101,9 @@ def evaluate(
         (name, ratings, np.array(ratings.groups) == name)
         for name in dict.fromkeys(ratings.groups or ())
     ]
+    controls = {rated: covariate_table(rated, covariates, reader) for rated in {pooled, ratings}}
+    if is_pooled := len(groups) > 2:
+        tell_of_scales(ratings)
     ceilings = {}
     if pooled.responses is not None and pooled.responses.are_repeated:
         ceilings = {
@@ -106,6 +126,15 @@ def evaluate(
             )
             means = rated.ratings[chosen]
             figures = _figures(scores, means, resamples, seed)
+            if covariates:
+                sides = scores, means, controls[rated][chosen]
+                figures |= _estimates([partial_pearson, partial_spearman], sides, resamples, seed)
+            if is_pooled:
+                figures["spearman_within_groups"] = np.nan
+            if is_pooled and place == 0:
+                within = within_groups(np.array([by_word[word] for word in ratings.words]), ratings)
+                figures["spearman_within_groups"] = within
+                tell_of_pooling(name, figures["spearman"], within)
             if ceilings:
                 figures["ceiling"] = ceilings[place]
             if by_word is not first:
@@ -184,7 +213,10 @@ def _tell_of_spellings(words: Lexicon) -> None:
 
 
 def _loaded(
-    ratings: Ratings | PathLike | DataFrame, models: Models, skip_bad: bool
+    ratings: Ratings | PathLike | DataFrame,
+    models: Models,
+    skip_bad: bool,
+    covariates: Sequence[str] = (),
 ) -> tuple[Ratings, Mapping[str, Model]]:
     if isinstance(models, Model):
         models = {type(models).__name__.lower(): models}
@@ -194,7 +226,8 @@ def _loaded(
         models = {str(models): load_model(models)}
     if isinstance(ratings, Ratings):
         return screened(ratings, models.values(), skip_bad), models
-    return read_ratings(ratings, skip_bad=skip_bad, models=models.values()), models
+    read = read_ratings(ratings, skip_bad=skip_bad, models=models.values(), covariates=covariates)
+    return read, models
 
 
 def penalties(model: Model, words: Lexicon) -> Array:
@@ -228,15 +261,23 @@ def fitted_temperature(scores: Array, ratings: Array) -> tuple[float, float]:
     return result
 
 
-def _figures(scores: Array, ratings: Array, resamples: int, seed: int) -> dict[str, float]:
+def _estimates(
+    measures: Sequence[Callable[..., Any]], sides: Sequence[Array], resamples: int, seed: int
+) -> dict[str, float]:
+    """Each measure of the `sides`, which have a row for each word, with its interval."""
     figures: dict[str, float] = {}
-    for measure in pearson, spearman, kendall:
-        draws = bootstrap_samples(len(scores), resamples, seed)
-        low, high = interval(np.concatenate([measure(scores[d], ratings[d]) for d in draws]))
-        name, value = measure.__name__, float(measure(scores, ratings))
+    for measure in measures:
+        draws = bootstrap_samples(len(sides[0]), resamples, seed)
+        low, high = interval(np.concatenate([measure(*(s[d] for s in sides)) for d in draws]))
+        name, value = measure.__name__, float(measure(*sides))
         if np.isnan(value):
             low = high = np.nan
         figures |= {name: value, f"{name}_low": low, f"{name}_high": high}
+    return figures
+
+
+def _figures(scores: Array, ratings: Array, resamples: int, seed: int) -> dict[str, float]:
+    figures = _estimates([pearson, spearman, kendall], [scores, ratings], resamples, seed)
     temperature, fit = fitted_temperature(scores, ratings)
     return figures | {"fitted_temperature": temperature, "pearson_at_fitted_temperature": fit}
 

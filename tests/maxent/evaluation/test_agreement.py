@@ -89,7 +89,7 @@ def test_a_word_that_several_groups_rated_counts_once_in_all():
     grouped = table.assign(group=np.where(table.Subject < "s2", "native", "learner"))
     found, plain = (maxent.evaluate(t, models, 20) for t in (grouped, table))
     overall = found[found.group == "all"].reset_index(drop=True)
-    pd.testing.assert_frame_equal(overall, plain, atol=0.01)
+    pd.testing.assert_frame_equal(overall[plain.columns], plain, atol=0.01)
     assert overall.spearman.tolist() == pytest.approx(plain.spearman.tolist())
     native = maxent.evaluate(table[table.Subject < "s2"], GOOD, 0)
     assert found.spearman[1] == pytest.approx(native.spearman[0])
