@@ -24,7 +24,8 @@ from maxent.fitting.strings import StringLikelihood
 from maxent.induction.overlap import select_independent
 from maxent.induction.redundancy import redundant_constraints
 from maxent.induction.search import Candidate, TierSearch
-from maxent.induction.selection import LEAST_GAIN, gain, least_gain
+from maxent.induction.selection import LEAST_GAIN
+from maxent.phonotactics.gain import gain, least_gain
 from maxent.phonotactics.grammar import starting_weights
 from maxent.phonotactics.training import Training
 

@@ -20,13 +20,13 @@ from maxent.induction.growth import Progress as Progress
 from maxent.induction.rare import rare_constraint
 from maxent.induction.search import TierSearch
 from maxent.induction.selection import Selection, criterion_for
-from maxent.induction.tiers import discover_tiers
 from maxent.phonotactics.grammar import (
     ANY_SYMBOL,
     grammar_training,
     length_constraint,
     weigh,
 )
+from maxent.phonotactics.tiers import discover_tiers
 from maxent.phonotactics.training import Features, Words
 
 SIGMA = 3.0

@@ -16,12 +16,7 @@ from fsa.arrays import Array
 from fsa.machines.sums import path_sums, transitions
 from fsa.machines.table import Table
 from fsa.words.batch import Batch
-from maxent.phonotactics.counts import OFF_TIER, padded_ngrams, projected
-
-
-def each_alone(on_tier: Array) -> Array:
-    """The groups in which each member of a tier, given as a mask over labels, is by itself."""
-    return np.where(on_tier, np.cumsum(on_tier) - 1, OFF_TIER)
+from maxent.phonotactics.counts import padded_ngrams, projected
 
 
 def observed_ngrams(batch: Batch, weights: Array, groups: Array, length: int) -> Array:

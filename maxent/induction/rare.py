@@ -14,17 +14,9 @@ from fsa import limits
 from fsa.arrays import Array
 from fsa.notation.constraints import Constraint
 from fsa.segments.inventory import Inventory
+from maxent.phonotactics.common import plain_names, rarest
 
-RARE_SHARE = 0.01
 FEWEST_RARE = 12
-
-
-def rarest(tokens: Array) -> Array:
-    """A mask of the rarest items, as many as together have no more than `RARE_SHARE` of tokens."""
-    rarest_first = np.argsort(tokens, kind="stable")
-    rare = np.empty(len(tokens), bool)
-    rare[rarest_first] = np.cumsum(tokens[rarest_first]) <= RARE_SHARE * tokens.sum()
-    return rare
 
 
 def rare_constraint(symbols: Inventory, tokens: Array) -> Constraint | None:
@@ -36,13 +28,7 @@ def rare_constraint(symbols: Inventory, tokens: Array) -> Constraint | None:
         symbols: The segments. One counts with all its stresses, tones and positions together.
         tokens: (labels,) How often each label occurs in the lexicon.
     """
-    names = [
-        segment.letters if label in symbols.variants.get(segment.letters, ()) else written
-        for label, (segment, written) in enumerate(
-            zip(symbols.parsed, symbols.written, strict=True), 1
-        )
-    ]
-    distinct, numbers = np.unique(names, return_inverse=True)
+    distinct, numbers = np.unique(plain_names(symbols), return_inverse=True)
     rare = rarest(np.bincount(numbers, tokens[1:]))
     text = f"*{{^{','.join(distinct[~rare])}}}"
     listable = len(text) <= limits.PATTERN_CHARACTERS and not any(

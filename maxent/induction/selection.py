@@ -14,43 +14,15 @@ import numpy as np
 from fsa.arrays import Array
 from fsa.errors import InputError
 from fsa.segments.classes import NaturalClasses
+from maxent.phonotactics.gain import gain
 
 Selection = Literal["general", "gain", "oe"]
 ACCURACY_SCHEDULE = (0.001, 0.01, 0.1, 0.2, 0.3)
 FEATURE_COST = 2.0
 LEAST_GAIN = 0.05
-LEAST_GAIN_PER_WORD = 0.0005
 # What `Generality` takes off the log of the gain: for each class, for each feature, and again
 # for each feature after a class's second and for each minus after its first.
 CLASS_DISCOUNT, FEATURE_DISCOUNT, BUNDLE_DISCOUNT = 0.3, 0.1, 0.1
-
-
-def least_gain(classes: int, length: int, words: float) -> float:
-    """The gain that pays for a constraint.
-
-    It is the log of the number of class sequences that the constraint was the best of, which
-    chance alone seldom reaches: the risk inflation criterion (Foster and George 1994). It is never
-    less than a fixed amount for each word.
-    """
-    return max(length * float(np.log(classes)), LEAST_GAIN_PER_WORD * words)
-
-
-def gain(observed: Array, expected: Array, positions: float) -> Array:
-    """The gain of Della Pietra, Della Pietra and Lafferty (1997), approximately, or 0 if O ≥ E.
-
-    That is the rise in log-likelihood from fitting a constraint's weight with all others held.
-    Here it is O ln(O/E) - O + E + (E - O)² / (2(N - E)), which treats violations as binomial
-    among the N `positions` where one could end.
-    """
-    # The arrays are large, so they are updated in place.
-    observed = np.minimum(observed, expected)
-    rest = np.maximum(positions - expected, positions / 4)
-    gap = expected - observed
-    total = observed * np.log((observed + 1e-9) / (expected + 1e-9))
-    total += gap
-    gap *= gap
-    gap /= 2 * rest
-    return total + gap
 
 
 @dataclass(frozen=True)

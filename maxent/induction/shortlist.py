@@ -13,8 +13,8 @@ from fsa.arrays import Array, numbered, row_keys
 from fsa.notation.constraints import Tier
 from fsa.segments.classes import NaturalClasses, natural_classes
 from fsa.segments.inventory import Inventory
-from maxent.induction.ngrams import each_alone
-from maxent.induction.rare import rarest
+from maxent.phonotactics.common import rarest
+from maxent.phonotactics.counts import each_alone
 
 CLASSES_ALONE = 20_000
 CLASSES_IN_SEQUENCES = 2_500

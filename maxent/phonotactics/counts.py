@@ -14,6 +14,11 @@ from fsa.words.batch import Batch
 OFF_TIER = -1
 
 
+def each_alone(on_tier: Array) -> Array:
+    """The groups in which each member of a tier, given as a mask over labels, is by itself."""
+    return np.where(on_tier, np.cumsum(on_tier) - 1, OFF_TIER)
+
+
 def projected(words: Batch, values: Array) -> Batch:
     """The words on a tier. `values` has each label's value or `OFF_TIER`, and 0 for `#` alone."""
     labels = values[words.labels]

@@ -11,9 +11,10 @@ from fsa.machines.sums import PathSums
 from fsa.notation.encoding import Encoding
 from helpers import TOY, WORDS, public, refuses, strings
 from maxent.induction import search, shortlist
-from maxent.induction.ngrams import ExpectedNgrams, each_alone, observed_ngrams
+from maxent.induction.ngrams import ExpectedNgrams, observed_ngrams
 from maxent.induction.search import TierSearch
 from maxent.induction.selection import Gain
+from maxent.phonotactics.counts import each_alone
 from maxent.phonotactics.training import Training
 
 VOWELS = fsa.Tier("vowels", "[+syllabic]")

@@ -8,7 +8,7 @@ import pytest
 import fsa
 import maxent
 from helpers import public
-from maxent.induction.tiers import discover_tiers
+from maxent.phonotactics.tiers import discover_tiers
 from maxent.phonotactics.training import Training
 
 
@@ -54,10 +54,10 @@ def test_patterns_at_a_distance_are_learned(nuclei, pairs):
         assert bad > good + 2, pair
 
 
-def test_no_tier_is_found_where_vowels_are_independent():
+def test_only_the_vowels_are_a_tier_where_vowels_are_independent():
     words = language(lambda random, count: random.choice([*"aiu"], count))
     found = discover_tiers(Training.of(words, None, "type"), [fsa.Tier()])
-    assert not [tier for tier in found if "+syllabic" in tier.name]
+    assert [tier.name for tier in found if "+syllabic" in tier.name] == ["[+syllabic]"]
 
 
 def test_a_given_tier_is_not_found_again():
