@@ -10,6 +10,7 @@ import numpy as np
 import fsa
 import maxent
 from benchmarks.common import data, table
+from fsa.errors import LimitError
 from fsa.sheets.sheet import open_sheet
 from maxent.correlation import spearman
 from maxent.evaluation.ratings import penalties
@@ -35,6 +36,10 @@ SETS = [
     RatedSet("Albright and Hayes", "albright-hayes", "blick-lexicon.txt"),
     RatedSet("Turkish", "ratings/turkish/ratings.tsv", "ratings/turkish/lexicon.tsv"),
     RatedSet("Spanish", "ratings/spanish/ratings.tsv", "ratings/spanish/lexicon.tsv"),
+    RatedSet("Durvasula, English", "ratings/durvasula/english.csv", "blick-lexicon.txt"),
+    RatedSet(
+        "Durvasula, Korean", "ratings/durvasula/korean-narrow.csv", "wikipron/kor_hang_narrow.tsv"
+    ),
 ]
 FAMILIES: dict[str, Any] = {
     "learned by gain, 200": partial(maxent.learn, max_constraints=200, selection="gain"),
@@ -81,7 +86,10 @@ def languages() -> None:
         return fits[name](fsa.read_lexicon(data(lexicon)), features and data(features))
 
     def rho(name: str, rated: RatedSet) -> str:
-        model = fitted(name, rated.lexicon, rated.features)
+        try:
+            model = fitted(name, rated.lexicon, rated.features)
+        except LimitError:
+            return "too large"
         return f"{maxent.evaluate(rated.ratings(), model, 0).spearman[0]:.3f}"
 
     table(["model", *(s.name for s in SETS)], ([n, *(rho(n, s) for s in SETS)] for n in fits))

@@ -25,7 +25,9 @@ from fsa.words.rows import prepared, results
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_ON_VOWELS = "vowels", "prosody"
+FOUND_TIER = "tier "
+"""What the name of a part begins with, if its tier was found in the lexicon."""
+_FAR = "vowels", "prosody", FOUND_TIER
 
 
 @stored_as("part")
@@ -90,9 +92,9 @@ class Wordlikeness(Model):
 
     @cached_property
     def machine(self) -> WeightedAcceptor:
-        """The full product. Only its last step, which brings in the vowels' tiers, is large."""
-        near = [part.machine for part in self.parts if part.name not in _ON_VOWELS]
-        far = [part.machine for part in self.parts if part.name in _ON_VOWELS]
+        """The full product. Only its last step, which brings in the far tiers, is large."""
+        near = [part.machine for part in self.parts if not part.name.startswith(_FAR)]
+        far = [part.machine for part in self.parts if part.name.startswith(_FAR)]
         groups = filter(None, [[*self.guards, *near], far])
         products = (reduce(WeightedAcceptor.intersect, group) for group in groups)
         return reduce(WeightedAcceptor.intersect, products)

@@ -12,11 +12,14 @@ from __future__ import annotations
 import numpy as np
 
 from fsa.arrays import Array
+from fsa.models.wordlikeness import FOUND_TIER
 from fsa.notation.encoding import Encoding
 from fsa.words.batch import Batch
+from maxent.phonotactics.counts import OFF_TIER
 from maxent.wordlikeness.views import MergedTier
 
 ARCS = 3_000_000  # aimed at, in the product
+_LEEWAY = 1.5  # how many times larger the tiers that are found may make it
 _TRIGRAM_CELLS = 300_000  # the most in the table of `segments`
 _MEMORIES = {"vowels": 16, "prosody": 8, "consonants": 32}
 _PROSODY_PAIRS = 6  # contexts of two syllables that have states
@@ -28,9 +31,12 @@ def with_memories(
     """The views, remembering as many values as there is room for."""
     most = {"segments": int((_TRIGRAM_CELLS / len(views["segments"])) ** 0.5)} | _MEMORIES
     while True:
-        limited = {name: v.remembering(most.get(name, len(v)), batch) for name, v in views.items()}
+        limited = {
+            name: view.remembering(most[name], batch) if name in most else view
+            for name, view in views.items()
+        }
         # Half of the room is kept for contexts of two segments.
-        if _single_states(limited, encoding) <= _room(encoding) / 2 or most["vowels"] == 1:
+        if _single_states(limited, encoding) <= _room(limited, encoding) / 2 or most["vowels"] == 1:
             return limited
         most |= {name: max(1, most[name] * 4 // 5) for name in _MEMORIES}
 
@@ -53,7 +59,7 @@ def segment_pairs(counts: Array, views: dict[str, MergedTier], encoding: Encodin
     states[0] = 1  # at the start of a word the tiers have nothing to remember
     # The other parts tell apart some of the segments that are one memory here.
     states *= np.bincount(view.memories) * min(len(view) / len(view.remembered), 3)
-    pairs = _knapsack(visits, states, _room(encoding) - _single_states(views, encoding))
+    pairs = _knapsack(visits, states, _room(views, encoding) - _single_states(views, encoding))
     pairs[0] = True
     return pairs
 
@@ -66,8 +72,15 @@ def _knapsack(visits: Array, states: Array, room: float) -> Array:
     return chosen.reshape(visits.shape) & (visits > 0)
 
 
-def _room(encoding: Encoding) -> float:
-    return ARCS / (len(encoding.symbols) + 1)
+def _room(views: dict[str, MergedTier], encoding: Encoding) -> float:
+    """How many states there may be, before the tiers that were found multiply them."""
+    growth = 1.0
+    for name, view in views.items():
+        if name.startswith(FOUND_TIER):
+            # Its memory is news only if the last vowel, or the last consonant, was off the tier.
+            skipped = view.values[view.peers(encoding.symbols)] == OFF_TIER
+            growth *= 1 + (len(view.remembered) - 1) * skipped.mean()
+    return ARCS / (len(encoding.symbols) + 1) / max(1, growth / _LEEWAY)
 
 
 def _states_of_contexts(views: dict[str, MergedTier]) -> tuple[int, int, int]:

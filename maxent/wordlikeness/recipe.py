@@ -12,7 +12,7 @@ from fsa.errors import InputError, notify
 from fsa.formats.inventories import with_encoding
 from fsa.margins import Margin
 from fsa.models.norms import Norms
-from fsa.models.wordlikeness import Part, Wordlikeness
+from fsa.models.wordlikeness import FOUND_TIER, Part, Wordlikeness
 from fsa.notation.similarity import symbol_similarity
 from fsa.segments.inventory import SYLLABIC_FEATURES, Inventory
 from fsa.threads import one_thread
@@ -20,13 +20,22 @@ from fsa.words.lexicon import Weighting
 from maxent.fitting.similarity import Sharing
 from maxent.phonotactics.training import Features, Training, Words
 from maxent.wordlikeness import budget
+from maxent.wordlikeness.ending import ending_part
+from maxent.wordlikeness.found_tiers import found_part, found_views
 from maxent.wordlikeness.length import normalized, syllable_cost, syllable_counter
 from maxent.wordlikeness.parts import NgramTable
 from maxent.wordlikeness.sonority import sonority_violations
 from maxent.wordlikeness.views import views
 
 ORDERS = {"segments": 3, "pairs": 2, "vowels": 2, "prosody": 3, "consonants": 2}
-WEIGHTS = {"segments": 0.8, "pairs": 0.2, "vowels": 0.5, "prosody": 0.5, "consonants": 0.25}
+WEIGHTS = {
+    "segments": 0.8,
+    "pairs": 0.2,
+    "vowels": 0.5,
+    "prosody": 1.0,
+    "consonants": 0.25,
+    "ending": 1.0,
+}
 WITH_VOWELS = Margin(0.1, 0.2)
 """The share of a list that has a vowel. Onsets have none, and even an abjad's words have some."""
 
@@ -39,15 +48,23 @@ class Recipe:
         sharing: How far similar segments share their evidence.
         sonority: The prior's weight for each step by which a cluster's sonority falls short.
         brevity: A word counts as 1 / syllables to this power, as nonce words are mostly short.
+        vowel_brevity: The same for `vowels`, whose evidence of harmony is in longer words.
         weights: How much each part counts.
+        found: How much each tier counts that is found in the lexicon.
         forgiven: The share of a syllable's mean cost that is taken off the penalty.
     """
 
     sharing: Sharing = field(default_factory=Sharing)
     sonority: float = 2.0
-    brevity: float = 2.0
+    brevity: float = 3.0
+    vowel_brevity: float = 2.0
     weights: Mapping[str, float] = field(default_factory=WEIGHTS.copy)
-    forgiven: float = 0.5
+    found: float = 2.0
+    forgiven: float = 0.75
+
+    def weight(self, part: str) -> float:
+        """How much the part of this name counts."""
+        return self.found if part.startswith(FOUND_TIER) else self.weights[part]
 
 
 @one_thread()
@@ -74,7 +91,7 @@ def fit_wordlikeness(
     training, recipe = wordlikeness_training(words, features, weighting), Recipe()
     encoding, batch = training.encoding, training.batch
     fitted, converged = fit_parts(training, recipe)
-    parts = [part.scaled(recipe.weights[part.name]) for part in fitted]
+    parts = [part.scaled(recipe.weight(part.name)) for part in fitted]
     if encoding.positions:
         counter = syllable_counter(encoding.symbols.vowels)
         penalties = np.sum([part.machine.score(batch) for part in parts], axis=0)
@@ -118,18 +135,19 @@ def words_to_an_onset(size: int) -> int:
 def fit_parts(training: Training, recipe: Recipe) -> tuple[list[Part], bool]:
     """Each part with a weight of 1, and whether all their fits converged."""
     encoding, batch = training.encoding, training.batch
-    weights = training.weights
-    if encoding.positions:
-        syllables = batch.count(encoding.symbols.vowels[batch.labels])
-        shares = np.maximum(syllables, 1.0) ** -recipe.brevity
-        # Unequal weights are less evidence than equal ones. This is Kish's (1965) effective size.
-        weights = weights * shares * shares.sum() / (shares @ shares)
     alike = symbol_similarity(encoding)
-    seen = budget.with_memories(views(encoding, alike), encoding, batch)
+    found = found_views(training, alike)
+    seen = budget.with_memories(views(encoding, alike) | found, encoding, batch)
     bias = recipe.sonority * sonority_violations(encoding)
     parts, converged = [], True
     for name, view in seen.items():
-        counts = view.counts(batch, weights, ORDERS[name])
+        if name in found:
+            part, is_fitted = found_part(name, view, training, recipe.sharing)
+            parts.append(part)
+            converged &= is_fitted
+            continue
+        brevity = recipe.vowel_brevity if name == "vowels" else recipe.brevity
+        counts = view.counts(batch, _favouring_short(training, brevity), ORDERS[name])
         # Sonority bears only on neighbours.
         own_bias = bias if name in ("segments", "pairs") else np.zeros_like(bias)
         table = NgramTable.fit(view, counts, recipe.sharing, own_bias)
@@ -140,7 +158,20 @@ def fit_parts(training: Training, recipe: Recipe) -> tuple[list[Part], bool]:
             pairs = budget.prosody_pairs(counts)
         parts.append(table.part(name, pairs))
         converged &= table.converged
+    if "consonants" in seen:
+        parts.append(ending_part(seen["consonants"], training))
     return parts, converged
+
+
+def _favouring_short(training: Training, brevity: float) -> Array:
+    """(words,) How much each counts, with its weight divided by its syllables to this power."""
+    if not training.encoding.positions:
+        return training.weights
+    batch = training.batch
+    syllables = batch.count(training.encoding.symbols.vowels[batch.labels])
+    shares = np.maximum(syllables, 1.0) ** -brevity
+    # Unequal weights are less evidence than equal ones. This is Kish's (1965) effective size.
+    return training.weights * shares * shares.sum() / (shares @ shares)
 
 
 def _nuclei(inventory: Inventory) -> Array:

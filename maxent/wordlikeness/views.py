@@ -10,6 +10,7 @@ import numpy as np
 from fsa.arrays import Array, numbered
 from fsa.notation.encoding import Encoding
 from fsa.notation.similarity import among_groups
+from fsa.segments.inventory import Inventory
 from fsa.segments.segment import PRIMARY, SECONDARY, Segment
 from fsa.words.batch import Batch
 from maxent.phonotactics.counts import OFF_TIER, ngram_counts, projected
@@ -46,6 +47,10 @@ class MergedTier:
     def __len__(self) -> int:
         return len(self.names)
 
+    def peers(self, symbols: Inventory) -> Array:
+        """(labels,) The vowels if the tier has any, and the consonants if it has any."""
+        return np.isin(symbols.vowels, symbols.vowels[self.values > 0]) & ~symbols.boundary
+
     def counts(self, batch: Batch, weights: Array, order: int) -> Array:
         """The weighted n-grams: (memories, values) for a bigram, with a further axis before."""
         return ngram_counts(projected(batch, self.values), weights, order, len(self), self.memories)
@@ -69,8 +74,7 @@ def views(encoding: Encoding, alike: Array) -> dict[str, MergedTier]:
     """
     symbols = encoding.symbols
     segments, parsed = ~symbols.boundary, symbols.parsed
-    spelled = {segment.base: segment.letters for segment in reversed(parsed)}
-    bases = [spelled[segment.base] for segment in parsed]
+    bases = _bases(symbols)
     positions = (
         name[len(own) :] for name, own in zip(symbols.segments, symbols.written, strict=True)
     )
@@ -86,6 +90,20 @@ def views(encoding: Encoding, alike: Array) -> dict[str, MergedTier]:
         if (consonants := segments & ~symbols.vowels).any():
             found["consonants"] = MergedTier.of(bases, consonants, alike)
     return found
+
+
+def tier_view(symbols: Inventory, members: Array, alike: Array) -> MergedTier:
+    """The view of a class. One that is a matter of stress or tone sees only those."""
+    bases, prosodies = np.array(_bases(symbols)), np.array(list(map(_prosody, symbols.parsed)))
+    by_prosody = symbols.vowels[1:] & np.isin(prosodies, prosodies[members[1:]])
+    names = prosodies if (by_prosody == members[1:]).all() else bases
+    return MergedTier.of(names.tolist(), members, alike)
+
+
+def _bases(symbols: Inventory) -> list[str]:
+    """Each symbol without its stress, tone or position."""
+    spelled = {segment.base: segment.letters for segment in reversed(symbols.parsed)}
+    return [spelled[segment.base] for segment in symbols.parsed]
 
 
 def _prosody(segment: Segment) -> str:

@@ -135,3 +135,28 @@ def test_a_model_of_onsets_scores_an_unseen_consonant_and_refuses_a_vowel():
     assert seen < unseen < reversed_
     with pytest.raises(fsa.InputError, match="unknown segment 'a'"):
         model.score(["p l a"])
+
+
+def test_harmony_holds_across_transparent_vowels():
+    random, words = np.random.default_rng(0), []
+    for _ in range(2000):
+        harmonic = ["a", "u", "o"] if random.random() < 0.7 else ["æ", "y", "ø"]
+        vowels = random.choice([*harmonic, "i", "e"], random.integers(2, 5))
+        words.append(" ".join(f"{random.choice([*'ptkmsl'])} {vowel}" for vowel in vowels))
+    model = maxent.fit_wordlikeness(words)
+    asked = ["p y t i k æ", "p y t i k a", "p u t e k i l a", "p u t e k i l æ", "p y k a"]
+    table = maxent.score(asked, model, violations=True, faults=True)
+    assert table.penalty[0] + 2 < table.penalty[1] and table.penalty[2] + 2 < table.penalty[3]
+    assert table.fault[1] == "has y … a"
+    assert table.filter(like="tier ").iloc[4].tolist() == [0]  # neighbours are left to `vowels`
+    assert model.score(asked, engine="pynini").penalty.tolist() == pytest.approx(table.penalty)
+    assert model.partition().log_z == pytest.approx(model.log_z)
+    assert len(model.show()) == model.parameters
+
+
+def test_a_final_consonant_pays_for_its_rarity():
+    model = maxent.fit_wordlikeness(["t a t", "t a k", "t a t a", "p a t"])
+    # With one added to each, t counts 7 and k 2. Two words end in t, and one in k.
+    mean = -(2 * np.log(7) + np.log(2)) / 3
+    found = model.score(["k a t", "t a k", "t a k a"], violations=True).ending
+    assert found.tolist() == pytest.approx([-np.log(7) - mean, -np.log(2) - mean, 0])
