@@ -38,7 +38,7 @@ def worst_faults(model: Model, codes: Batch, penalties: Array) -> Columns:
         if isinstance(model, Grammar):
             faults[rows] = list(_of_grammar(model, batch, words))
         else:
-            faults[rows] = list(map(_described, words, _of_parts(model, batch)))
+            faults[rows] = list(_of_parts(model, batch, words))
     return {"fault": faults}
 
 
@@ -58,26 +58,31 @@ def _of_grammar(grammar: Grammar, batch: Batch, words: list[list[str]]) -> Itera
         yield max((fault for fault in costs if costs[fault] > 0), key=costs.__getitem__, default="")
 
 
-def _of_parts(model: Wordlikeness, batch: Batch) -> Iterator[Span]:
+def _of_parts(model: Wordlikeness, batch: Batch, words: list[list[str]]) -> Iterator[str]:
     """Each word's symbol that costs most above the best that a part could have had in its place.
 
     Its context comes with it: the symbol before it on that part's tier, or two for `segments`.
     """
     excesses, befores = [], []  # each (parts, positions)
     for machine in model.machines:
-        on_tier = machine.weights.any(axis=0)  # (columns,)
+        on_tier = np.count_nonzero(machine.weights, axis=0) > 0  # (columns,)
         best = np.min(machine.weights, axis=1, where=on_tier, initial=np.inf, keepdims=True)
         excess = np.where(on_tier, machine.weights - best, 0)
         excesses.append(excess.take(machine.table.paths(batch)))
         seen = on_tier[machine.table.columns[batch.labels]]
         befores.append(np.append(-1, batch.nearest(seen)[0][:-1]))
     parts, worst = np.argmax(excesses, axis=0), np.max(excesses, axis=0)
-    for start, end in zip(batch.starts.tolist(), batch.ends.tolist(), strict=True):
+    for word, start, end in zip(words, batch.starts.tolist(), batch.ends.tolist(), strict=True):
         at = start + int(worst[start : end + 1].argmax())
-        context = [int(befores[parts[at]][at])]
-        if model.parts[parts[at]].name == "segments" and at > start:
+        name, context = model.parts[parts[at]].name, [int(befores[parts[at]][at])]
+        if name == "segments" and at > start:
             context.insert(0, at - 2)
-        yield tuple(position - start + 1 for position in (*context, at))
+        if context == [start - 1] and at == end:  # nothing is on the tier
+            yield "has no consonant" if name == "consonants" else "has no vowel"
+        elif name == "prosody":
+            yield "has an unusual pattern of stress or tone"
+        else:
+            yield _described(word, tuple(position - start + 1 for position in (*context, at)))
 
 
 def _described(word: Sequence[str], span: Span) -> str:
@@ -89,5 +94,9 @@ def _described(word: Sequence[str], span: Span) -> str:
     starts, ends = span[0] == 0, span[-1] == len(word) - 1
     if not (starts or ends) and "…" not in pieces:
         # A sound or a cluster is often bad only because of where it is.
-        starts, ends = span[0] == 1, span[-1] == len(word) - 2
-    return " ".join([verbs.get((starts, ends), "has"), *(p for p in pieces if p != "#")])
+        ends = span[-1] == len(word) - 2
+        starts = span[0] == 1 and not ends
+    text = " ".join(piece for piece in pieces if piece != "#")
+    if text != text.strip("… "):  # something lies between it and the edge
+        return f"has {text.strip('… ')} near the {'end' if text.endswith('…') else 'start'}"
+    return f"{verbs.get((starts, ends), 'has')} {text}"

@@ -10,7 +10,7 @@ import numpy as np
 import pynini
 
 from fsa.arrays import Array
-from fsa.errors import InputError
+from fsa.errors import InputError, listing
 from fsa.machines import openfst
 from fsa.models import languages, sampling
 from fsa.models.norms import FEWEST_WORDS, Norms
@@ -137,7 +137,12 @@ class Model(Scorer):
             penalties = self.penalties(batch) if by_table else self.composed_penalties(tokens)
             parts.append({"penalty": penalties, "logprob": self.logprob(penalties, batch)})
             for measure in measures:
-                parts[-1] |= measure(self, batch, penalties)
+                more = measure(self, batch, penalties)
+                if taken := more.keys() & parts[-1].keys():
+                    raise InputError(
+                        f"two columns would be {listing(taken)}; rename the constraint"
+                    )
+                parts[-1] |= more
         columns = parts[0]
         if len(parts) > 1:
             columns = {name: np.concatenate([part[name] for part in parts]) for name in columns}

@@ -34,6 +34,8 @@ def plain(args: Arguments, outcome: Outcome) -> Result:
 def scores(args: Arguments, outcome: Outcome) -> Result:
     table = _table(outcome)
     caption = "A lower penalty is better. logprob is the natural log of the word's probability."
+    if "percentile" in table:
+        caption += " percentile is how many in 100 real words of its length score no better."
     return Result([ResultTable("Scores", table, caption, marks=_marks(args, outcome.model, table))])
 
 

@@ -66,11 +66,21 @@ def test_a_wordlikeness_model_names_the_cluster_or_the_vowels():
     assert [maxent.score([word], model, faults=True).fault[0] for word in asked] == [*table.fault]
 
 
+def test_faults_of_stress_and_at_a_tiers_edge():
+    model = maxent.fit_wordlikeness([f"ˈ{c}a{d}a" for c in "ps" for d in "tk"] * 9)
+    assert "stress" in maxent.score(["ˈpataka"], model, faults=True).fault[0]
+    grammar = fsa.Grammar.compile(TOY, {"*i # (tier=[+syllabic])": 1})
+    assert maxent.score(["p i m"], grammar, faults=True).fault[0] == "has i near the end"
+
+
 def test_models_that_cannot_say():
     with refuses("no `percentiles`"):
         replace(maxent.load_model(), norms=None).score(["K AE1 T"], percentiles=True)
     with refuses("cannot name `faults`"):
         maxent.score(WORDS, maxent.fit_ngram(WORDS), faults=True)
+    grammar = fsa.Grammar.compile(TOY, [fsa.Constraint("*p", name="fault")])
+    with refuses("rename the constraint"):
+        maxent.score(WORDS, grammar, faults=True, violations=True)
 
 
 def test_a_file_gets_the_columns_when_asked(run, write):
