@@ -59,7 +59,7 @@ class Trial:
 
 def gaussian(teachers: list[Teacher], sigma: float) -> Gaussian:
     """The Laplace approximation to the posterior of the weights."""
-    weights = np.array([*learn_weights(teachers, sigma=sigma).values()])
+    weights = np.array([*learn_weights(teachers, sigma=sigma, fixed={}).values()])
     hessian = np.eye(len(weights)) / sigma**2
     for teacher in teachers:
         teacher.likelihood.evaluate(weights)

@@ -1,7 +1,7 @@
-"""Dividers against 17 syllabified word lists, the BYU judgments, and other tools.
+"""Dividers against 17 syllabified word lists, WikiPron, the BYU judgments, and other tools.
 
-Name the parts to run: `lists`, `peers`, `byu`, `speed`, `positions`. The part `prior`, which is
-not run unless it is named, rewrites the shipped weights.
+Name the parts to run: `lists`, `diphthongs`, `onsets`, `peers`, `byu`, `speed`, `positions`.
+The part `prior`, which is not run unless it is named, rewrites the shipped weights.
 """
 
 import sys
@@ -15,22 +15,30 @@ import fsa
 import maxent
 from benchmarks.common import table
 from benchmarks.syllabifiers import PEERS, maximal_onset
-from benchmarks.syllable_lists import Language, languages, weights_of
+from benchmarks.syllable_lists import Language, languages
+from benchmarks.wikipron_lists import ASIDE, WITH_ONSETS, WITHOUT, OnsetList, PairList, pair_lists
+from fsa.arrays import Array
 from fsa.files import shipped
 from maxent.division.evaluation import agreement
 from maxent.division.evidence import Evidence
 from maxent.division.fitting import DivisionTraining
 from maxent.division.judgments import unmarked
-from maxent.division.prior import SharedWeights
+from maxent.division.prior import SharedWeights, learn_weights
 
-every_language = cache(languages)
+every_language, every_pair_list = cache(languages), cache(pair_lists)
+
+
+@cache
+def every_list() -> list[Language | PairList | OnsetList]:
+    """All that teach the shared weights."""
+    return [*every_language(), *every_pair_list(), *map(OnsetList.read, WITH_ONSETS)]
 
 
 @cache
 def weights_without(name: str | None) -> SharedWeights:
     """The shared weights of all the languages but one, or of them all."""
-    others = [language for language in every_language() if language.name != name]
-    return weights_of(others, weights_without(None) if name else None)
+    teachers = [teacher for one in every_list() if one.name != name for teacher in one.teachers]
+    return learn_weights(teachers, weights_without(None) if name else None)
 
 
 def fitted(language: Language, words: list[str]) -> fsa.Divider:
@@ -77,6 +85,47 @@ def lists() -> None:
         return [scores[0], 100 * first.probability.mean(), *scores[1:]]
 
     with_mean(["no marks", "stated", "100 marked", "100 suggested", "four fifths marked"], row)
+
+
+def unmarked_chances(one: PairList | OnsetList) -> Array:
+    """Each candidate's probability with no marks, by weights that have not seen the language."""
+    evidence, shared = one.evidence, weights_without(one.name)
+    weights = np.array([shared[name] for name in evidence.cues.graded])
+    model = fsa.Divider(evidence.encoding, None, evidence.cues, weights)
+    return model.probabilities(evidence.divisions)
+
+
+def diphthongs() -> None:
+    """The words with adjacent vowels that get their number of syllables, in lists with no marks."""
+    scores = {
+        one.name: one.accuracy(unmarked_chances(one)[one.evidence.divisions.joined] > 0.5)
+        for one in every_pair_list()
+    }
+    table(["language", "words right"], ([name, f"{s:.1f}"] for name, s in scores.items()))
+    without = {name.partition("_")[0] for name in WITHOUT}
+    groups = {
+        "all": {*scores},
+        "with diphthongs": scores.keys() - without,
+        "with none": without,
+        "used to choose the cues": scores.keys() - {*ASIDE},
+        "kept aside": {*ASIDE},
+    }
+    table(
+        ["languages", "number", "words right"],
+        ([name, len(g), f"{np.mean([scores[n] for n in g]):.1f}"] for name, g in groups.items()),
+    )
+
+
+def onsets() -> None:
+    """The per cent of single consonants, and of obstruents before liquids, that are made codas."""
+    rows = []
+    for one in map(OnsetList.read, ("ita_latn_broad", "glg_latn_broad", *WITH_ONSETS)):
+        divisions = one.evidence.divisions
+        is_coda = divisions.likeliest(unmarked_chances(one)) != divisions.starts
+        rows.append(
+            [one.name, *(f"{100 * is_coda[divisions.sizes == n].mean():.1f}" for n in (2, 3))]
+        )
+    table(["", "VC.V", "obstruent . liquid"], rows)
 
 
 def peers() -> None:
@@ -187,7 +236,9 @@ def prior() -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (lists, peers, byu, speed, positions)}
+    parts = {
+        part.__name__: part for part in (lists, diphthongs, onsets, peers, byu, speed, positions)
+    }
     with fsa.notices(lambda notice: None):
         for name in sys.argv[1:] or parts:
             (parts | {"prior": prior})[name]()

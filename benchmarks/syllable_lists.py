@@ -12,7 +12,7 @@ from fsa.formats.inventories import with_encoding
 from fsa.segments.ipa import VOWELS
 from maxent.division.evidence import Evidence
 from maxent.division.judgments import unmarked
-from maxent.division.prior import SharedWeights, Teacher, learn_weights
+from maxent.division.prior import Teacher
 
 _SAMPLE = 6_000  # junctions of each list that the shared weights are learned from
 _PAIRS = 10  # what each kind of a list's vowel pairs counts for, beside the 500 of the list itself
@@ -83,8 +83,3 @@ def _pairs(evidence: Evidence, doubled: bool) -> list[Teacher]:
 def languages() -> list[Language]:
     """Every list."""
     return [Language.read(path.stem) for path in sorted(data("syllables").glob("*.txt"))]
-
-
-def weights_of(chosen: list[Language], start: SharedWeights | None = None) -> SharedWeights:
-    """The shared weights that these languages teach."""
-    return learn_weights([teacher for language in chosen for teacher in language.teachers], start)

@@ -3,6 +3,7 @@ from .division.evaluation import evaluate_divisions as evaluate_divisions
 from .division.files import read_divisions as read_divisions
 from .division.files import read_judgments as read_judgments
 from .division.fitting import cross_validate_divisions as cross_validate_divisions
+from .division.fitting import find_diphthongs as find_diphthongs
 from .division.fitting import fit_divisions as fit_divisions
 from .division.queries import words_to_mark as words_to_mark
 from .division.syllabification import Syllabified as Syllabified

@@ -41,7 +41,7 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "trie": ("degrees", "labels", "counts"),
     "lexicon counts": (
         *("beginnings", "endings", "prefixes", "suffixes"),
-        *("pairs", "segments", "shares", "roles", "retired"),
+        *("pairs", "segments", "shares", "roles", "retired", "vowels"),
     ),
     "cue family": ("views", "answers"),
     "cues": ("inventory", "counts", "graded", "families", "syllabic"),

@@ -10,7 +10,8 @@ import numpy as np
 from fsa.archive.schema import stored_as
 from fsa.arrays import Array, spans
 from fsa.division.candidates import Divisions
-from fsa.division.sounds import GLIDE, Sounds
+from fsa.division.pairs import Told, count_pairs
+from fsa.division.sounds import Sounds
 from fsa.machines.trie import ROOT, Trie, first_of_each
 from fsa.words.batch import Batch
 from fsa.words.substrings import Substrings
@@ -31,12 +32,16 @@ class LexiconCounts:
             is above 0 if the string is a word, and so a free stem.
         suffixes: `longer` and `stem`, read from the right.
         pairs: Counts the `junctions` that have each two adjacent vowels, without their stress,
-            and the `words` that have no other vowel.
+            and the `words` that have no other vowel; those that are a word's `first` vowels, are
+            `closed` by a coda, or are `parted` by the profile.
         segments: How often each label occurs, of shape (labels,).
         shares: The number of `words` with a vowel, and what shares of them are of some kinds.
         roles: How often each consonant is `alone` between vowels, `opens` a cluster there or
             `closes` one, `begins` a word or `follows` in its onset. Each has the shape (labels,).
         retired: What an older model file has for the cues in `retired.py`.
+        vowels: Of shape (labels,), how often each vowel `opens` a pair, `closes` one, or occurs at
+            `all`. Of shape (`PAIR_KINDS`,), how often two vowels of each kind are `adjacent`, are
+            so and come `first` in a word, or are `apart` with only consonants between.
     """
 
     beginnings: Trie
@@ -48,9 +53,10 @@ class LexiconCounts:
     shares: dict[str, float]
     roles: dict[str, Array] = field(default_factory=dict)
     retired: dict[str, Any] = field(default_factory=dict)
+    vowels: dict[str, Array] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, sounds: Sounds, lexicon: Batch) -> LexiconCounts:
+    def of(cls, sounds: Sounds, lexicon: Batch, told: Told | None = None) -> LexiconCounts:
         """Count words given as segments. At least one must have a vowel."""
         vowels, words = sounds.inventory.vowels, lexicon.take(first_of_each(lexicon))
         plain = words.with_labels(sounds.plain[words.labels])
@@ -59,28 +65,24 @@ class LexiconCounts:
         onsets = Substrings.of(words)._replace(lengths=after[words.starts] - words.starts)
         codas = Substrings.of(words, -1)._replace(lengths=words.ends - 1 - before[words.ends - 1])
         medial = Divisions.of(words, vowels)
-        sizes = medial.rights - medial.lefts - 1  # (junctions,)
-        unstressed = sounds.plain[words.labels]
-        offglides = (sounds.sonority[words.labels] == GLIDE) & np.roll(vowels[words.labels], 1)
-        offglides &= ~np.roll(vowels[words.labels], -1)
-        pairs = medial.lefts[sizes == 0]
-        kinds = {
-            "offglide": words.count(offglides) > 0,
-            "vowel pair": words.count(pairs) > 0,
-            "doubled vowel": words.count(pairs[unstressed[pairs] == unstressed[pairs + 1]]) > 0,
-            "diphthong": words.count(sounds.diphthong[words.labels]) > 0,
-        }
         prefixes, suffixes = _morphemes(plain.take(first_of_each(plain)))
-        shares = {name: float(mask.mean()) for name, mask in kinds.items()}
+        pairs, shares, of_vowels = count_pairs(sounds, words, told or Told())
+        kinds = {
+            "complex onset": onsets.lengths > 1,
+            "no coda": codas.lengths == 0,
+            "complex coda": codas.lengths > 1,
+        }
+        shares |= {name: float(mask.mean()) for name, mask in kinds.items()}
         return cls(
             beginnings=_edges(onsets),
             endings=_edges(codas),
             prefixes=prefixes,
             suffixes=suffixes,
-            pairs=_pairs(sounds, medial.take(np.flatnonzero(sizes == 0))),
+            pairs=pairs,
             segments=np.bincount(words.labels, minlength=len(vowels)),
             shares={"words": len(words)} | shares,
             roles=_roles(medial, onsets),
+            vowels=of_vowels,
         )
 
 
@@ -105,14 +107,6 @@ def _roles(medial: Divisions, onsets: Substrings) -> dict[str, Array]:
     }
     labels, size = medial.batch.labels, len(medial.vowels)
     return {role: np.bincount(labels[at], minlength=size) for role, at in places.items()}
-
-
-def _pairs(sounds: Sounds, adjacent: Divisions) -> Trie:
-    words, lefts = adjacent.batch, adjacent.lefts
-    trie, states = Trie.of(Substrings(sounds.plain[words.labels], lefts, np.full(len(lefts), 2)))
-    alone = words.count(adjacent.vowels[words.labels])[words.owners[lefts]] == 2
-    counts = {"junctions": _tally(states, trie), "words": _tally(states[alone], trie)}
-    return replace(trie, counts=counts)
 
 
 def _morphemes(words: Batch) -> tuple[Trie, Trie]:

@@ -56,6 +56,7 @@ _RETIRED = _defined(
     {
         "cluster": retired.CLUSTER_CUES,
         "vowels": retired.VOWEL_CUES,
+        "join": retired.JOIN_CUES,
         "an onset": retired.WORD_CUES,
         "no onset": retired.WORD_CUES,
     }

@@ -9,7 +9,7 @@ import numpy as np
 
 from fsa.arrays import Array, offsets
 from fsa.division.counts import LexiconCounts
-from fsa.division.sounds import GLIDE, NASAL, Sounds
+from fsa.division.sounds import FRICATIVE, GLIDE, LATERAL, NASAL, RHOTIC, Sounds
 from fsa.machines.trie import ROOT, Trie
 from fsa.words.batch import Batch
 from fsa.words.substrings import Substrings
@@ -154,6 +154,11 @@ class Junctions:
         return count(self.counts.endings, "words", self.before())
 
     @cached_property
+    def onset_as_coda(self) -> Array:
+        """How many words end with just the onset's consonants."""
+        return count(self.counts.endings, "words", self.after().reversed())
+
+    @cached_property
     def bodies(self) -> Array:
         """The state of the onset and its vowel in the acceptor of prefixes."""
         return self.counts.prefixes.walk(self.after(1, self.plain))
@@ -224,6 +229,18 @@ class Junctions:
         return self.complex & self.sounds.sibilant[self.first] & (self.sonorities[2] <= NASAL)
 
     @cached_property
+    def liquid_onset(self) -> Array:
+        """Whether the onset is a legal one of an obstruent, other than a sibilant, and a liquid."""
+        _, first, second = self.sonorities
+        is_legal = (self.onsets == 2) & ~self.rare(self.onset_words)
+        return is_legal & _before_liquid(first, second) & ~self.sounds.sibilant[self.first]
+
+    @cached_property
+    def liquid_split(self) -> Array:
+        """Whether the break parts an obstruent from a liquid that is the whole onset."""
+        return self.closed & self.simple & _before_liquid(*self.sonorities[:2])
+
+    @cached_property
     def stressed(self) -> tuple[Array, Array]:
         """Whether the first nucleus is stressed, and whether the second is."""
         return self.sounds.stress[self.left] > 0, self.sounds.stress[self.right] > 0
@@ -244,6 +261,44 @@ class Junctions:
         """The share of these vowels' occurrences that are in the pair."""
         totals = np.bincount(self.sounds.plain, self.counts.segments, len(self.sounds.plain))
         return self.pair("junctions") / (totals[self.sounds.plain[vowels]] + 5)
+
+    @cached_property
+    def pair_fit(self) -> Array:
+        """How much commoner the pair is than if any two vowels in a row were adjacent, as a log."""
+        shares = self.counts.vowels["all"] / self.counts.vowels["all"].sum()
+        left, right = (shares[self.sounds.plain[at]] for at in (self.left, self.right))
+        return np.log((self.pair("junctions") + 1) / (self.shares["junctions"] * left * right + 1))
+
+    def pair_bias(self, place: str) -> Array:
+        """How much more often than a single vowel the pair is `first` or `closed`, as a log."""
+        return np.log((self.pair(place) + 2) / (self.pair("junctions") * self.shares[place] + 2))
+
+    def of_kind(self, name: str) -> Array:
+        """A count of all the pairs of vowels that are of a kind with the two nuclei."""
+        return self.counts.vowels[name][self.sounds.kind_of_pair(self.left, self.right)]
+
+    @cached_property
+    def kind_first(self) -> Array:
+        """The `pair_bias` to be first, of all the pairs of its kind together."""
+        expected = self.of_kind("adjacent") * self.shares["first"]
+        return np.log((self.of_kind("first") + 2) / (expected + 2))
+
+    def of_vowel(self, name: str, vowels: Array) -> Array:
+        """A count of each of these vowels, without its stress."""
+        return self.counts.vowels[name][self.sounds.plain[vowels]]
+
+    def closing_bias(self, vowels: Array) -> Array:
+        """How much more each of these vowels closes pairs than opens them, as a log."""
+        return np.log((self.of_vowel("closes", vowels) + 2) / (self.of_vowel("opens", vowels) + 2))
+
+    @cached_property
+    def begins_high(self) -> Array:
+        """Whether the first nucleus is high, and the second is another vowel."""
+        return (self.sounds.height[self.left] > 0) & ~self.doubled
+
+
+def _before_liquid(first: Array, second: Array) -> Array:
+    return (first <= FRICATIVE) & ((second == LATERAL) | (second == RHOTIC))
 
 
 def count(trie: Trie, name: str, strings: Substrings) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.division.junctions import COMMON_SHARE, Junctions, count
-from fsa.division.sounds import FRICATIVE, GLIDE, NASAL, STOP
+from fsa.division.sounds import FRICATIVE, GLIDE, NASAL, RHOTIC, STOP
 
 Measure = Callable[[Junctions], Array]
 
@@ -20,7 +20,27 @@ CLUSTER_CUES: dict[str, Measure] = {
     "no onset": lambda j: j.onsets == 0,
     "complex coda": lambda j: j.codas > 1,
     "complex onset after no coda": lambda j: j.complex & j.open,
+    "complex coda, by how many words end with one": lambda j: (
+        (j.codas > 1) * 3 * (j.shares["complex coda"] ** 0.5 - 0.3)
+    ),
+    "legal complex onset after no coda, by how many words begin with one": lambda j: (
+        (j.complex & j.open & ~j.rare(j.onset_words) & ~j.liquid_onset)
+        * 4
+        * (j.shares["complex onset"] ** 0.5 - 0.4)
+    ),
+    "obstruent parted from a liquid, by how many words end in a vowel": lambda j: (
+        j.liquid_split * j.shares["no coda"]
+    ),
     # Word edges.
+    "complex onset after no coda, by how often it begins words": lambda j: (
+        (j.complex & j.open) * j.rate(j.onset_words)
+    ),
+    "coda that is rare in ending words, before a vowel": lambda j: (
+        (j.onsets == 0) & j.rare(j.coda_words, COMMON_SHARE)
+    ),
+    "coda that is rare in ending words, before an onset": lambda j: (
+        j.contact & j.rare(j.coda_words, COMMON_SHARE)
+    ),
     "log words with this onset": lambda j: np.log1p(j.onset_words) / 3,
     "log words with this coda": lambda j: np.log1p(j.coda_words) / 3,
     "simple onset, by how often it begins words": lambda j: j.simple * j.rate(j.onset_words),
@@ -35,8 +55,9 @@ CLUSTER_CUES: dict[str, Measure] = {
         j.simple & j.rare(j.onset_words, COMMON_SHARE)
     ),
     # Where else a consonant stands. One that closes a cluster is nearly always an onset.
-    "simple onset that is rare in beginning words, by how much it closes clusters": lambda j: (
-        j.simple * j.rare(j.onset_words, COMMON_SHARE) * j.role_bias("closes", "alone")[j.first]
+    "simple onset that ends words and begins few, by how much it closes clusters": lambda j: (
+        (j.simple & j.rare(j.onset_words, COMMON_SHARE) & ~j.rare(j.onset_as_coda, COMMON_SHARE))
+        * j.role_bias("closes", "alone")[j.first]
     ),
     "coda before a vowel, by how much more it opens clusters than closes them": lambda j: (
         (j.onsets == 0) * j.role_bias("opens", "closes")[j.last]
@@ -57,6 +78,12 @@ CLUSTER_CUES: dict[str, Measure] = {
     "onset of one place": lambda j: (
         j.complex & (j.sounds.place[j.first] == j.sounds.place[j.second])
     ),
+    "onset of one place, with no rhotic second": lambda j: (
+        j.complex
+        & (j.sounds.place[j.first] == j.sounds.place[j.second])
+        & (j.sonorities[2] != RHOTIC)
+    ),
+    "geminate split": lambda j: j.contact & (j.last == j.first),
     "coda ends in a stop": lambda j: j.closed & (j.sonorities[0] == STOP),
     "nasal before a vowel is a coda": lambda j: (j.onsets == 0) & (j.sonorities[0] == NASAL),
     "complex onset begins with a fricative": lambda j: j.complex & (j.sonorities[1] == FRICATIVE),
@@ -96,28 +123,48 @@ JOIN_CUES: dict[str, Measure] = {
     "one nucleus of like vowels, by how many words double a vowel": lambda j: (
         3 * j.doubled * j.shares["doubled vowel"] ** 0.5
     ),
-    "one nucleus, by its rise in height": lambda j: (
-        j.sounds.height[j.right] - j.sounds.height[j.left]
-    ),
     "one nucleus with a long part": lambda j: j.sounds.long[j.left] | j.sounds.long[j.right],
-    "one nucleus, by how common the pair is": lambda j: j.rate(j.pair("junctions")),
-    "one nucleus, by how much commoner the pair is than its reverse": lambda j: (
-        np.log((j.pair("junctions") + 2) / (j.pair("junctions", -1) + 2)) / 3
-    ),
-    "one nucleus, by how often the pair is a word's only vowels": lambda j: j.rate(j.pair("words")),
-    "one nucleus, by how many words have adjacent vowels": lambda j: np.array(
-        j.shares["vowel pair"] ** 0.5
-    ),
     "one nucleus of like vowels, by how often they are a word's only ones": lambda j: (
         j.doubled * j.rate(j.pair("words"))
     ),
-    "one nucleus that ends high": lambda j: j.sounds.height[j.right] > 0,
     "one nucleus that ends high and lax": lambda j: (
         (j.sounds.height[j.right] > 0) & j.sounds.lax[j.right]
     ),
     "one nucleus that begins stressed": lambda j: j.stressed[0],
     "one nucleus that ends stressed": lambda j: j.stressed[1],
-    "one nucleus, by how much of its first vowel is in it": lambda j: j.pair_share(j.left) ** 0.5,
-    "one nucleus, by how much of its second vowel is in it": lambda j: j.pair_share(j.right) ** 0.5,
+    "one nucleus that ends low": lambda j: j.sounds.height[j.right] < 0,
+    "one nucleus that begins high": lambda j: j.begins_high,
+    # Where the pair stands, and how often. `pairs.py` says why that matters.
+    "one nucleus, by how much commoner the pair is than chance": lambda j: j.pair_fit / 3,
+    "one nucleus, by how much the pair comes first in words": lambda j: j.pair_bias("first"),
+    "one nucleus, by how much the pair has a coda": lambda j: j.pair_bias("closed"),
+    "one nucleus, by how much such pairs come first in words": lambda j: j.kind_first,
+    "one nucleus that begins high, by how much such pairs come first in words": lambda j: (
+        j.begins_high * j.kind_first
+    ),
+    "one nucleus like ie or uo, by how much such pairs come first in words": lambda j: (
+        (j.begins_high & (j.sounds.height[j.right] == 0))
+        * (j.sounds.backness[j.left] == j.sounds.backness[j.right])
+        * j.kind_first
+    ),
+    "one nucleus, by how much more such vowels are adjacent than apart": lambda j: (
+        np.log((j.of_kind("adjacent") + 1) / (j.of_kind("apart") + 1)) / 3
+    ),
+    "one nucleus, by how much more its first vowel closes pairs than opens them": lambda j: (
+        j.closing_bias(j.left) / 3
+    ),
+    "one nucleus, by how much more its second vowel closes pairs than opens them": lambda j: (
+        j.closing_bias(j.right) / 3
+    ),
+    "one nucleus, by how much of its second vowel closes pairs": lambda j: (
+        (j.of_vowel("closes", j.right) / (j.of_vowel("all", j.right) + 5)) ** 0.5
+    ),
+    "one nucleus, by how many pairs have no reverse": lambda j: np.array(j.shares["one-way"]),
+    "one nucleus, by how many glides follow vowels for each pair": lambda j: np.log1p(
+        j.shares["offglides to a pair"]
+    ),
+    "one nucleus that the list or its profile parts": lambda j: (
+        j.pair("parted") + j.shares["whole profile"] + j.shares["marks diphthongs"] * ~j.doubled > 0
+    ),
 }
 """The same for two adjacent vowels with no break between them."""

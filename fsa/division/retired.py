@@ -93,6 +93,9 @@ CLUSTER_CUES: dict[str, Measure] = {
         )
         / 3
     ),
+    "simple onset that is rare in beginning words, by how much it closes clusters": lambda j: (
+        j.simple * j.rare(j.onset_words, COMMON_SHARE) * j.role_bias("closes", "alone")[j.first]
+    ),
     "illegal onset": lambda j: j.rare(j.onset_words),
     "rare onset": lambda j: (j.onsets > 0) & j.rare(j.onset_words, COMMON_SHARE),
     "velar nasal as onset, and rare in beginning words": lambda j: (
@@ -119,7 +122,6 @@ CLUSTER_CUES: dict[str, Measure] = {
         j.closed & (j.sonorities[0] <= FRICATIVE) & j.sounds.voiced[j.last]
     ),
     "geminate as onset": lambda j: j.complex & (j.first == j.second),
-    "geminate split": lambda j: j.contact & (j.last == j.first),
     "long consonant as onset": lambda j: (j.onsets > 0) & j.sounds.long[j.first],
     **{name: cue for level in range(GLIDE + 1) for name, cue in _of_sonority(level).items()},
 }
@@ -146,6 +148,22 @@ VOWEL_CUES: dict[str, Measure] = {
     "complex coda after a long vowel": lambda j: (j.codas > 1) & j.sounds.long[j.left],
     "no coda after a lax vowel": lambda j: j.open & j.sounds.lax[j.left],
     "no onset before a syllabic consonant": lambda j: (j.onsets == 0) & ~j.sounds.vocoids[j.right],
+}
+JOIN_CUES: dict[str, Measure] = {
+    "one nucleus, by its rise in height": lambda j: (
+        j.sounds.height[j.right] - j.sounds.height[j.left]
+    ),
+    "one nucleus, by how common the pair is": lambda j: j.rate(j.pair("junctions")),
+    "one nucleus, by how much commoner the pair is than its reverse": lambda j: (
+        np.log((j.pair("junctions") + 2) / (j.pair("junctions", -1) + 2)) / 3
+    ),
+    "one nucleus, by how often the pair is a word's only vowels": lambda j: j.rate(j.pair("words")),
+    "one nucleus, by how many words have adjacent vowels": lambda j: np.array(
+        j.shares["vowel pair"] ** 0.5
+    ),
+    "one nucleus that ends high": lambda j: j.sounds.height[j.right] > 0,
+    "one nucleus, by how much of its first vowel is in it": lambda j: j.pair_share(j.left) ** 0.5,
+    "one nucleus, by how much of its second vowel is in it": lambda j: j.pair_share(j.right) ** 0.5,
 }
 WORD_CUES: dict[str, PartMeasure] = {
     **morphemes.BEFORE_ONSET,

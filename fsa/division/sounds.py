@@ -14,6 +14,8 @@ from fsa.words.batch import Batch
 
 STOP, FRICATIVE, NASAL, LATERAL, RHOTIC, GLIDE, VOWEL = range(7)
 SONORITIES = "stop", "fricative", "nasal", "lateral", "rhotic", "glide", "vowel"
+NON_SYLLABIC = "\u032f"
+PAIR_KINDS = 1 + 3 * 3 * 2 * 2
 _MANNER_FEATURES = "consonantal", "approximant", "sonorant", "continuant", "strident"
 
 
@@ -92,6 +94,12 @@ class Sounds:
         return self.inventory.vowels & np.any([self.has(name) for name in ("", *names)], axis=0)
 
     @cached_property
+    def gliding(self) -> Array:
+        """The class of those diphthongs, and of the vowels that are marked as non-syllabic."""
+        marked = [NON_SYLLABIC in sound for sound in self.inventory.sounds]
+        return self.diphthong | np.array([False, *marked])
+
+    @cached_property
     def long(self) -> Array:
         """The class of long vowels, diphthongs and long consonants."""
         return self.has("long") | self.diphthong
@@ -105,6 +113,22 @@ class Sounds:
     def height(self) -> Array:
         """1 for a high vowel, -1 for a low one, and else 0."""
         return self.has("high").astype(int) - self.has("low")
+
+    @cached_property
+    def backness(self) -> Array:
+        """1 for a front vowel, 2 for a back one, and 0 for a central one."""
+        return self.has("front") + 2 * self.has("back")
+
+    def kind_of_pair(self, lefts: Array, rights: Array) -> Array:
+        """A number below `PAIR_KINDS` that is equal for pairs of vowels such as ie, yø and uo.
+
+        They have the same heights, and are alike in agreeing in backness and in having a long
+        part. It is 0 for a doubled vowel.
+        """
+        heights = 3 * (self.height[lefts] + 1) + self.height[rights] + 1
+        agree = self.backness[lefts] == self.backness[rights]
+        kinds = 1 + 4 * heights + 2 * agree + (self.long[lefts] | self.long[rights])
+        return kinds * (self.plain[lefts] != self.plain[rights])
 
     @cached_property
     def vocoids(self) -> Array:

@@ -33,6 +33,7 @@ _GRAMMAR_FOLDERS = {
 @COMMANDS.add(
     "profile",
     o.LEXICON,
+    Option("diphthongs", "switch", "Add the unmarked diphthongs that a divider finds."),
     o.FEATURES,
     o.COLUMN,
     o.WHERE,
@@ -42,7 +43,10 @@ _GRAMMAR_FOLDERS = {
 )
 def profile(args: Arguments) -> Outcome:
     """Print how a fit would read a list's signs, to edit and pass back as --profile."""
-    return Outcome([fsa.profile_table(*training(args))])
+    words, features = training(args)
+    if args.diphthongs:
+        words = words.read_as(read=maxent.find_diphthongs(words, features))
+    return Outcome([fsa.profile_table(words, features)])
 
 
 @COMMANDS.add(

@@ -21,6 +21,7 @@ from fsa.notation.encoding import Encoding
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 from fsa.words.profile import SPACE, Profile
+from maxent.division.diphthongs import told_by
 from maxent.division.judgments import Judgments
 from maxent.division.marks import Marks
 from maxent.english.dictionary import is_arpabet
@@ -68,9 +69,11 @@ class Evidence:
         if strict:
             with located(marks.lexicon.source):
                 _check_size(everything, inventory.vowels, marks.judged)
+        is_whole = isinstance(words, Lexicon) and words.profile is not None
+        told = told_by(encoding.reader.profile, sounds, is_whole)
         cues = Cues(
             inventory,
-            LexiconCounts.of(sounds, everything),
+            LexiconCounts.of(sounds, everything, told),
             tuple(GRADED),
             syllabic=marks.syllabic(sounds, everything),
         )
@@ -79,8 +82,10 @@ class Evidence:
             notify(f"these consonants are taken as nuclei where no vowel is beside them: {names}")
         firsts, divisions, counts = marks.counted(cues.candidates)
         informative = divisions.sizes > 1
-        # ARPAbet has a symbol for each diphthong, so its adjacent vowels are two nuclei.
-        if is_arpabet(inventory) and not counts[divisions.joined].any():
+        if counts[divisions.joined].any():  # so some diphthongs are written as two vowels
+            shares = cues.counts.shares | {"whole profile": 0.0, "marks diphthongs": 0.0}
+            cues = replace(cues, counts=replace(cues.counts, shares=shares))
+        elif is_arpabet(inventory):  # it has a symbol for each, so adjacent vowels are two nuclei
             cues = replace(cues, graded=tuple(name for name in GRADED if name not in JOIN_CUES))
             informative &= ~divisions.joinable
         informative &= np.bincount(divisions.junctions, counts, len(informative)) > 0

@@ -13,11 +13,12 @@ from fsa.arrays import Array
 from fsa.division.cues import Cues
 from fsa.division.divider import Divider
 from fsa.division.families import JOINED, CueIndex
-from fsa.errors import InputError
+from fsa.errors import InputError, notices
 from fsa.formats.inventories import Features
 from fsa.machines.trie import word_numbers
 from fsa.tables import frame
 from fsa.words.lexicon import Lexicon
+from maxent.division.diphthongs import found_rows, tell_of_rows
 from maxent.division.evaluation import agreement
 from maxent.division.evidence import Divided, Evidence
 from maxent.division.prior import SharedWeights, shipped_weights
@@ -66,7 +67,8 @@ def fit_divisions(
     """A divider for the language of a word list.
 
     What word edges, stems and affixes say is counted in the words. How much that counts comes
-    from other languages, and is then adjusted to whatever syllable marks the words have.
+    from other languages, and is then adjusted to whatever syllable marks the words have. A notice
+    names the adjacent vowels that it takes for diphthongs.
 
     Args:
         words: Transcriptions, of which none, some or all have `.` between their syllables; or
@@ -86,6 +88,28 @@ def fit_divisions(
         ['k a n . t a . p r a']
     """
     return DivisionTraining(Evidence.of(words, lexicon, features), sigma).model()
+
+
+def find_diphthongs(words: Lexicon | Iterable[str], features: Features = None) -> list[str]:
+    """The unmarked diphthongs that `fit_divisions` finds, as rows of a profile.
+
+    Args:
+        words: Transcriptions, with syllable marks or without.
+        features: As in `fit_divisions`.
+
+    Returns:
+        Rows for `Lexicon.read_as(read=…)`, commonest first, each of which makes one segment of two
+        vowels. A longer pair that such a row would match by mistake has a row that parts it.
+
+    Example:
+        >>> words = [c + v + end for c in "ptkmn" for v in ("a", "o", "ai") for end in ("ta", "ko")]
+        >>> maxent.find_diphthongs(words)
+        ['ai=ai̯']
+    """
+    with notices(lambda notice: None):  # they are about a divider, which the caller does not get
+        evidence = Evidence.of(words, None, features, strict=False)
+        divider = DivisionTraining(evidence).model()
+    return list(map("=".join, found_rows(divider, evidence.divisions.batch).items()))
 
 
 def cross_validate_divisions(
@@ -137,7 +161,9 @@ class DivisionTraining:
         if marked:
             fit, sigma = self._fit(evidence.counts)
             weights, info = fit.weights, info | {"sigma": sigma} | fit.summary()
-        return Divider(evidence.encoding, None, self._cues, weights, info=info)
+        divider = Divider(evidence.encoding, None, self._cues, weights, info=info)
+        tell_of_rows(divider, evidence.divisions.batch)
+        return divider
 
     def cross_validate(self, folds: int, seed: int = 0) -> tuple[dict[str, float], DataFrame]:
         """See `cross_validate_divisions`."""

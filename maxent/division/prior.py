@@ -22,14 +22,33 @@ from maxent.fitting.optimizer import optimize
 from maxent.fitting.prior import Prior
 
 JUNCTIONS = 500  # each language counts as so many, whatever the size of its list
-SHARED_SIGMA = 0.5
+SHARED_SIGMA = 1.0
 SharedWeights = Mapping[str, float]
 """The weight of each graded cue, before any of a language's own marks is seen."""
+UNSHARED: SharedWeights = {
+    "log words with this coda": 0,
+    "log words with this rime": 0,
+    "simple onset, by how often it begins words": 0,
+    "least rise of sonority in the onset": 0,
+    "rise of sonority across the break": 0,
+    "no coda after a stressed lax vowel": 0,
+    "variety of what precedes the right, an onset": 0,
+    "log words that end with the rime and a segment before, an onset": 0,
+    "a word ends at the break, no onset": 0,
+    "log words that begin with the body and a segment more, no onset": 0,
+    "one nucleus that begins stressed": 0,
+    "one nucleus that the list or its profile parts": 20,
+}
+"""The weights that other languages do not teach.
+
+Those of 0 mislead in a new language, though its own marks can use them. The last overrules all.
+"""
+_PINNED = 1e-4  # a σ that holds a weight to 0
 
 
 @cache
 def shipped_weights() -> SharedWeights:
-    """The weights that `python -m benchmarks.divisions prior` learns from 17 languages."""
+    """The weights that `python -m benchmarks.divisions prior` learns from other languages."""
     with open(shipped("models/division-prior.tsv"), encoding="utf-8") as stream:
         return {row["cue"]: float(row["weight"]) for row in csv.DictReader(stream, delimiter="\t")}
 
@@ -69,10 +88,16 @@ class _Pooled:
 
 
 def learn_weights(
-    teachers: Sequence[Teacher], start: SharedWeights | None = None, sigma: float = SHARED_SIGMA
+    teachers: Sequence[Teacher],
+    start: SharedWeights | None = None,
+    sigma: float = SHARED_SIGMA,
+    fixed: SharedWeights = UNSHARED,
 ) -> SharedWeights:
     """The one set of weights that best predicts the marks of all these languages."""
     names, pooled = teachers[0].names, _Pooled([teacher.likelihood for teacher in teachers])
-    first = None if start is None else np.array([start[name] for name in names])
-    fit = optimize(pooled, Prior(0, sigma, negative=True), first, tolerance=1e-5)
-    return dict(zip(names, fit.weights.tolist(), strict=True))
+    # The fixed cues are held at 0 meanwhile, so that the others learn to do without them.
+    sigmas = np.array([_PINNED if name in fixed else sigma for name in names])
+    first = None if start is None else np.array([start[n] * (n not in fixed) for n in names])
+    fit = optimize(pooled, Prior(0, sigmas, negative=True), first, tolerance=1e-5)
+    weights = zip(names, fit.weights.tolist(), strict=True)
+    return {name: fixed.get(name, weight) for name, weight in weights}

@@ -1,5 +1,6 @@
 """Every cue's value, against its definition worked out on plain strings."""
 
+import re
 from collections import Counter
 from functools import cache
 from math import log, log1p, sqrt
@@ -94,6 +95,7 @@ def affixed(part, step):
     return count * (count > 1)
 
 
+@cache
 def break_cues(left, coda, onset, right):
     cluster, rime, body = coda + onset, plain(left + coda), plain(onset + right)
     last, first = (left + coda)[-1], (onset + right)[0]
@@ -196,6 +198,33 @@ def break_cues(left, coda, onset, right):
         "complex onset straight after a short vowel": many and not coda and left != "ō",
         "no onset before a syllabic consonant": first == "ṇ",
     }
+    ends = [w[nuclei(w)[-1] + 1 :] for w in WORDS]
+    with_liquid = len(onset) == 2 and first in "ptdkŧʔf" and onset[1] in "lr" and BEGIN[onset]
+    values |= {
+        "complex coda, by how many words end with one": (len(coda) > 1)
+        * 3
+        * (sqrt(sum(len(end) > 1 for end in ends) / N) - 0.3),
+        "legal complex onset after no coda, by how many words begin with one": (
+            many and not coda and BEGIN[onset] > 0 and not with_liquid
+        )
+        * 4
+        * (sqrt(sum(len(start) > 1 for start in ONSETS) / N) - 0.4),
+        "obstruent parted from a liquid, by how many words end in a vowel": (
+            sonority(last) <= 1 and onset in ("l", "r")
+        )
+        * ends.count("")
+        / N,
+        "complex onset after no coda, by how often it begins words": (many and not coda)
+        * rate(BEGIN[onset]),
+        "simple onset that ends words and begins few, by how much it closes clusters": (
+            (len(onset) == 1 and rare and END[onset] > 0) * bias(first, "closes", "alone")
+        ),
+        "coda that is rare in ending words, before a vowel": not onset and not END[coda],
+        "coda that is rare in ending words, before an onset": contact and not END[coda],
+        "onset of one place, with no rhotic second": (
+            values["onset of one place"] and onset[1] != "r"
+        ),
+    }
     for level, name in enumerate(SONORITIES[:-1]):
         values |= {
             f"coda ends in a {name}": sonority(last) == level,
@@ -206,6 +235,68 @@ def break_cues(left, coda, onset, right):
     return values
 
 
+def places(size):
+    """Each run of one or two vowels, and whether it is its word's first and is closed."""
+    for w in map(plain, WORDS):
+        skeleton = "".join("V" if c in VOWELS else "C" for c in w)
+        for match in re.finditer("(?<!V)V(?!V)" if size == 1 else "V(?=V)", skeleton):
+            i = match.start()
+            rest = skeleton[i + size : i + size + 2]
+            yield w[i : i + size], i == nuclei(w)[0], rest in ("C", "CC")
+
+
+SINGLES, PAIRS = [*places(1)], [*places(2)]
+
+
+def kind(left, right):
+    heights = [{"a": -1, "ō": 0, "ṇ": 0}.get(vowel, 1) for vowel in (left, right)]
+    backness = [{"a": 0, "ō": 2, "ṇ": 0}.get(vowel, 1) for vowel in (left, right)]
+    return left == right or (*heights, backness[0] == backness[1], "ō" in left + right)
+
+
+def distribution_cues(pair):
+    own = [p for p in PAIRS if p[0] == pair]
+    alike = [p for p in PAIRS if kind(*p[0]) == kind(*pair)]
+    apart = sum(len(m) > 2 and kind(m[0], m[-1]) == kind(*pair) for m in MEDIAL)
+    opens, closes = (Counter(p[0][side] for p in PAIRS) for side in (0, 1))
+    chance = len(MEDIAL) * TOKENS[pair[0]] * TOKENS[pair[1]] / sum(TOKENS[v] for v in VOWELS) ** 2
+    counts, high = Counter(p[0] for p in PAIRS), pair[0] in "ɪi" and pair[0] != pair[1]
+    glides = len(re.findall(f"[{VOWELS}]j(?![{VOWELS}])", " ".join(WORDS)))
+
+    def leaning(some, place):
+        expected = len(some) * np.mean([single[place] for single in SINGLES])
+        return log((sum(p[place] for p in some) + 2) / (expected + 2))
+
+    values = {
+        " that ends low": pair[1] == "a",
+        " that begins high": high,
+        ", by how much commoner the pair is than chance": log((len(own) + 1) / (chance + 1)) / 3,
+        ", by how much the pair comes first in words": leaning(own, 1),
+        ", by how much the pair has a coda": leaning(own, 2),
+        ", by how much such pairs come first in words": leaning(alike, 1),
+        " that begins high, by how much such pairs come first in words": high * leaning(alike, 1),
+        " like ie or uo, by how much such pairs come first in words": 0,
+        ", by how much more such vowels are adjacent than apart": (
+            log((len(alike) + 1) / (apart + 1)) / 3
+        ),
+        ", by how much of its second vowel closes pairs": sqrt(
+            closes[pair[1]] / (TOKENS[pair[1]] + 5)
+        ),
+        ", by how many pairs have no reverse": sum(
+            max(count - counts[p[::-1]], 0) for p, count in counts.items()
+        )
+        / len(PAIRS),
+        ", by how many glides follow vowels for each pair": log1p(glides / len(PAIRS)),
+        " that the list or its profile parts": 0,
+    }
+    for name, vowel in zip(("first", "second"), pair, strict=True):
+        values[f", by how much more its {name} vowel closes pairs than opens them"] = (
+            log((closes[vowel] + 2) / (opens[vowel] + 2)) / 3
+        )
+    return {f"one nucleus{name}": value for name, value in values.items()}
+
+
+@cache
 def join_cues(left, right):
     pair, height = plain(left + right), {"a": -1, "A": -1, "ō": 0}
     count = MEDIAL.count(pair)
@@ -215,7 +306,7 @@ def join_cues(left, right):
     )
     pairs = sum(1 in np.diff(nuclei(w)) for w in WORDS)
     doubling = sum(any(2 * vowel in plain(w) for vowel in VOWELS) for w in WORDS)
-    return {
+    return distribution_cues(pair) | {
         "one nucleus": 1,
         "one nucleus, by how many words have a diphthong as one segment": 0,
         "one nucleus, by how many words have a glide after a vowel": rate(glides / 10),
@@ -321,8 +412,8 @@ def found_and_defined(cues):
         values = join_cues(word[a], word[b]) if joined else {}
         if b > a + 1:
             values = break_cues(word[a], word[a + 1 : cut], word[cut:b], word[b])
-            values |= word_cues(plain(word[:cut]), plain(word[cut:]))
-        assert values.keys() <= {*SAVED.cues.graded}
+            values = values | word_cues(plain(word[:cut]), plain(word[cut:]))
+        assert values.keys() <= {*SAVED.cues.graded, *CUES.graded}
         expected.append([values.get(name, 0) for name in cues.graded])
     return Values(cues, divisions).whole().toarray(), np.array(expected, float)
 
@@ -332,7 +423,7 @@ def found_and_defined(cues):
 )
 def test_a_graded_cue_has_its_defined_value(cues, name):
     found, expected = (values[:, cues.graded.index(name)] for values in found_and_defined(cues))
-    assert expected.any() or "diphthong as one segment" in name
+    assert expected.any() or re.search("diphthong as one segment|ie or uo|profile parts", name)
     np.testing.assert_allclose(found, expected, atol=1e-6)
 
 

@@ -51,6 +51,12 @@ def test_word_edges_alone_divide_a_language():
     assert model.cue_weights.tolist() == [shipped_weights()[name] for name in model.cues.graded]
 
 
+def test_a_consonant_at_neither_edge_of_words_is_an_onset_between_vowels():
+    """As Italian z is, which stands alone between vowels or opens a cluster."""
+    words = [word.replace("a m", "a z").replace("l k", "z m") for word in PLAIN]
+    assert best(maxent.fit_divisions(words), "p a z a") == ["p a . z a"]
+
+
 @pytest.mark.parametrize("habit", ["s . t", ". s t"])
 def test_a_few_marks_teach_a_habit(habit):
     marked, test = ([word.replace("s . t", habit) for word in part] for part in (MARKED, TEST))

@@ -1,0 +1,124 @@
+"""Diphthongs that a list does not mark: finding them, printing them, and being overruled."""
+
+from itertools import product
+from math import log
+
+import numpy as np
+import pytest
+
+import fsa
+import maxent
+from maxent.division.evidence import Evidence
+
+
+def language(nuclei=("ai", "ai", "au", "uo"), count=800):
+    """These come in first syllables, and any two vowels may meet at the end."""
+    random, words = np.random.default_rng(0), set()
+    for _ in range(count):
+        c, v = random.choice([*"ptkmnsl"], 3), random.choice([*"aeiou"], 3)
+        first = random.choice(nuclei) if random.random() < 0.5 else v[0]
+        end = "".join(random.choice([*"aeiou"], 2)) if random.random() < 0.15 else v[2] + "n"
+        words.add(c[0] + first + c[1] + (v[1] + c[2]) * random.integers(2) + end)
+    return sorted(words)
+
+
+WORDS = language()
+TRIED = "taika", "suomi", "kalia"
+
+
+def fitted(words, **told):
+    said = []
+    with fsa.notices(said.append):
+        model = maxent.fit_divisions(fsa.Lexicon(words).read_as(**told))
+    return model, "\n".join(map(str, said))
+
+
+def divided(model, words=TRIED):
+    return [division.replace(" ", "") for division in model.divide(words, 1).division]
+
+
+def test_a_fit_finds_and_names_them_and_its_file_keeps_them(tmp_path):
+    model, said = fitted(WORDS)
+    model.save(tmp_path / "model.fsa")
+    assert divided(fsa.load(tmp_path / "model.fsa")) == ["tai.ka", "suo.mi", "ka.li.a"]
+    assert "diphthongs with no mark: ai → ai̯, " in said
+    assert '`read="ai=a i"`' in said
+    assert {*maxent.find_diphthongs(WORDS)[:3]} == {"ai=ai̯", "au=au̯", "uo=uo̯"}
+    assert maxent.find_diphthongs(WORDS[::-1]) == maxent.find_diphthongs(WORDS)
+    assert {"a i", "a u", "u o"} <= {*maxent.syllables(WORDS).nucleus}
+
+
+def test_hiatus_alone_gives_no_rows():
+    words = language(nuclei=("a",))
+    assert maxent.find_diphthongs(words) == []
+    assert "diphthongs" not in fitted(words)[1]
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("uo=u o", ["tai.ka", "su.o.mi", "ka.li.a"]),
+        ("ia=ia̯", ["tai.ka", "suo.mi", "ka.lia"]),
+        ("ai=ai̯", ["tai.ka", "suo.mi", "ka.li.a"]),
+    ],
+)
+def test_a_row_overrules_its_own_pair_and_no_other(row, expected):
+    model = fitted(WORDS, read=[row])[0]
+    assert divided(model) == expected
+    before, after = (m.cues.counts.shares for m in (fitted(WORDS)[0], model))
+    assert after == before
+
+
+@pytest.mark.parametrize("space", ["", " "])
+def test_the_printed_profile_can_be_edited_and_passed_back(run, write, space):
+    words = [space.join(word.replace("a", "ä")) for word in WORDS]
+    path = write("\n".join(words), "list.txt")
+    printed = run("profile", path, "--diphthongs", "--read", "ä=a").out.splitlines()
+    assert any(line.startswith(f"ä{space}i\tai̯\t") for line in printed)
+    kept = [line for line in printed if not line.startswith(f"u{space}o\t")]
+    assert len(kept) == len(printed) - 1
+    model, said = fitted(words, profile=write("\n".join(kept), "profile.tsv"))
+    assert divided(model, [space.join("täikä"), space.join("suomi")]) == [
+        "täi̯.kä" if space else "täi.kä",
+        "su.o.mi",
+    ]
+    assert "no row of the profile joins" in said
+
+
+def test_a_row_does_not_take_in_a_longer_vowel():
+    words = [*WORDS, *(f"{c}oːk{v}" for c, v in product("ptkmnsl", "aeiou")), "tekuoː"]
+    rows = maxent.find_diphthongs(words)
+    assert {"uo=uo̯", "uoː=u oː"} <= {*rows}
+    assert divided(fitted(words, read=rows)[0], ["suomi", "tekuoː"]) == ["suo.mi", "te.ku.oː"]
+
+
+def test_a_list_that_marks_its_diphthongs_has_no_others():
+    words = [word.replace("ai", "ai̯").replace("au", "au̯") for word in WORDS]
+    assert divided(fitted(words)[0], ["suomi"]) == ["su.o.mi"]
+    assert divided(fitted([*WORDS, "tai̯ka"])[0], ["suomi"]) == ["suo.mi"]
+
+
+def test_syllable_marks_overrule_the_guess():
+    marked = [f"{c}u.o.{d}a" for c, d in product("ptkmn", "ptk")]
+    assert divided(fitted([*marked, *WORDS])[0], ["suomi"]) == ["su.o.mi"]
+    table = maxent.syllables(["ta.i.ka", *WORDS])
+    assert table.nucleus[:3].tolist() == ["a", "i", "a"]
+
+
+def test_syllable_marks_add_to_a_whole_profile():
+    marked = [f"{c}uo.{d}a" for c, d in product("ptkmn", "ptk")]
+    model = fitted([*marked, *WORDS], profile=fsa.Profile.of(["ai=ai̯"]))[0]
+    assert divided(model, ["suomi"]) == ["suo.mi"]
+
+
+def test_the_cue_for_opening_diphthongs_pools_ie_and_uo():
+    words = ["tieta", "suota", "tatie", "tio"]
+    evidence = Evidence.of(words, None, None, strict=False)
+    cues = evidence.cues
+    junctions = cues.junctions(cues.candidates(evidence.divisions.batch))
+    number = cues.graded.index(
+        "one nucleus like ie or uo, by how much such pairs come first in words"
+    )
+    values = dict(cues.concerning("join"))[number](junctions)[junctions.joined]
+    # Two of the three come first, as one of the three single vowels does.
+    assert values == pytest.approx([log((2 + 2) / (1 + 2))] * 3 + [0])
