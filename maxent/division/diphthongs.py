@@ -67,7 +67,8 @@ def told_by(profile: Profile, sounds: Sounds, is_whole: bool) -> Told:
     for label, segment in segments:
         if sounds.vocoids[label] and sounds.plain[label] == label:
             labels.setdefault(segment.base, []).append(label)
-    joined, parted = {}, []
+    joined: dict[int, tuple[int, int]] = {}
+    parted = []
     for grapheme, sound in profile.rows.items():
         letters = ipa.split_letters(_unmarked(sound).replace(" ", ""))
         if len(letters) != 2:

@@ -69,6 +69,12 @@ def test_a_row_overrules_its_own_pair_and_no_other(row, expected):
     assert after == before
 
 
+def test_the_row_that_the_note_suggests_parts_a_spaced_pair():
+    words = [*map(" ".join, WORDS)]
+    assert '`read="a i=a i"`' in fitted(words)[1]
+    assert divided(fitted(words, read=["a i=a i"])[0], ["t a i k a"]) == ["ta.i.ka"]
+
+
 @pytest.mark.parametrize("space", ["", " "])
 def test_the_printed_profile_can_be_edited_and_passed_back(run, write, space):
     words = [space.join(word.replace("a", "ä")) for word in WORDS]
