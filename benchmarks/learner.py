@@ -58,7 +58,7 @@ def defaults(folder: Path) -> Iterator[list[object]]:
     runs: dict[str, list[object]] = {
         "10,000 English words": [few],
         "100,000 English words": [write_lines(folder / "many", english[:100_000])],
-        "10,000 English words, `--find-tiers`": [few, "--find-tiers"],
+        "10,000 English words, `--no-tiers`": [few, "--no-tiers"],
         "Hungarian with a vowel tier": [
             *(hungarian / "LearningData.txt", "--features", hungarian / "Features.txt"),
             *("--projections", write_lines(folder / "tier", ["vowel [+syll]"])),

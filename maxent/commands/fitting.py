@@ -74,7 +74,20 @@ def _grammar_inputs(
         "max_oe", "number", "Stop when every candidate's O/E is above X.", label="Greatest O/E, X"
     ),
     Option("start", "file", "A text grammar or a model to extend.", label="Start from"),
-    Option("find_tiers", "switch", "Discover tiers too.", label="Find tiers, as for harmony"),
+    Option(
+        "find_tiers",
+        "switch",
+        "Find tiers even with --projections or another selection.",
+        label="Always find tiers",
+    ),
+    Option("no_tiers", "switch", "Do not look for tiers."),
+    Option(
+        "segment_weights",
+        "switch",
+        "Weigh each segment's frequency even with a maximum of constraints or another selection.",
+        label="Always weigh each segment",
+    ),
+    Option("no_segment_weights", "switch", "Leave the segments' frequencies to constraints."),
     o.REPORT.but(help="Also write the grammar as an HTML page."),
     o.SYLLABLES,
     o.ALLOPHONES,
@@ -105,7 +118,9 @@ def learn(args: Arguments) -> Outcome:
             start=listed,
             progress=show_round,
             **args.given("max_constraints", "max_length", "max_gram", "complements", "selection"),
-            **args.given("max_oe", "find_tiers", "weighting", "sigma"),
+            find_tiers=_switched(args, "find_tiers", "no_tiers"),
+            segment_weights=_switched(args, "segment_weights", "no_segment_weights"),
+            **args.given("max_oe", "weighting", "sigma"),
         )
     interrupted = model.info["interrupted"]
     output = beside_existing(args.output) if interrupted else args.output
@@ -275,3 +290,10 @@ def fit_edges(args: Arguments) -> Outcome:
         options["standard"] = None
     words, table = training(args)
     return save_model(maxent.fit_edges(words, table, **options), args.output, words)
+
+
+def _switched(args: Arguments, on: str, off: str) -> bool | None:
+    """Which of two opposite switches is given, if either is."""
+    if args.get(on) and args.get(off):
+        raise InputError(f"`{on}` and `{off}` contradict each other; give one of them")
+    return True if args.get(on) else False if args.get(off) else None

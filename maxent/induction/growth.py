@@ -44,14 +44,18 @@ class Plan:
         strict: Whether each must gain more than chance would give it.
         spacing: A round may add one more constraint for each this many in the grammar.
         large: The number of arcs past which the product is too large for more long constraints.
+        ceiling: The number of arcs that a constraint may not take it past, times its `_allowance`.
         prune: Whether redundant constraints are dropped.
+        apart: How many of the constraints are only segments' frequencies.
     """
 
     most: int
     strict: bool
     spacing: int = 20
     large: int = 2_000_000
+    ceiling: float = np.inf
     prune: bool = False
+    apart: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +115,7 @@ class GrowingGrammar:
         for _ in range(REFILLS):
             if not (plan.prune and self._prune() and full):
                 return
-            if plan.strict and len(self.kept()[0]) >= 0.9 * plan.most:
+            if plan.strict and len(self.kept()[0]) >= plan.most - (plan.most - plan.apart) / 10:
                 return  # no exact number was asked for
             full = self._fill(plan, progress)
 
@@ -120,7 +124,7 @@ class GrowingGrammar:
         while (count := len(self.kept()[0])) < plan.most:
             arcs = self._current.product.table.next.size
             if arcs > plan.large:
-                self._keep_small(count)
+                self._keep_small(count - plan.apart)
             candidates = self._candidates(plan.strict)
             if not candidates:
                 if not plan.strict:
@@ -128,15 +132,17 @@ class GrowingGrammar:
                 return False
             # Rounds cost more as the product grows, so each then adds more.
             spacing = plan.spacing // 2 if 2 * arcs > plan.large else plan.spacing
-            room = min(1 + count // spacing, plan.most - count)
+            room = min(1 + (count - plan.apart) // spacing, plan.most - count)
             selected = select_independent(candidates, self._shares, room)
             try:
-                self._add(selected)
+                if not self._add(selected, plan.ceiling):
+                    self._give_up(selected, count - plan.apart)
+                    continue
             except LimitError as error:
                 notify(f"stopped at {count} constraints: {error}")
                 return False
             if progress:
-                progress(len(self.kept()[0]), selected[-1].constraint)
+                progress(len(self.kept()[0]) - plan.apart, selected[-1].constraint)
         return True
 
     def _keep_small(self, count: int) -> None:
@@ -147,6 +153,22 @@ class GrowingGrammar:
             )
             for search in self.searches:
                 search.longest = min(search.longest, 2)
+
+    def _give_up(self, selected: list[Candidate], count: int) -> None:
+        """Narrow the search, as these would make the product too large.
+
+        Long constraints go first, and then the last tier that one of these is on.
+        """
+        if any(len(candidate.classes) > 2 for candidate in selected):
+            self._keep_small(count)
+            return
+        last = max(
+            (c.search for c in selected if not c.search.on_tier.all()), key=self.searches.index
+        )
+        self.searches = [search for search in self.searches if search is not last]
+        notify(
+            f"the product machine is large, so no constraint after {count} is on {last.tier.name}"
+        )
 
     def _candidates(self, strict: bool) -> list[Candidate]:
         """The candidates of all tiers, best first. If `strict`, only those that pay their way."""
@@ -162,13 +184,16 @@ class GrowingGrammar:
         # Rounding lets a near tie go to the earlier tier and the shorter constraint.
         return sorted(worthy, key=lambda candidate: -round(candidate.score, 2))
 
-    def _add(self, selected: list[Candidate]) -> None:
-        """Add these constraints and refit."""
+    def _add(self, selected: list[Candidate], ceiling: float) -> bool:
+        """Add these constraints and refit, unless that passes `Plan.ceiling`. Says if it did so."""
         snapshot, symbols = self._current, self.training.encoding.symbols
-        for candidate in selected:
-            candidate.search.tried.add(candidate.classes)
         constraints = [candidate.constraint for candidate in selected]
         added = product([c.compile(symbols).shifted(i) for i, c in enumerate(constraints)])
+        machine = snapshot.product.intersect(added.shifted(len(snapshot.weights)))
+        if machine.table.next.size > ceiling * min(map(_allowance, selected)):
+            return False
+        for candidate in selected:
+            candidate.search.tried.add(candidate.classes)
         observed, expected = np.array([(c.observed, c.expected) for c in selected]).T
         self.expected_before |= zip(constraints, expected.tolist(), strict=True)
         if not all(candidate.exact for candidate in selected):
@@ -181,10 +206,11 @@ class GrowingGrammar:
             weights = np.maximum(np.log(expected / wanted), 0.01)
         self._fit(
             snapshot.constraints + constraints,
-            snapshot.product.intersect(added.shifted(len(snapshot.weights))),
+            machine,
             np.append(snapshot.likelihood.observed, observed),
             np.append(snapshot.weights, weights),
         )
+        return True
 
     def _prune(self) -> bool:
         """Drop the redundant constraints and refit. Returns whether there were any."""
@@ -221,3 +247,14 @@ class GrowingGrammar:
         size = len(self.kept()[0])
         self.history = {n: value for n, value in self.history.items() if n < size}
         self.history[size] = fit.log_likelihood
+
+
+def _allowance(candidate: Candidate) -> float:
+    """How far past the ceiling it may go. A pair of neighbours adds few states, so has no bound."""
+    search = candidate.search
+    if len(candidate.classes) > 2:
+        return 1
+    if search.on_tier.all():
+        return np.inf
+    # Harmony gains little and so comes late, but a grammar would not leave it out.
+    return 3 if search.names and search.names.lies_in(search.on_tier, "vowel") else 1

@@ -15,11 +15,15 @@ from fsa.notation.constraints import Constraint, Tier
 from fsa.threads import one_thread
 from fsa.words.lexicon import Weighting
 from maxent.fitting.prior import Prior
+from maxent.induction.class_names import ClassNames
+from maxent.induction.frequencies import FAMILY, frequency_constraints
 from maxent.induction.growth import GrowingGrammar, Plan
 from maxent.induction.growth import Progress as Progress
 from maxent.induction.rare import rare_constraint
 from maxent.induction.search import TierSearch
-from maxent.induction.selection import Selection, criterion_for
+from maxent.induction.selection import Selection, Statability, criterion_for
+from maxent.induction.statements import in_reading_order, stated
+from maxent.phonotactics.common import common_segments
 from maxent.phonotactics.grammar import (
     ANY_SYMBOL,
     grammar_training,
@@ -48,7 +52,8 @@ def learn(
     selection: Selection = "general",
     max_oe: float | None = None,
     start: Iterable[Constraint | str] = (),
-    find_tiers: bool = False,
+    find_tiers: bool | None = None,
+    segment_weights: bool | None = None,
     syllables: bool = False,
     rules: Rules = None,
     sigma: float = SIGMA,
@@ -70,13 +75,17 @@ def learn(
         max_gram: The most classes in a constraint, up to 4. By default what its tier says, else 3.
         complements: Whether to try classes such as `[^+nasal]`.
         selection: `general` ranks candidates by their gain in likelihood, discounted for each
-            class and feature; it also drops redundant constraints and lists the general ones first.
+            class and feature; it also drops redundant constraints, writes the others plainly and
+            lists the bans first.
             `gain` ranks by the gain alone (Della Pietra, Della Pietra and Lafferty 1997), and `oe`
             by Hayes and Wilson's O/E and generality.
         max_oe: Add no constraint whose observed count is above this share of its expected one,
             and stop when no other is left. With `selection="oe"` it is 0.3 by default.
         start: Constraints to begin with. They are reweighted, and never dropped.
-        find_tiers: Whether to look for more tiers first.
+        find_tiers: Whether to look for more tiers first. By default it does under `general`,
+            unless `tiers` are given.
+        segment_weights: Whether each segment has a weight for its frequency, which is not counted
+            as a constraint. By default it has under `general`, unless `max_constraints` is given.
         syllables: Whether to tell onsets from codas.
         rules: Allophone rules, or their file. Constraints then see the allophones.
         sigma: The standard deviation of the prior on each weight.
@@ -84,8 +93,8 @@ def learn(
         progress: Called after each round, with the number of constraints and the newest one.
 
     Returns:
-        The grammar, with its weights fitted exactly. `info["history"]` has pairs of a size and the
-        log-likelihood at that size.
+        The grammar, with its weights fitted exactly. Its `show()` has each constraint's kind, O/E
+        and a sentence. `info["history"]` has pairs of a size and the log-likelihood at that size.
 
     Example:
         >>> table = fsa.Inventory.of({"t": "-syllabic", "a": "+syllabic"})
@@ -105,22 +114,42 @@ def learn(
         raise InputError(
             f"`max_constraints` must be at least {len(given)}, as *[] and `start` count"
         )
-    most = max_constraints or len(given) + READABLE - 1  # `READABLE` counts *[]
-    plan = Plan(most, strict=max_constraints is None)
-    if selection == "general":
-        large = min(ARCS_PER_CONSTRAINT * max(most, READABLE), plan.large)
+    general, symbols = selection == "general", training.encoding.symbols
+    common, apart = common_segments(training), []
+    if (general and max_constraints is None) if segment_weights is None else segment_weights:
+        # Those of an earlier grammar were made for its own list.
+        given = [constraint for constraint in given if constraint.family != FAMILY]
+        apart = frequency_constraints(symbols, training.tokens, common)
+    most = (max_constraints or len(given) + READABLE - 1) + len(apart)  # `READABLE` counts *[]
+    plan = Plan(most, strict=max_constraints is None, apart=len(apart))
+    if general:
+        large = min(ARCS_PER_CONSTRAINT * max(most - len(apart), READABLE), plan.large)
         plan = replace(plan, spacing=SPACING, large=large, prune=True)
-        rare = rare_constraint(training.encoding.symbols, training.tokens)
-        if rare and len(given) < most and all(rare.text != other.text for other in given):
+        if apart:
+            criterion = Statability(float(training.tokens.sum()), criterion.max_oe)
+        rare = None if apart else rare_constraint(symbols, training.tokens)
+        if rare and len(given) < most and all(rare.label != other.label for other in given):
             given.append(rare)
+    given += apart
+    names = ClassNames(symbols, common)
 
     all_tiers = list(tiers) if any(t.name == "default" for t in tiers) else [Tier(), *tiers]
-    if find_tiers:
+    if (general and not tiers) if find_tiers is None else find_tiers:
         found = discover_tiers(training, all_tiers)
-        notify(f"tiers found: {', '.join(tier.name for tier in found) or 'none'}")
+        if find_tiers:
+            notify(f"tiers found: {', '.join(tier.name for tier in found) or 'none'}")
         all_tiers += found
+        if general and not tiers:
+            plan = replace(plan, large=plan.large // 2, ceiling=plan.large)  # tiers multiply it
     searches = [
-        TierSearch(training, tier, _longest(tier, max_gram), complements, criterion)
+        TierSearch(
+            training,
+            tier,
+            _longest(tier, max_gram),
+            complements,
+            criterion,
+            names if general else None,
+        )
         for tier in all_tiers
     ]
     prior = Prior(0, sigma)
@@ -131,24 +160,21 @@ def learn(
         interrupted = True
     # A constraint that had lost its weight can regain it in the last round, and make one too many.
     kept = list(zip(*learner.kept(), strict=True))[:most]
-    if selection == "general":
-        kept[len(given) :] = sorted(kept[len(given) :], key=lambda pair: _detail(pair[0]))
-    constraints, weights = zip(*kept, strict=True)
-    history = [[size, value] for size, value in learner.history.items() if size < len(kept)]
-    expected_before = np.array(
-        [learner.expected_before.get(constraint, np.nan) for constraint in constraints]
-    )
+    constraints, weights = [pair[0] for pair in kept], np.array([pair[1] for pair in kept])
+    history = [
+        [size - len(apart), value] for size, value in learner.history.items() if size < len(kept)
+    ]
+    expected_before = np.array([learner.expected_before.get(c, np.nan) for c in constraints])
     del learner  # its product may be large, and `weigh` builds another
 
-    grammar = weigh(training, constraints, max_length, prior, np.array(weights))
+    grammar = weigh(training, constraints, max_length, prior, weights)
     outcome = {
         "converged": grammar.info["converged"] and not interrupted,
         "interrupted": interrupted,
-        "history": [*history, [len(kept), grammar.info["log_likelihood"]]],
+        "history": [*history, [len(kept) - len(apart), grammar.info["log_likelihood"]]],
     }
-    counts = {name: grammar.details[name] for name in ("observed", "expected")}
-    details = counts | {"expected_before": expected_before} | grammar.details
-    return replace(grammar, details=details, info=grammar.info | outcome)
+    grammar = stated(replace(grammar, info=grammar.info | outcome), expected_before, names)
+    return in_reading_order(grammar) if general else grammar
 
 
 def _longest(tier: Tier, max_gram: int | None) -> int:
@@ -157,9 +183,3 @@ def _longest(tier: Tier, max_gram: int | None) -> int:
     if not 1 <= longest <= 4:
         raise InputError(f"a constraint can have from 1 to 4 classes, not {longest}")
     return longest
-
-
-def _detail(learned: Constraint) -> tuple[int, int]:
-    """How particular a learned constraint is: its classes but for `#`, and then its features."""
-    classes = learned.text.count("[")
-    return classes, classes + learned.text.count(",")

@@ -1,4 +1,4 @@
-"""A grammar as a page to read: its constraints by tier and edge, and its fit against its size."""
+"""A grammar as a page to read: its constraints by kind, tier and edge, and its fit by size."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from fsa.notation.constraints import Constraint
 from fsa.pictures.plots import BLUE, new_axes, new_figure
 from fsa.segments.inventory import Inventory
 from fsa.tables import Columns, plain_tables
+from maxent.induction.statements import BAN
 from maxent.report import Report, Section
 
 PLACES = (
@@ -28,10 +29,29 @@ _FIT = (
     "Expected before is what the grammar expected before it had the constraint. Examples are "
     "words of the list that violate it, and classes are the segments in each of its places."
 )
+_STATED = "constraint", "tier", "statement", "weight", "oe", "observed", "examples"
+_KINDS = {  # each kind's section: its name, title, text and columns
+    "ban": (
+        "bans",
+        "Bans",
+        f"These have an O/E of {BAN} or less. O is the violations in the list, and E those "
+        "that the grammar expected before it had the constraint. Examples are exceptions.",
+        _STATED,
+    ),
+    "tendency": ("tendencies", "Tendencies", "These have more exceptions.", _STATED),
+    "frequency": (
+        "frequencies",
+        "Segment frequency",
+        "These weights make each segment as common as it is in the list, and state no constraint.",
+        ("constraint", "weight", "observed"),
+    ),
+}
 
 
 def grammar_report(grammar: Grammar) -> Report:
     """Lay out a grammar with its constraints grouped by tier and by the edge that they refer to.
+
+    A learned grammar has its bans first, then its tendencies, and the segments' frequencies last.
 
     Args:
         grammar: Any constraint grammar. One from `learn` also gets a plot of fit against size.
@@ -55,10 +75,22 @@ def grammar_report(grammar: Grammar) -> Report:
 
     with plain_tables():
         shown = grammar.show()
+    kinds = list(shown.get("kind", [""] * grammar.parameters))
+
+    def section(kind: str) -> dict[str, Section]:
+        name, title, text, columns = _KINDS[kind]
+        rows = [row for row, own in enumerate(kinds) if own == kind]
+        if not rows:
+            return {}
+        table = {key: [shown[key][row] for row in rows] for key in columns}
+        return {name: Section(title, text, table, folded=kind == "frequency")}
+
+    sections = section("ban") | section("tendency") | sections
     tiers = {constraint.tier.name: constraint.tier for constraint in grammar.constraints}
     groups = defaultdict(list)  # the rows for each tier and place
     for row, constraint in enumerate(grammar.constraints):
-        groups[constraint.tier.name, _place(constraint, symbols)].append(row)
+        if kinds[row] != "frequency":
+            groups[constraint.tier.name, _place(constraint, symbols)].append(row)
     for name, tier in tiers.items():
         heading, text = "All segments", ""
         if name != "default":
@@ -69,9 +101,10 @@ def grammar_report(grammar: Grammar) -> Report:
                 table = {key: [shown[key][row] for row in rows] for key in shown if key != "tier"}
                 table = {key: cells for key, cells in table.items() if set(cells) != {""}}
                 title = f"{heading}: {place}"
-                sections[f"{name}: {place}"] = Section(title, text, table, folded=False)
-    figures = {"constraints": grammar.parameters, "tiers": list(tiers)}
-    return Report(f"A grammar of {grammar.parameters:,} constraints", figures, sections)
+                sections[f"{name}: {place}"] = Section(title, text, table, folded="kind" in shown)
+    size = len(kinds) - kinds.count("frequency")
+    figures = {"constraints": size, "tiers": list(tiers)}
+    return Report(f"A grammar of {size:,} constraints", figures, sections | section("frequency"))
 
 
 def _place(constraint: Constraint, symbols: Inventory) -> str:

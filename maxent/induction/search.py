@@ -14,9 +14,11 @@ from fsa.arrays import Array, numbered, row_keys
 from fsa.machines.table import Table
 from fsa.notation.constraints import Constraint, Tier
 from maxent.induction.class_counts import ClassCounts
+from maxent.induction.class_names import ClassNames
 from maxent.induction.ngrams import ExpectedNgrams, observed_ngrams
-from maxent.induction.selection import Criterion
-from maxent.induction.shortlist import shortlisted_classes, similar_groups
+from maxent.induction.selection import Criterion, Statability
+from maxent.induction.shortlist import common_classes, shortlisted_classes, similar_groups
+from maxent.induction.statements import plainest
 from maxent.phonotactics.training import Training
 
 BEAM = 48
@@ -50,11 +52,14 @@ class Candidate:
     def constraint(self) -> Constraint:
         """The candidate in the notation."""
         names = (self.search.classes.names[index] for index in self.classes)
-        return Constraint("*" + "".join(names), self.search.tier)
+        found = Constraint("*" + "".join(names), self.search.tier)
+        return found if self.search.names is None else plainest(found, self.search.names)
 
     @property
     def exact(self) -> bool:
         """Whether it was counted segment by segment, and not over groups of similar segments."""
+        if self.search.names is not None and not self.search.names.common[1:].all():
+            return False  # its plainest form may leave out marginal segments
         return bool(self.search.groups[len(self.classes)].max() + 1 == self.search.on_tier.sum())
 
     @property
@@ -74,6 +79,7 @@ class TierSearch:
         longest: The most classes in a constraint.
         complements: Whether to try classes such as `[^+nasal]`.
         criterion: How candidates are ranked.
+        names: If given, classes are made for its common segments, and are written plainly.
 
     Attributes:
         classes: The classes that are tried. The first `combining` may stand in sequences.
@@ -88,13 +94,19 @@ class TierSearch:
         longest: int,
         complements: bool,
         criterion: Criterion,
+        names: ClassNames | None = None,
     ) -> None:
         symbols, batch, tokens = training.encoding.symbols, training.batch, training.tokens
         self.tier, self.longest, self.criterion = tier, longest, criterion
-        self.on_tier = tier.members(symbols)
-        self.classes, self.combining = shortlisted_classes(symbols, tokens, tier, complements)
+        self.names, self.on_tier = names, tier.members(symbols)
+        common = None if names is None else names.common | symbols.boundary
+        self.classes, self.combining = (
+            shortlisted_classes(symbols, tokens, tier, complements)
+            if common is None
+            else common_classes(symbols, common, tier, complements)
+        )
         self.groups = {
-            length: similar_groups(symbols, tokens, self.on_tier, length)
+            length: similar_groups(symbols, tokens, self.on_tier, length, common)
             for length in range(1, longest + 1)
         }
         self.tried: set[tuple[int, ...]] = {(_ANY,), (_BOUNDARY,)}
@@ -102,6 +114,8 @@ class TierSearch:
         self._members = self.classes.members[:, self.on_tier].astype(np.float32)  # (classes, tier)
         breadths = np.log(self._members.sum(axis=1))
         self._bonus = criterion.bonus(self.classes, breadths).astype(np.float32)  # (classes,)
+        if names is not None and isinstance(criterion, Statability):
+            self._bonus += criterion.familiarity(self.classes, names, self.on_tier)
         self._observed = self._class_counts(
             {n: observed_ngrams(batch, training.weights, g, n) for n, g in self.groups.items()}
         )

@@ -13,7 +13,8 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import InputError
-from fsa.segments.classes import NaturalClasses
+from fsa.segments.classes import TRIVIAL, NaturalClasses
+from maxent.induction.class_names import ClassNames
 from maxent.phonotactics.gain import gain
 
 Selection = Literal["general", "gain", "oe"]
@@ -23,6 +24,10 @@ LEAST_GAIN = 0.05
 # What `Generality` takes off the log of the gain: for each class, for each feature, and again
 # for each feature after a class's second and for each minus after its first.
 CLASS_DISCOUNT, FEATURE_DISCOUNT, BUNDLE_DISCOUNT = 0.3, 0.1, 0.1
+# What `Statability` adds for a constraint with no exception, and the O/E at which that is nothing.
+BAN_BONUS, BONUS_ENDS = 1.5, 0.1
+# What it takes off a class for each step of `ClassNames.oddities`, and adds on a tier of vowels.
+ODDITY_DISCOUNT, HARMONY_BONUS = 0.3, 0.3
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,25 @@ class Generality(Gain):
 
     def nearly(self, merit: float) -> float:
         return merit - 0.5
+
+
+@dataclass(frozen=True)
+class Statability(Generality):
+    """`Generality` with a preference for what grammars state: bans, standard classes and harmony.
+
+    It suits a grammar whose segments have their own weights, so that no ban is of mere rarity.
+    """
+
+    def merit(self, observed: Array, expected: Array, length: int) -> Array:
+        strictness = np.maximum(1 - (observed + 1) / (BONUS_ENDS * expected + 1), 0)
+        return super().merit(observed, expected, length) + BAN_BONUS * strictness
+
+    def familiarity(self, classes: NaturalClasses, names: ClassNames, on_tier: Array) -> Array:
+        """What each class adds, besides its `bonus`."""
+        bonus = -ODDITY_DISCOUNT * names.oddities(classes.members, on_tier)
+        if names.lies_in(on_tier, "vowel"):
+            bonus[TRIVIAL:] += HARMONY_BONUS
+        return bonus
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,15 @@ import numpy as np
 
 from fsa.arrays import Array, numbered, row_keys
 from fsa.notation.constraints import Tier
-from fsa.segments.classes import NaturalClasses, natural_classes
-from fsa.segments.inventory import Inventory
-from maxent.phonotactics.common import rarest
+from fsa.segments.classes import TRIVIAL, NaturalClasses, natural_classes
+from fsa.segments.inventory import SIGNS, Inventory
+from maxent.phonotactics.common import rarest, telling_features
 from maxent.phonotactics.counts import each_alone
 
 CLASSES_ALONE = 20_000
 CLASSES_IN_SEQUENCES = 2_500
 GROUPS = {3: 100, 4: 64}  # by the length of the n-grams; shorter ones are never grouped
+MARGINAL_GROUPS = 4
 
 
 def shortlisted_classes(
@@ -49,7 +50,29 @@ def shortlisted_classes(
     return NaturalClasses([names[i] for i in distinct], members[distinct], sizes), len(first)
 
 
-def similar_groups(symbols: Inventory, tokens: Array, on_tier: Array, length: int) -> Array:
+def common_classes(
+    symbols: Inventory, common: Array, tier: Tier, complements: bool = False
+) -> tuple[NaturalClasses, int]:
+    """The same, as the `common` segments alone would have them. Others join by their features."""
+    on_tier = tier.members(symbols)
+    features = tier.features or telling_features(symbols, common)
+    classes = natural_classes(
+        symbols, on_tier & common, features, complements, most=CLASSES_IN_SEQUENCES
+    )
+    segments = on_tier & ~symbols.boundary
+    members = np.array([on_tier, symbols.boundary, *[segments] * (len(classes) - 2)])
+    values = {name: symbols.feature(name) for name in features}
+    for row, name in zip(members[TRIVIAL:], classes.names[TRIVIAL:], strict=True):
+        for value in name[1:-1].removeprefix("^").split(","):
+            row &= values[value[1:]] == SIGNS[value[0]]
+        if name[1] == "^":
+            row ^= segments
+    return NaturalClasses(classes.names, members | classes.members, classes.sizes), len(classes)
+
+
+def similar_groups(
+    symbols: Inventory, tokens: Array, on_tier: Array, length: int, common: Array | None = None
+) -> Array:
     """Each label's group for counting n-grams of a length, as `maxent.induction.ngrams` takes it.
 
     If a tier has too many segments, they are grouped by their features. This is k-medoids
@@ -60,8 +83,11 @@ def similar_groups(symbols: Inventory, tokens: Array, on_tier: Array, length: in
         tokens: (labels,) How often each label occurs in the lexicon.
         on_tier: The tier, as a mask over labels.
         length: The length of the n-grams.
+        common: A mask of the segments that matter. Few more groups than these are made.
     """
     groups, most = each_alone(on_tier), GROUPS.get(length, len(on_tier))
+    if common is not None and length in GROUPS:
+        most = min(most, int((on_tier & common).sum()) + MARGINAL_GROUPS)
     if on_tier.sum() <= most:
         return groups
     labels = np.flatnonzero(on_tier & ~symbols.boundary)

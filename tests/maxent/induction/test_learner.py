@@ -153,7 +153,7 @@ def test_a_narrowed_search_still_recovers_the_grammar(monkeypatch):
 
 def test_it_finds_next_to_nothing_in_noise():
     noise = fsa.Grammar.compile(TOY, {"*[]": 1.8}).normalized().sample(3000, seed=0)
-    assert maxent.learn(noise, TOY).parameters <= 3
+    assert (maxent.learn(noise, TOY).show().kind != "frequency").sum() <= 2
 
 
 def test_the_same_input_gives_the_same_grammar():
@@ -175,7 +175,8 @@ def test_an_interrupt_leaves_the_grammar_so_far():
             raise KeyboardInterrupt
 
     grammar = maxent.learn(CORPUS, TOY, progress=interrupt)
-    assert (grammar.parameters, grammar.info["interrupted"], grammar.info["converged"]) == (
+    size = grammar.parameters - len(TOY)  # without the segments' own weights
+    assert (size, grammar.info["interrupted"], grammar.info["converged"]) == (
         3,
         True,
         False,

@@ -1,5 +1,7 @@
 """What makes a learned grammar one to read: its size, its order, its columns and its page."""
 
+from itertools import compress
+
 import numpy as np
 import pytest
 
@@ -8,8 +10,12 @@ import maxent
 from helpers import TOY, TOY_TABLE, WORDS, refuses
 from maxent.fitting.strings import StringLikelihood
 from maxent.induction import learner
+from maxent.induction.class_names import ClassNames
 from maxent.induction.redundancy import redundant_constraints
+from maxent.induction.statements import plainest, sentence
 from maxent.phonotactics import class_bigram
+from maxent.phonotactics.common import common_segments
+from maxent.phonotactics.training import Training
 
 TRUTH = {"*[]": 1.5, "*[+nasal][-voice]": 9, "*b #": 9, "*# m": 1, "*a p i": 2, "*i": 0.5}
 CORPUS = fsa.Grammar.compile(TOY, TRUTH).normalized().sample(3000, seed=0)
@@ -25,7 +31,7 @@ def refitted(constraints):
 
 
 def test_no_constraint_can_be_dropped_for_nothing(grammar):
-    for dropped in grammar.constraints[1:]:
+    for dropped in compress(grammar.constraints, grammar.show().kind != "frequency"):
         rest = refitted([c for c in grammar.constraints if c is not dropped])
         assert rest.info["log_likelihood"] < grammar.info["log_likelihood"] - 2
 
@@ -48,15 +54,75 @@ def test_redundant_constraints_are_those_that_refitting_shows(constraints, count
     assert rest.info["log_likelihood"] > fitted.info["log_likelihood"] - 3
 
 
-def test_general_constraints_come_first(grammar):
-    sizes = [label.count("[") for label in grammar.labels]
-    assert sizes == sorted(sizes)
-    assert sizes[-1] == 3
+def test_bans_come_first_and_frequencies_last(grammar):
+    shown = grammar.show()
+    assert shown.kind.drop_duplicates().tolist() == ["ban", "tendency", "frequency"]
+    assert set(shown.constraint[shown.kind == "ban"]) == {"*b #", "*m p"}
+    assert list(maxent.grammar_report(grammar).sections)[:2] == ["bans", "tendencies"]
+
+
+def test_each_row_keeps_its_own_counts(grammar):
+    shown, counts = grammar.show(), grammar.score(CORPUS, violations=True)[grammar.labels]
+    assert counts.sum().tolist() == shown.observed.tolist()
+    rebuilt = fsa.Grammar.compile(TOY, shown.constraint, shown.weight)
+    assert rebuilt.score(WORDS).penalty.tolist() == pytest.approx(grammar.score(WORDS).penalty)
+
+
+def devoicing_words():
+    random, consonants = np.random.default_rng(0), [*"ptkbdmnlsz", "t͡s"]
+    places = consonants, [*"aiu"], consonants, [*"aiu"], [*"ptkmnls"]
+    return [" ".join(map(random.choice, places)) for _ in range(2000)]
+
+
+def test_slips_change_no_name():
+    slips = ["t͡s̯ a t i k", "p a t̪ i m"]
+    shown = maxent.learn(devoicing_words() + slips).show()
+    said = " ".join([*shown.constraint, *shown.statement])
+    assert not [sign for sign in ("is_", "dental", "t͡s̯", "t̪") if sign in said]
+    assert shown.observed[shown.name == "rare segments"].tolist() == [2]
+
+
+@pytest.mark.parametrize(
+    ("learned", "plain", "said"),
+    [
+        (
+            "*[-sonorant,+voice]#",
+            "*{b d z} #",
+            "Final devoicing: words never end in a voiced obstruent.",
+        ),
+        ("*#[+lateral][]", "*# l", "Words never begin with l."),
+        (
+            "*[][+nasal][-word_boundary]#",
+            "*[+nasal][]#",
+            "Words never end in m or n followed by any segment.",
+        ),
+        ("*## (tier=[+syllabic])", "*##", "Words never lack a vowel."),
+    ],
+)
+def test_constraints_are_stated_plainly(learned, plain, said):
+    training = Training.of(devoicing_words(), None, "type")
+    names = ClassNames(training.encoding.symbols, common_segments(training))
+    constraint = plainest(fsa.Constraint.of(learned), names)
+    assert (constraint.text, sentence(constraint, names, 0)) == (plain, said)
+
+
+def test_an_unseen_segment_costs_as_a_rare_one():
+    grammar = maxent.learn(devoicing_words())
+    with pytest.warns(fsa.Notice):
+        assert grammar.score(["θ a t i k"], violations=True)["rare segments"].tolist() == [1]
+
+
+def test_the_command_can_do_without_tiers_and_segment_weights(run, write):
+    write("\n".join(devoicing_words()), "words.txt")
+    run("learn", "words.txt", "--no-tiers", "--no-segment-weights", "-o", "m")
+    shown = fsa.load("m").show()
+    assert set(shown.tier) == {"default"}
+    assert "frequency" not in set(shown.kind)
 
 
 def test_the_default_size_gives_way_to_a_request(monkeypatch):
     monkeypatch.setattr(learner, "READABLE", 3)
-    assert maxent.learn(CORPUS, TOY).parameters == 3
+    assert maxent.learn(CORPUS, TOY).parameters == 3 + len(TOY)
     assert maxent.learn(CORPUS, TOY, max_constraints=5).parameters == 5
 
 
@@ -127,8 +193,11 @@ def test_the_report_groups_by_tier_and_edge():
 
 def test_the_fit_is_plotted_from_the_first_constraint_to_the_last(grammar):
     fit = maxent.grammar_report(grammar)["fit"]
-    ends = [model.score(CORPUS).logprob.mean() for model in (refitted(["*[]"]), grammar)]
-    assert fit.constraints.iloc[[0, -1]].tolist() == [1, grammar.parameters]
+    ends = [
+        model.score(CORPUS).logprob.mean()
+        for model in (refitted(["*[]", *(f"*{s}" for s in TOY.segments)]), grammar)
+    ]
+    assert fit.constraints.iloc[[0, -1]].tolist() == [1, grammar.parameters - len(TOY)]
     assert fit.mean_logprob.iloc[[0, -1]].tolist() == pytest.approx(ends, abs=1e-3)
 
 

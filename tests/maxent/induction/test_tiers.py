@@ -68,8 +68,15 @@ def test_a_given_tier_is_not_found_again():
 
 def test_turkish_harmony_is_the_right_way_round():
     words = fsa.read_lexicon(public("lexicons/turkish-ipa.csv"))
-    grammar = maxent.learn(words, find_tiers=True, max_constraints=50)
+    grammar = maxent.learn(words)
     for back, front in product(["a", "ɯ", "u"], ["e", "i", "y"]):
         orders = (back, back), (front, front), (back, front), (front, back)
         penalties = grammar.score([f"k {a} l t {b} z" for a, b in orders]).penalty
         assert penalties[:2].sum() < penalties[2:].sum() - 1
+
+
+def test_transparent_vowels_are_skipped_in_any_order_of_the_words():
+    words = language(harmony_across_i)
+    for ordered in words, sorted(words):
+        found = discover_tiers(Training.of(ordered, None, "type"))
+        assert [tier.name for tier in found[:2]] == ["[+syllabic]", "{o u y ø}"]
