@@ -100,7 +100,10 @@ class ClassNames:
 
     def notation(self, matrix: str, on_tier: Array) -> str:
         """A feature matrix, or its segments if they are few, or else its standard features."""
-        members = natural_class(matrix, self.symbols) & on_tier & self.common
+        members = natural_class(matrix, self.symbols) & on_tier
+        if members[0]:
+            return matrix  # a table may give the boundary features too
+        members = members & self.common
         features, name = matrix.count(",") + 1, self.standard(members, on_tier)
         listed = listed_class(self.symbols, members)
         if listed and name not in ("vowel", "consonant"):
@@ -126,7 +129,8 @@ class ClassNames:
         members = members & everything if (members & everything).any() else members
         segments = self._segments(members)
         if (members == everything).all() and len(segments) > 1:
-            return "any segment" if on_tier.all() else "any of them"
+            name = self.standard(members, np.ones_like(on_tier))
+            return "any segment" if on_tier.all() else _one(name) if name else "any of them"
         options: list[tuple[float, str]] = [(len(segments), _either(segments, "or"))]
         if notation.startswith("["):
             options.append((_LONGEST_LIST, f"a {notation} segment"))
@@ -135,8 +139,7 @@ class ClassNames:
             if (own >= members).all() and 2 * self._size(own & ~members) < _LONGEST_LIST:
                 rest = self._segments(own & ~members)
                 but = f" other than {_either(rest, 'and')}" if rest else ""
-                article = "an" if name[0] in "aeiou" else "a"
-                options.append((2 + 1.5 * len(rest), f"{article} {name}{but}"))
+                options.append((2 + 1.5 * len(rest), _one(name) + but))
         return min(options, key=lambda option: option[0])[1]
 
     def _segments(self, members: Array) -> list[str]:
@@ -147,6 +150,10 @@ class ClassNames:
     def _size(self, members: Array) -> int:
         """The number of segments, each with all its stresses, tones and positions."""
         return len(set(self._sounds[members].tolist()))
+
+
+def _one(name: str) -> str:
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
 
 
 def _either(items: list[str], last: str) -> str:

@@ -42,7 +42,7 @@ _KINDS = {  # each kind's section: its name, title, text and columns
     "frequency": (
         "frequencies",
         "Segment frequency",
-        "These weights make each segment as common as it is in the list, and state no constraint.",
+        "These weights say how rare each segment is, given the constraints. None is below 0.",
         ("constraint", "weight", "observed"),
     ),
 }

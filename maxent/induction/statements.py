@@ -99,7 +99,10 @@ def sentence(constraint: Constraint, names: ClassNames, ratio: float) -> str:
         return f"Words {how} lack {tier}."
     if opens and closes and places == ["[]"]:
         return f"Words {how} have {tier} just once."
-    phrases = (names.phrase(c, on_tier, place) for c, place in zip(inner, places, strict=True))
+    phrases = [names.phrase(c, on_tier, place) for c, place in zip(inner, places, strict=True)]
+    for end in {0, len(classes) - 1}:
+        if classes[end][0] and classes[end][1:].any():
+            phrases[end - opens] += " (or the word's edge)"
     verb = [["have", "end in"], ["begin with", "consist of"]][opens][closes]
     said = f"{how} {verb} {' followed by '.join(phrases)}."
     said = f"Words {said}" if on_tier.all() else f"Skipping what is not {tier}, words {said}"

@@ -54,7 +54,7 @@ def telling_features(symbols: Inventory, common: Array) -> list[str]:
     for name, column in zip(symbols.features, values.T, strict=True):
         opposed = np.outer(column, column) < 0
         basic = name in HAYES_FEATURES or name in MAJOR_FEATURES or is_prosodic(name)
-        if (opposed if basic else opposed & alike).any():
+        if (column > 0).any() if basic else (opposed & alike).any():
             kept.append(name)
             alike &= ~opposed
     return kept or list(symbols.features)

@@ -68,8 +68,8 @@ def test_fit_then_use(run, write, command):
 
 
 def test_a_model_can_be_extended_shown_and_exported(run, write):
-    run("learn", *TRAIN, "--max-constraints", 3, "-o", "small")
-    run("learn", *TRAIN, "--max-constraints", 5, "--start", "small", "-o", "large")
+    run("learn", *TRAIN, "--no-tiers", "--max-constraints", 3, "-o", "small")
+    run("learn", *TRAIN, "--no-tiers", "--max-constraints", 5, "--start", "small", "-o", "large")
     assert fsa.load("large").labels[:3] == fsa.load("small").labels
     run("show", "large", "-o", "shown.csv")
     assert fsa.read_grammar("shown.csv", TOY).weights == pytest.approx(fsa.load("large").weights)

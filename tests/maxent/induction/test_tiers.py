@@ -68,7 +68,7 @@ def test_a_given_tier_is_not_found_again():
 
 def test_turkish_harmony_is_the_right_way_round():
     words = fsa.read_lexicon(public("lexicons/turkish-ipa.csv"))
-    grammar = maxent.learn(words)
+    grammar = maxent.learn(words, find_tiers=True, max_constraints=50)
     for back, front in product(["a", "ɯ", "u"], ["e", "i", "y"]):
         orders = (back, back), (front, front), (back, front), (front, back)
         penalties = grammar.score([f"k {a} l t {b} z" for a, b in orders]).penalty
@@ -80,3 +80,13 @@ def test_transparent_vowels_are_skipped_in_any_order_of_the_words():
     for ordered in words, sorted(words):
         found = discover_tiers(Training.of(ordered, None, "type"))
         assert [tier.name for tier in found[:2]] == ["[+syllabic]", "{o u y ø}"]
+
+
+@pytest.mark.parametrize("format", ["text", "ucla-cli"])
+def test_a_grammar_with_found_tiers_is_exported_whole(tmp_path, format):
+    words = language(harmony_across_i)
+    grammar = maxent.learn(words)
+    fsa.export_grammar(grammar, tmp_path, format)
+    files = (tmp_path / f"{name}.txt" for name in ("grammar", "features", "projections"))
+    penalties = fsa.read_grammar(*files).score(words[:50]).penalty
+    assert penalties.tolist() == pytest.approx(grammar.score(words[:50]).penalty.tolist())
