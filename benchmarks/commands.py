@@ -92,7 +92,7 @@ def jobs() -> list[Job]:
         Job("match --file {}", lambda p: maxent.match(read(p)), words, (1, 100, 1_000)),
         Job("features {}", lambda p: fsa.feature_table(read(p)), words, lexicons),
         fit("learn", maxent.learn),
-        fit("learn --find-tiers", maxent.learn, find_tiers=True),
+        fit("learn --no-tiers", maxent.learn, find_tiers=False),
         fit("fit grammar --constraints constraints", maxent.fit_grammar, constraints=_CONSTRAINTS),
         fit("fit pdfa", maxent.fit_pdfa),
         fit(

@@ -1,4 +1,4 @@
-"""What `--find-tiers` discovers, judged by minimal pairs and by Quechua's nonce roots."""
+"""The tiers that `learn` finds, judged by minimal pairs and by Quechua's nonce roots."""
 
 import argparse
 from collections.abc import Sequence
@@ -55,9 +55,11 @@ def row(name: str, path: Path, features: Path | None, pairs: Pairs | None) -> li
     """One language with the default settings, without and with the search for tiers."""
     words = fsa.read_lexicon(path)
     grammars = [maxent.learn(words, features, find_tiers=find) for find in (False, True)]
-    tiers = dict.fromkeys(f"`{c.tier.name}`" for c in grammars[1].constraints)
+    tiers = dict.fromkeys(
+        f"`{c.tier.name}`" for c in grammars[1].constraints if c.tier.name != "default"
+    )
     figures = (share_won(g, pairs) if pairs else quechua_area(g) for g in grammars)
-    return [name, ", ".join(list(tiers)[1:]), *(f"{figure:.3f}" for figure in figures)]
+    return [name, ", ".join(tiers), *(f"{figure:.3f}" for figure in figures)]
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from fsa.notation.parser import OPERATORS, segment_set
 from fsa.segments.inventory import Inventory
 from maxent.phonotactics.common import plain_names
 
-FAMILY = "segment frequency"
+FAMILY, RARE = "segment frequency", "rare segments"
 
 
 def frequency_constraints(symbols: Inventory, tokens: Array, common: Array) -> list[Constraint]:
@@ -36,4 +36,4 @@ def frequency_constraints(symbols: Inventory, tokens: Array, common: Array) -> l
     rest = "*{^" + segment_set(names)[1:]
     if not names or len(rest) > limits.PATTERN_CHARACTERS:
         return own
-    return [*own, Constraint(rest, name="rare segments", family=FAMILY)]
+    return [*own, Constraint(rest, name=RARE, family=FAMILY)]

@@ -16,10 +16,9 @@ from fsa.threads import one_thread
 from fsa.words.lexicon import Weighting
 from maxent.fitting.prior import Prior
 from maxent.induction.class_names import ClassNames
-from maxent.induction.frequencies import FAMILY, frequency_constraints
+from maxent.induction.frequencies import FAMILY, RARE, frequency_constraints
 from maxent.induction.growth import GrowingGrammar, Plan
 from maxent.induction.growth import Progress as Progress
-from maxent.induction.rare import rare_constraint
 from maxent.induction.search import TierSearch
 from maxent.induction.selection import Selection, Statability, criterion_for
 from maxent.induction.statements import in_reading_order, stated
@@ -118,7 +117,11 @@ def learn(
     common, apart = common_segments(training), []
     if (general and max_constraints is None) if segment_weights is None else segment_weights:
         # Those of an earlier grammar were made for its own list.
-        given = [constraint for constraint in given if constraint.family != FAMILY]
+        given = [
+            constraint
+            for constraint in given
+            if constraint.family != FAMILY and constraint.name != RARE
+        ]
         apart = frequency_constraints(symbols, training.tokens, common)
     most = (max_constraints or len(given) + READABLE - 1) + len(apart)  # `READABLE` counts *[]
     plan = Plan(most, strict=max_constraints is None, apart=len(apart))
@@ -127,9 +130,9 @@ def learn(
         plan = replace(plan, spacing=SPACING, large=large, prune=True)
         if apart:
             criterion = Statability(float(training.tokens.sum()), criterion.max_oe)
-        rare = None if apart else rare_constraint(symbols, training.tokens)
-        if rare and len(given) < most and all(rare.label != other.label for other in given):
-            given.append(rare)
+        elif len(given) < most and not common.all() and all(c.name != RARE for c in given):
+            weighted = frequency_constraints(symbols, training.tokens, common)
+            given += [replace(c, family="") for c in weighted if c.name == RARE]
     given += apart
     names = ClassNames(symbols, common)
 

@@ -152,7 +152,7 @@ def narrow_words():
 
 def test_rare_segments_share_one_constraint(tmp_path):
     grammar = maxent.learn(narrow_words(), max_constraints=6)
-    assert grammar.constraints[1].text == "*{^a,i,k,m,n,p,s,t,u}"
+    assert sorted(grammar.constraints[1].text[3:-1].split()) == [*"aikmnpstu"]
     with pytest.warns(fsa.Notice):
         scores = grammar.score(["p a", "pʲ a", "θ a"], violations=True)
     assert scores["rare segments"].tolist() == [0, 1, 1]
