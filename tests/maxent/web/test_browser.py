@@ -173,7 +173,7 @@ def test_a_list_is_uploaded_checked_learned_downloaded_and_tried(page, write):
     page.press("[value=learn]")
     assert "'kelimeler ş.txt'" in page.one("#command").text
     grammar = fsa.load(page.download("a.button", "grammar.fsa"))
-    assert page.texts("tbody tr:not(.beneath) td:first-child") == grammar.labels
+    assert page.texts("tbody tr:not(.beneath) td:first-child") == grammar.show().constraint.tolist()
     page.press("#try-score")
     words = page.texts("tbody td:first-child")
     assert page.texts("td:nth-child(3)") == [f"{p:.3f}" for p in grammar.score(words).penalty]
