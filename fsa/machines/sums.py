@@ -21,6 +21,7 @@ from fsa.threads import one_thread
 from fsa.words.batch import Batch
 
 _DENSE_STATES = 300  # up to this size, a direct solution is quickest
+_MOST_TERMS = 500  # enough for terms that fall by a tenth at each step
 _EXACT = 1e-12
 
 
@@ -60,6 +61,26 @@ def path_sums(
     raise DivergenceError(
         "the words' scores do not add up to a finite total over all lengths; give `max_length`"
     )
+
+
+def word_sums(matrix: Any, values: Array, check: bool = True) -> Array:
+    """`path_sums` for (states,) values of which none is negative, however large the masses are.
+
+    Where arcs' masses differ by many powers of ten, rounding defeats the solver. The series itself
+    has no negative term and so loses nothing, but it is slower.
+    """
+    try:
+        return path_sums(matrix, values, check)
+    except DivergenceError:
+        sums = term = values
+        for _ in range(_MOST_TERMS):
+            term = matrix @ term
+            sums = sums + term
+            if not term.max() < 1e200:
+                break
+            if (term <= 1e-16 * sums).all():
+                return sums
+        raise
 
 
 def _is_finite(matrix: Any, sums: Array, patient: bool) -> bool:
@@ -232,7 +253,7 @@ def _unbounded(matrix: Any, stop: Array) -> tuple[float, Array, Array, Array]:
     start = np.zeros(len(stop))
     start[0] = 1
     first = matrix.T @ start
-    onward = path_sums(matrix, stop)
+    onward = word_sums(matrix, stop)
     total = first @ onward
-    forward = np.array([start, path_sums(matrix.T, first, check=False)])
+    forward = np.array([start, word_sums(matrix.T, first, check=False)])
     return float(np.log(total)), forward, np.array([onward, onward]) / total, np.arange(2) / total

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from fsa.arrays import Array
-from fsa.machines.sums import path_sums, transitions
+from fsa.machines.sums import transitions, word_sums
 from fsa.machines.table import Table
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.models.wordlikeness import Part, Wordlikeness
@@ -62,7 +62,7 @@ def normalized(model: Wordlikeness, words: Batch) -> Wordlikeness:
     cost = _cost_for_mean(np.array(words_of_length), mean, growth + _MARGIN)
 
     matrix.data *= np.exp(-cost)
-    total = (matrix @ path_sums(matrix, stop))[0]  # one step first, as no word is empty
+    total = (matrix @ word_sums(matrix, stop))[0]  # one step first, as no word is empty
     return replace(model, segment_cost=cost, log_z=float(np.log(total)))
 
 
