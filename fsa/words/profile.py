@@ -165,7 +165,11 @@ class Profile:
                 used.append(_composed(grapheme.replace(HOST, "")))
         # Accents go before a length mark, and a mark below that a row has doubled is kept once.
         result = re.sub(r"(ː)([\u0300-\u035b]+)", r"\2\1", result + text[end:])
-        return _composed(re.sub(r"([\u0316-\u0333])\1", r"\1", result))
+        return _composed(re.sub(r"([\u0316-\u0333])\1", r"\1", _composed(result)))
+
+    def matches(self, word: str) -> bool:
+        """Whether some row matches in a word, whatever accents its vowels have."""
+        return bool(self.graphemes and self._pattern.search(_accents_apart(word)))
 
     def counts(self, text: str) -> Counter[str]:
         """How often each grapheme matches in some text."""

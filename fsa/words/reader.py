@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -205,12 +206,12 @@ class WordReader:
 
     def _with_phrases(self, words: Sequence[str]) -> Array:
         """The indices of the words in which a row of the profile spans several names."""
-        signs = set("".join(self.inventory.segments)) | {" "}
-        phrases = [text for text in self.profile.phrases.rows if signs.issuperset(text)]
-        if not phrases:
+        names = "".join(self.inventory.segments)
+        signs = {*names, *unicodedata.normalize("NFD", names), " "}
+        rows = {g: s for g, s in self.profile.phrases.rows.items() if signs.issuperset(g)}
+        if not rows:
             return np.zeros(0, np.intp)
-        found = map(re.compile("|".join(map(re.escape, phrases))).search, words)
-        return np.flatnonzero(list(map(bool, found)))
+        return np.flatnonzero(list(map(Profile(rows).matches, words)))
 
     @cached_property
     def _variants(self) -> Profile:

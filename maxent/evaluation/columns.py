@@ -16,6 +16,7 @@ from fsa.sheets.schema import Column, Role, Schema
 from fsa.sheets.table import DataTable
 
 _NUMBERED = re.compile(r"(\D*?) ?\d+")
+_RATED = "rating", "some rating", "judgment", "response"
 _PEOPLE = {"judge", "sub", "pp", "s", "p", "r", ""}
 
 COUNTED = "length", "syllables"
@@ -46,14 +47,18 @@ def rating_columns(table: DataTable, asked: str | None, taken: Collection[int] =
     """The column of ratings, or several if each is a rater's.
 
     `asked` is the user's choice: a column, a range such as `Ann:Cy`, or a list with commas.
-    Otherwise none of the places `taken` is chosen.
+    Otherwise a place that is `taken` is chosen only if its heading alone says that it has ratings.
     """
     if asked:
         return _chosen(table, asked)
-    free = [c for c in table.columns if c not in table.roles.values() and c.place not in taken]
+    free = [column for column in table.columns if column not in table.roles.values()]
+    rest = [column for column in free if column.place not in taken]
+    # A column that is headed as the ratings gives way only to another that is.
+    if any(c.kinds & {*_RATED} for c in rest) or not any(c.kinds & {*_RATED} for c in free):
+        free = rest
     numbered = [column for column in free if _is_a_raters(column.heading)]
     is_one_series = len(numbered) > 1 and len({_stem(c.heading) for c in numbered}) == 1
-    for kind in "rating", "some rating", "judgment", "response":
+    for kind in _RATED:
         headed = [column for column in free if kind in column.kinds and column not in numbered]
         if len(headed) == 1 or (headed and kind == "rating"):
             return [_alone(table, headed[0])]

@@ -133,9 +133,14 @@ class ClassNames:
             return "any segment" if on_tier.all() else _one(name) if name else "any of them"
         options: list[tuple[float, str]] = [(len(segments), _either(segments, "or"))]
         if notation.startswith("["):
-            options.append((_LONGEST_LIST, f"a {notation} segment"))
+            # A reader cannot know which segments have no value for a feature.
+            options.append(
+                (_LONGEST_LIST, f"a {notation} segment such as {_either(segments[:3], 'or')}")
+            )
         for name, own in {"segment": everything, **self._standard}.items():
             own = own & on_tier
+            if name.endswith(" sonorant"):  # no reader expects vowels among the dorsal sonorants
+                continue
             if (own >= members).all() and 2 * self._size(own & ~members) < _LONGEST_LIST:
                 rest = self._segments(own & ~members)
                 but = f" other than {_either(rest, 'and')}" if rest else ""

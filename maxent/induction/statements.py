@@ -106,7 +106,8 @@ def sentence(constraint: Constraint, names: ClassNames, ratio: float) -> str:
     verb = [["have", "end in"], ["begin with", "consist of"]][opens][closes]
     said = f"{how} {verb} {' followed by '.join(phrases)}."
     said = f"Words {said}" if on_tier.all() else f"Skipping what is not {tier}, words {said}"
-    usual = "" if opens else _usual_name(inner, closes, on_tier, names)
+    # A mere tendency may have the shape of a rule that the language lacks.
+    usual = "" if opens or ratio > BAN else _usual_name(inner, closes, on_tier, names)
     return f"{usual}: {said[0].lower()}{said[1:]}" if usual else said
 
 

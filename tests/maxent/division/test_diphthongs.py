@@ -128,3 +128,10 @@ def test_the_cue_for_opening_diphthongs_pools_ie_and_uo():
     values = dict(cues.concerning("join"))[number](junctions)[junctions.joined]
     # Two of the three come first, as one of the three single vowels does.
     assert values == pytest.approx([log((2 + 2) / (1 + 2))] * 3 + [0])
+
+
+def test_a_row_joins_spaced_vowels_whatever_their_tone():
+    words = [f"{c} {v} k a" for c in "rptm" for v in ("u ô", "û o", "u ô̯", "â", "ô", "û")]
+    model = maxent.fit_ngram(fsa.Lexicon(words).read_as(read=["u o=uo̯"]))
+    read = model.reader.read(["r u ô k a", "r u o\u0302 k a", "r û o k a", "r u ô̯ k a"])
+    assert read.lengths.tolist() == [4] * 4 and len(set(read.words())) == 1

@@ -78,3 +78,8 @@ def test_the_command(run, table, write):
     header, row = run("evaluate", "r.csv", "-m", "m.fsa", "--covariates", "age,length").rows
     expected = maxent.evaluate(table, GRAMMAR, 0, covariates=["age", "length"]).partial_spearman[0]
     assert float(row[header.index("partial_spearman")]) == pytest.approx(expected)
+
+
+def test_the_ratings_named_as_a_covariate_do_not_give_way_to_another_column(table):
+    with refuses("'rating' must be a column of numbers other than the ratings"):
+        maxent.evaluate(table, GRAMMAR, 0, covariates=["age", "rating"])
