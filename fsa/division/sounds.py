@@ -37,13 +37,13 @@ class Sounds:
     @cached_property
     def plain(self) -> Array:
         """The first label that differs from each in stress alone."""
-        return _first_alike(segment.plain(tone=False).name for segment in self.inventory.parsed)
+        return first_alike(segment.plain(tone=False).name for segment in self.inventory.parsed)
 
     @cached_property
     def manner(self) -> Array:
         """The first label that has the same manner features as each."""
         signs = np.column_stack(list(map(self.has, _MANNER_FEATURES)))  # (labels, features)
-        return _first_alike(row.tobytes() for row in signs[1:])
+        return first_alike(row.tobytes() for row in signs[1:])
 
     @cached_property
     def sonority(self) -> Array:
@@ -145,6 +145,7 @@ class Sounds:
         return (own >= NASAL) & (own <= RHOTIC) & (before >= 0) & (before < own) & (after < own)
 
 
-def _first_alike(kinds: Iterable[Hashable]) -> Array:
+def first_alike(kinds: Iterable[Hashable]) -> Array:
+    """(labels,) For each label the first of the same kind, given the kinds from label 1."""
     firsts: dict[Hashable, int] = {}
     return np.array([0, *(firsts.setdefault(kind, label) for label, kind in enumerate(kinds, 1))])

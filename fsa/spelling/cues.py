@@ -1,5 +1,6 @@
 """The weight of each pair that a symbol may be read as, given the symbols around it.
 
+Cues are the features of the conditional random field, and chains are its feature templates.
 A cue is a few contexts with their values, such as "the symbol is c, and the next is e". A chain
 is a list of contexts, and its cues are the prefixes of that list: the states of a trie. A cue
 weighs some traits of a pair. One trait is the pair itself. Others, such as being a stressed vowel,

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
     from fsa.machines.openfst import Fst
 
-NOT_A_MODEL_OF_WORDS = "this model is a speller; use it with `pronounce` or `spell`"
 LOOKED_UP, PREDICTED = "looked up", "predicted"
 _STRAY = 0.001  # of the words
 
@@ -37,7 +36,7 @@ _STRAY = 0.001  # of the words
 @stored_as("speller")
 @dataclass(frozen=True, eq=False, repr=False)
 class Speller(BaseModel):
-    """A language's spelling, as `maxent.fit_spellings` learns it.
+    """A grapheme-to-phoneme (G2P) model and its inverse, as `maxent.fit_spellings` learns them.
 
     Attributes:
         letters: The letters, for labels from 1.
@@ -54,6 +53,7 @@ class Speller(BaseModel):
     dictionary: Dictionary
     reading: Transducer
     writing: Transducer
+    CANNOT_SCORE: ClassVar[str] = "this model is a speller; use it with `pronounce` or `spell`"
 
     @property
     def parameters(self) -> int:
@@ -81,7 +81,7 @@ class Speller(BaseModel):
 
     def score(self, *words: Any, **options: Any) -> Any:
         """Refuses: a speller does not score words."""
-        raise InputError(NOT_A_MODEL_OF_WORDS)
+        raise InputError(self.CANNOT_SCORE)
 
     def pronounce(self, words: Iterable[str], best: int = 1) -> DataFrame:
         """Predict how spellings are read, whether or not the dictionary has them.

@@ -105,16 +105,22 @@ class Writer:
 
         A word that this leaves with no main stress has it on its first open vowel.
         """
-        totals = np.bincount(self.writing.pairs.inputs, self.writing.pairs.counts)
-        counts, choices = dict(enumerate(totals.tolist())), self.reader.tokens.choices
-        is_main = np.array([False, *(s.stress == PRIMARY for s in self.reader.inventory.parsed)])
-        by_count = [sorted(own or [0], key=lambda label: -counts.get(label, 0)) for own in choices]
-        commonest = np.take([own[0] for own in by_count], tokens.labels)
-        stressed = np.take([max(own, key=is_main.__getitem__) for own in by_count], tokens.labels)
+        is_main, usual, main = self._completions
+        commonest, stressed = usual.take(tokens.labels), main.take(tokens.labels)
         places = np.flatnonzero(is_main[stressed] & ~tokens.any(is_main[commonest])[tokens.owners])
         places = places[places_in_runs(tokens.owners[places]) == 0]
         commonest[places] = stressed[places]
         return tokens.with_labels(commonest)
+
+    @cached_property
+    def _completions(self) -> tuple[Array, Array, Array]:
+        """Which labels have main stress; each token's commonest label, and the same if stressed."""
+        totals = np.bincount(self.writing.pairs.inputs, self.writing.pairs.counts)
+        counts, choices = dict(enumerate(totals.tolist())), self.reader.tokens.choices
+        is_main = np.array([False, *(s.stress == PRIMARY for s in self.reader.inventory.parsed)])
+        by_count = [sorted(own or [0], key=lambda label: -counts.get(label, 0)) for own in choices]
+        stressed = [max(own, key=is_main.__getitem__) for own in by_count]
+        return is_main, np.array([own[0] for own in by_count]), np.array(stressed)
 
     @cached_property
     def readable(self) -> str:

@@ -157,12 +157,13 @@ def measures(args: Arguments) -> Outcome:
     if len(train) > 1 and not are_typed:
         raise InputError("give two files, the lexicon and the words to measure; or only words")
     model = None if args.model is None else named_model(args.model, scores=False)
-    if args.ready and (are_typed or not train):
+    is_named = bool(train) and not are_typed
+    if args.ready and not is_named:
         lexicon, model = args.ready.lexicon, model or args.ready.divider
+    elif args.speller is not None and not is_named:
+        raise InputError("with `speller`, name its language's lexicon before the file of words")
     else:
-        path = "cmudict" if are_typed or not train else train[0]
-        if args.speller is not None and (are_typed or not train):
-            raise InputError("with `speller`, name its language's lexicon before the file of words")
+        path = train[0] if is_named else "cmudict"
         lexicon = as_told(args, fsa.read_lexicon(path, None, args.train_column, where=args.where))
     if are_typed:
         words = fsa.Lexicon(given)

@@ -72,7 +72,7 @@ def named_model(name: str | None, *, scores: bool = True, maps: bool = False) ->
             raise InputError("this model maps inputs to outputs; use it with `derive`", name)
     elif isinstance(model, fsa.Speller):
         if scores or not maps:
-            raise InputError("this model is a speller; use it with `pronounce` or `spell`", name)
+            raise InputError(model.CANNOT_SCORE, name)
     elif scores and not isinstance(model, fsa.Model):
         raise InputError("this model only divides words; use it with `divide`", name)
     return model

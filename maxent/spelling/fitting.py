@@ -42,7 +42,7 @@ def fit_spellings(
     *,
     progress: Callable[[str], object] = lambda step: None,
 ) -> Speller:
-    """Learn how a language is spelled, in any alphabetic, abugida or syllabic script.
+    """Learn grapheme-to-phoneme (G2P) conversion, for any alphabet, abugida or syllabary.
 
     A tenth of the spellings are held out at first, to calibrate the probabilities and to measure
     the accuracy. Then they are learned too.

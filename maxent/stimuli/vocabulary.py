@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsa.arrays import Array, distinct, offsets, spans
+from fsa.division.sounds import first_alike
 from fsa.machines.trie import DEAD, ROOT, Trie
 from fsa.segments.inventory import Inventory
 from fsa.segments.segment import PRIMARY, Segment
@@ -67,8 +68,8 @@ class Vocabulary:
         cls, inventory: Inventory, lexicon: Batch, spellings: Sequence[str], others: Batch
     ) -> Vocabulary:
         """Learn from a lexicon and any spellings. The `others` are real too, but teach nothing."""
-        plain = _merged([_plain(segment) for segment in inventory.parsed])
-        stressed = _merged([replace(s, stress=s.stress and PRIMARY) for s in inventory.parsed])
+        plain = first_alike([_plain(segment) for segment in inventory.parsed])
+        stressed = first_alike([replace(s, stress=s.stress and PRIMARY) for s in inventory.parsed])
         words = Batch(plain[np.append(lexicon.labels, others.labels)])
         (forward, before), (backward, after) = _paths(words, 1), _paths(words, -1)
         variants = []
@@ -174,12 +175,6 @@ class Vocabulary:
 def _plain(segment: Segment) -> tuple[str, str]:
     """A segment without its stress, and without the mark that either half of a diphthong gets."""
     return unicodedata.normalize("NFD", segment.base).replace(_NONSYLLABIC, ""), segment.tone
-
-
-def _merged(keys: Sequence[object]) -> Array:
-    """For each label, the first that has the same key."""
-    firsts: dict[object, int] = {}
-    return np.array([0, *(firsts.setdefault(key, label) for label, key in enumerate(keys, 1))])
 
 
 def _paths(words: Batch, step: int) -> tuple[Trie, Array]:
