@@ -10,6 +10,7 @@ import pynini
 import pytest
 
 import fsa
+import maxent
 
 ROOT = Path(__file__).parent.parent
 TOY = fsa.Inventory.of(
@@ -29,6 +30,13 @@ WORDS = [
     *("p a", "b a m", "m a p a", "a m p a", "p i", "b i m i", "i m", "p a p", "m i m b i"),
     *("b a", "a p a", "p m a", "m a m", "p i p i", "a", "b a p m a"),
 ]
+
+
+def english_grammar():
+    """A small grammar over ARPAbet with stress, whose words are parsed by maximal onset."""
+    words = ["K AE1 P", "AE1 N T IY0", "S T R IH1 NG K S", "B L AE1 K", "HH AE1 N D AH0 L"]
+    bans = ["*HH #", "*[+CODA][+CODA]", "*[+stress][+stress] (tier=[+syllabic])", "*# NG"]
+    return maxent.fit_grammar(words, bans, "arpabet-stress", syllables=True)
 
 
 def strings(longest, segments=TOY.segments):

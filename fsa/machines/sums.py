@@ -22,6 +22,7 @@ from fsa.words.batch import Batch
 
 _DENSE_STATES = 300  # up to this size, a direct solution is quickest
 _MOST_TERMS = 500  # enough for terms that fall by a tenth at each step
+_POWER_STEPS = 20
 _EXACT = 1e-12
 
 
@@ -81,6 +82,19 @@ def word_sums(matrix: Any, values: Array, check: bool = True) -> Array:
             if (term <= 1e-16 * sums).all():
                 return sums
         raise
+
+
+def diverges(matrix: Any) -> bool:
+    """Whether power iteration proves Σₙ matrixⁿ infinite, by an x ≥ 0 with matrix · x ≥ x ≠ 0."""
+    masses = np.ones(matrix.shape[0])
+    for _ in range(_POWER_STEPS):
+        masses += matrix @ masses
+        masses /= masses.max()
+    for _ in range(_POWER_STEPS):
+        if not (shrinks := matrix @ masses < masses).any():
+            return bool(masses.any())
+        masses[shrinks] = 0
+    return False
 
 
 def _is_finite(matrix: Any, sums: Array, patient: bool) -> bool:

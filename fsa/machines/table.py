@@ -90,6 +90,19 @@ class Table:
             arcs[places] = taken
         return arcs % self.next.size
 
+    def arcs_of(self, factor: Table) -> Array:
+        """(states, columns) For each arc of this product, the arc of one of its factors."""
+        columns = np.zeros(self.width, np.intp)
+        columns[self.columns] = factor.columns
+        states, newest = np.full(len(self), BLOCKED), np.zeros(1, np.intp)
+        states[0] = 0
+        while len(newest):  # breadth first
+            targets = self.next[newest]
+            is_new = (targets != BLOCKED) & (states[targets] == BLOCKED)
+            states[targets[is_new]] = factor.next[states[newest]][:, columns][is_new]
+            newest = np.unique(targets[is_new])
+        return states[:, None] * factor.width + columns
+
     def rejects(self, batch: Batch) -> Array:
         """Whether each word meets a blocked arc."""
         return batch.count(self.next.ravel()[self.paths(batch)] == BLOCKED) > 0

@@ -51,6 +51,27 @@ class WeightedAcceptor:
             totals[: len(arcs)] += weights.take(arcs)
         return unsorted(totals, batch.order)
 
+    def best_beginnings(self, most: int) -> Array:
+        """(states,) The least weight of a path of up to `most` symbols from the start to each.
+
+        It is Bellman and Ford's algorithm, with a bound because a cycle may weigh less than 0.
+        """
+        best, changed = np.full(len(self.table), np.inf), np.zeros(1, np.intp)
+        best[0] = 0
+        for _ in range(most):
+            earlier = best.copy()
+            reached = best[changed, None] + self.weights[changed, 1:]
+            np.minimum.at(best, self.table.next[changed, 1:].ravel(), reached.ravel())
+            changed = np.flatnonzero(best < earlier)
+        return best
+
+    def best_endings(self, most: int) -> Array:
+        """(states,) The least weight of a path of up to `most` symbols from each to the end."""
+        targets, weights, best = self.table.next[:, 1:], self.weights[:, 1:], self.weights[:, 0]
+        for _ in range(most):
+            best = np.minimum(best, (weights + best[targets]).min(axis=1))
+        return best
+
     def intersect(self, other: WeightedAcceptor) -> WeightedAcceptor:
         """The product, in which weights add."""
         table, mine, theirs = openfst.intersect(self.table, other.table)

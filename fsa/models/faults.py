@@ -13,12 +13,20 @@ from fsa.errors import InputError
 from fsa.models.grammar import Grammar
 from fsa.models.model import Model
 from fsa.models.violations import grammar_violations
-from fsa.models.wordlikeness import Wordlikeness
+from fsa.models.wordlikeness import BANS, GAPS, STRESS_GAPS, Part, Wordlikeness
 from fsa.tables import Columns
 from fsa.words.batch import Batch
 
 _ORDINARY = 25  # a word from this percentile up has no fault worth naming
 _LACKING = {"[+mainstress]": "main stress", "[+stress]": "stress", "[+syllabic]": "vowel"}
+_TIER_SOUNDS = {"vowels": "vowel", "consonants": "consonant", "[+syllabic]": "vowel"}
+_STRESS_FAULTS = (  # by the columns of `stress_gaps`
+    "has no main stress",
+    "has more than one main stress",
+    "",
+    "has too many unstressed syllables in a row",
+)
+_IMPOSSIBLE = 1e6  # puts a gap before whatever is merely rare
 
 Span = tuple[int, ...]
 """Some positions in `# word #`, counted from 0."""
@@ -52,41 +60,52 @@ def _of_grammar(grammar: Grammar, batch: Batch, words: list[list[str]]) -> Itera
                 lacking = _LACKING.get(tiers[label], f"sound that is {tiers[label]}")
                 costs[f"has no {lacking}" if len(span) == 2 else f"violates {label}"] += cost
             elif tiers[label] == "[+mainstress]" and sum(word[at] != "#" for at in span) > 1:
-                costs["has more than one main stress"] += cost
+                costs[_STRESS_FAULTS[1]] += cost
             else:
-                costs[_described(word, span)] += cost
+                costs[_described(word, span, tiers[label])] += cost
         yield max((fault for fault in costs if costs[fault] > 0), key=costs.__getitem__, default="")
 
 
 def _of_parts(model: Wordlikeness, batch: Batch, words: list[list[str]]) -> Iterator[str]:
-    """Each word's symbol that costs most above the best that a part could have had in its place.
+    """Each word's gap, or else the symbol that costs most above the best in its place.
 
-    Its context comes with it: the symbol before it on that part's tier, or two for `segments`.
+    Its context comes with it: the cluster before a gap, two symbols for `segments`, and otherwise
+    the symbol before it on that part's tier.
     """
-    excesses, befores = [], []  # each (parts, positions)
-    for machine in model.machines:
-        on_tier = np.count_nonzero(machine.weights, axis=0) > 0  # (columns,)
-        best = np.min(machine.weights, axis=1, where=on_tier, initial=np.inf, keepdims=True)
-        excess = np.where(on_tier, machine.weights - best, 0)
-        excesses.append(excess.take(machine.table.paths(batch)))
-        seen = on_tier[machine.table.columns[batch.labels]]
-        befores.append(np.append(-1, batch.nearest(seen)[0][:-1]))
-    parts, worst = np.argmax(excesses, axis=0), np.max(excesses, axis=0)
-    for word, start, end in zip(words, batch.starts.tolist(), batch.ends.tolist(), strict=True):
+    excesses, befores, arcs = zip(*(_costs(part, batch) for part in model.parts), strict=True)
+    parts, worst = np.argmax(excesses, axis=0), np.max(excesses, axis=0)  # (positions,)
+    vowels = batch.count(model.encoding.symbols.vowels[batch.labels])
+    for word, start, end, has_vowel in zip(words, batch.starts, batch.ends, vowels, strict=True):
         at = start + int(worst[start : end + 1].argmax())
-        name, context = model.parts[parts[at]].name, [int(befores[parts[at]][at])]
-        if name == "segments" and at > start:
+        part, context = model.parts[parts[at]], [befores[parts[at]][at]]
+        state, column = divmod(arcs[parts[at]][at], part.machine.table.width)
+        if part.name == GAPS:
+            context = list(range(at - len(part.contexts[state].split()), at))
+        elif part.name == "segments" and at > start:
             context.insert(0, at - 2)
-        if context == [start - 1] and at == end:  # nothing is on the tier
-            yield "has no consonant" if name == "consonants" else "has no vowel"
-        elif name == "prosody":
+        if part.name == STRESS_GAPS:
+            yield _STRESS_FAULTS[column] if has_vowel else "has no vowel"
+        elif context == [start - 1] and at == end:  # nothing is on the tier
+            yield "has no consonant" if part.name == "consonants" else "has no vowel"
+        elif part.name == "prosody":
             yield "has an unusual pattern of stress or tone"
         else:
-            yield _described(word, tuple(position - start + 1 for position in (*context, at)))
+            yield _described(word, tuple(place - start + 1 for place in (*context, at)), part.name)
 
 
-def _described(word: Sequence[str], span: Span) -> str:
-    """Some positions of `# word #`, with dots for whatever lies between them."""
+def _costs(part: Part, batch: Batch) -> tuple[Array, Array, Array]:
+    """Each (positions,): the cost above the part's best, the last position on its tier, the arc."""
+    weights, table = part.machine.weights, part.machine.table
+    on_tier = weights.any(axis=0) | (part.name in BANS)  # (columns,)
+    excess = weights - np.min(weights, axis=1, where=on_tier, initial=np.inf, keepdims=True)
+    if part.name in (GAPS, STRESS_GAPS):
+        excess = np.where(weights > 0, weights + _IMPOSSIBLE, 0)
+    arcs, seen = table.paths(batch), on_tier[table.columns[batch.labels]]
+    return np.where(seen, excess.take(arcs), 0), np.append(-1, batch.nearest(seen)[0][:-1]), arcs
+
+
+def _described(word: Sequence[str], span: Span, tier: str) -> str:
+    """Some positions of `# word #` on a tier, with dots for whatever lies between them."""
     pieces = [word[span[0]]]
     for before, position in pairwise(span):
         pieces += [word[position]] if position == before + 1 else ["…", word[position]]
@@ -98,5 +117,6 @@ def _described(word: Sequence[str], span: Span) -> str:
         starts = span[0] == 1 and not ends
     text = " ".join(piece for piece in pieces if piece != "#")
     if text != text.strip("… "):  # something lies between it and the edge
-        return f"has {text.strip('… ')} near the {'end' if text.endswith('…') else 'start'}"
+        sounds = _TIER_SOUNDS.get(tier, "such sound") + "s" * (" " in text.strip("… "))
+        return f"has {text.strip('… ')} as its {'last' if text.endswith('…') else 'first'} {sounds}"
     return f"{verbs.get((starts, ends), 'has')} {text}"

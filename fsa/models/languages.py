@@ -10,7 +10,7 @@ import pynini
 from fsa import limits
 from fsa.errors import InputError
 from fsa.machines import openfst
-from fsa.machines.sums import DivergenceError, path_sums
+from fsa.machines.sums import DivergenceError, diverges, path_sums
 from fsa.machines.table import BLOCKED, Table
 from fsa.machines.weighted import WeightedAcceptor
 from fsa.models.scorer import Scorer
@@ -40,19 +40,22 @@ def score_language(
     """A language's penalty, its log probability and its best words, by composition."""
     words = all_words(len(model.inventory))
     if isinstance(language, str):
-        allowed = matching(model.encoding, language)
-        lattice = _compose(model, words) @ allowed.to_fst()
+        machine = model.machine.intersect(matching(model.encoding, language))
+        lattice = words @ model.stages @ machine.to_fst()
     else:
         lattice = _compose(model, words @ _imported(model, language))
     penalty, with_costs = _total(openfst.unpack(lattice)), _with_symbol_costs(model, lattice)
-    within_length = _with_symbol_costs(model, lattice @ _symbol_lengths(model))
-    logprob = -model.log_normalizer - _total(within_length)
     total = _total(with_costs) if model.symbol_costs.any() else penalty
+    within_length = total
+    if model.longest is not None:
+        lengths = openfst.pack(_lengths(len(model.encoding.symbols), model.longest))
+        within_length = _total(_with_symbol_costs(model, lattice @ lengths))
     if total == -np.inf and (with_costs.weights < 0).any():
         raise InputError(
             "the language has no best words, as ever longer ones score better; bound it"
         )
-    return penalty, float(logprob), _best_words(openfst.pack(with_costs), model, best)
+    logprob = float(-model.log_normalizer - within_length)
+    return penalty, logprob, _best_words(openfst.pack(with_costs), model, best)
 
 
 def _best_words(lattice: openfst.Fst, model: Scorer, count: int) -> list[str]:
@@ -78,10 +81,11 @@ def _with_symbol_costs(model: Scorer, lattice: openfst.Fst) -> openfst.Graph:
 
 
 def _compose(model: Scorer, lattice: openfst.Fst) -> openfst.Fst:
+    if not openfst.is_cyclic(lattice):
+        return model.compose(lattice)
     worst = float(lattice.num_states()) * model.machine.table.next.size
-    if openfst.is_cyclic(lattice):
-        limits.check(worst, 10 * limits.ARCS, "possible arcs in the composition", "simplify it")
-    return model.compose(lattice)
+    limits.check(worst, 10 * limits.ARCS, "possible arcs in the composition", "simplify it")
+    return lattice @ model.stages @ model.machine.to_fst()
 
 
 def _lengths(count: int, longest: int | None) -> openfst.Graph:
@@ -89,10 +93,6 @@ def _lengths(count: int, longest: int | None) -> openfst.Graph:
     steps = [(0, 1), (1, 1)] if longest is None else [(n, n + 1) for n in range(longest)]
     arcs = [(a, label, label, b) for a, b in steps for label in range(1, count + 1)]
     return openfst.Graph.of(arcs, [False] + [True] * (longest or 1))
-
-
-def _symbol_lengths(model: Scorer) -> openfst.Fst:
-    return openfst.pack(_lengths(len(model.encoding.symbols), model.longest))
 
 
 def _imported(model: Scorer, language: openfst.Fst) -> openfst.Fst:
@@ -116,6 +116,8 @@ def _total(graph: openfst.Graph) -> float:
         return openfst.total_weight(fst)
     size = len(graph.finals)
     matrix = csr_array((np.exp(-graph.weights), (graph.sources, graph.targets)), (size, size))
+    if diverges(matrix):  # a direct solution would take very long to show it
+        return -np.inf
     try:
         backward = path_sums(matrix, np.exp(-graph.finals), patient=True)
     except DivergenceError:

@@ -217,8 +217,7 @@ class Model(Scorer):
         fst = self.machine.to_fst()
         if self.encoding.symbols is not self.inventory:
             words = languages.all_words(len(self.inventory))
-            stages = words @ pynini.arcmap(self.encoding.transducer, map_type="to_log64")
-            fst = pynini.compose(stages, fst).project("input").arcsort("ilabel")
+            fst = pynini.compose(words @ self.stages, fst).project("input").arcsort("ilabel")
         return openfst.with_symbols(fst, self.inventory.segments)
 
 

@@ -77,6 +77,11 @@ class Scorer(BaseModel):
             logprob[batch.lengths > self.longest] = -np.inf
         return logprob
 
+    @cached_property
+    def stages(self) -> openfst.Fst:
+        """The `log64` transducer from tokens to the symbols that the machines read."""
+        return pynini.arcmap(self.encoding.transducer, map_type="to_log64")
+
     def compose(self, lattice: openfst.Fst) -> openfst.Fst:
         """A `log64` acceptor of tokens composed with the model: a path for each reading."""
         return reduce(pynini.compose, self._fsts, lattice)
@@ -145,8 +150,7 @@ class Scorer(BaseModel):
 
     @cached_property
     def _fsts(self) -> list[openfst.Fst]:
-        stages = pynini.arcmap(self.encoding.transducer, map_type="to_log64")
-        return [stages, *(machine.to_fst() for machine in self.machines)]
+        return [self.stages, *(machine.to_fst() for machine in self.machines)]
 
 
 def nearest_symbols(old: Encoding, new: Encoding, stand_ins: StandIns) -> Array:

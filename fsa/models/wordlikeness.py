@@ -27,7 +27,10 @@ if TYPE_CHECKING:
 
 FOUND_TIER = "tier "
 """What the name of a part begins with, if its tier was found in the lexicon."""
-_FAR = "vowels", "prosody", FOUND_TIER
+UNATTESTED, GAPS, STRESS_GAPS, LATER_VOWELS = "unattested", "gaps", "stress_gaps", "later_vowels"
+"""The parts that a model has only if it bans what its lexicon lacks."""
+BANS = UNATTESTED, GAPS, STRESS_GAPS  # most of their arcs weigh nothing
+_FAR = "vowels", "prosody", LATER_VOWELS, STRESS_GAPS, FOUND_TIER
 
 
 @stored_as("part")
@@ -162,12 +165,12 @@ class Wordlikeness(Model):
         return results(lexicon, columns, reading.problems, owners=batch.owners[kept])
 
     def show(self) -> DataFrame:
-        cells = [(p, context, v) for p in self.parts for context in p.contexts for v in p.values]
-        weights = [part.machine.weights[:, : len(part.values)].ravel() for part in self.parts]
-        return frame(
-            {
-                "constraint": [f"{context} {value}".strip() for _, context, value in cells],
-                "tier": [part.name for part, _, _ in cells],
-                "weight": np.concatenate(weights),
-            }
-        )
+        rows = [
+            (f"{context} {value}".strip(), part.name, weight)
+            for part in self.parts
+            for context, arcs in zip(part.contexts, part.machine.weights.tolist(), strict=True)
+            for value, weight in zip(part.values, arcs, strict=False)
+            if weight or part.name not in BANS
+        ]
+        constraints, tiers, weights = zip(*rows, strict=True)
+        return frame({"constraint": constraints, "tier": tiers, "weight": weights})

@@ -24,15 +24,19 @@ def symbol_similarity(encoding: Encoding) -> Array:
     return alike * np.where(coda[:, None] == coda, 1, _ACROSS_POSITIONS)
 
 
+def simple_classes(inventory: Inventory) -> Array:
+    """(classes, labels) The members of each natural class of few features."""
+    classes = natural_classes(inventory, most=_CLASSES)
+    return classes.members[TRIVIAL:][classes.sizes[TRIVIAL:] <= _FEATURES_IN_A_CLASS]
+
+
 def _similarity(inventory: Inventory) -> Array:
     """(labels, labels) The natural classes that hold both labels over those that hold either.
 
     This Jaccard index is the similarity of Frisch, Pierrehumbert and Broe (2004), but on the
     classes of few features. The word boundary is like nothing else.
     """
-    classes = natural_classes(inventory, most=_CLASSES)
-    is_simple = classes.sizes[TRIVIAL:] <= _FEATURES_IN_A_CLASS
-    members = classes.members[TRIVIAL:][is_simple].astype(float)  # (classes, labels)
+    members = simple_classes(inventory).astype(float)
     both = members.T @ members
     either = both.diagonal()[:, None] + both.diagonal() - both
     return np.maximum(both / np.maximum(either, 1), np.eye(len(both)))

@@ -266,9 +266,7 @@ def fit_albright(args: Arguments) -> Outcome:
 def fit_english(args: Arguments) -> Outcome:
     """Learn the default English model of `score` again."""
     words = None if args.lexicon is None else fsa.read_lexicon(args.lexicon)
-    with args.monitor.rounds(None) as show_round:
-        model = maxent.learn_english(words, progress=show_round)
-    return save_model(model, args.output, words)
+    return save_model(maxent.learn_english(words), args.output, words)
 
 
 @COMMANDS.add(

@@ -1,109 +1,108 @@
-"""The recipe for the default English model of acceptability."""
+"""The default English model: the wordlikeness recipe, and the words that it is fitted to."""
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-
-from fsa.files import shipped
 from fsa.formats.alphabets import from_ipa_for
-from fsa.formats.features import read_features
-from fsa.formats.grammars import read_constraints, read_projections
 from fsa.formats.wordlists import read_lexicon
-from fsa.machines.counted import small_products
-from fsa.models.grammar import Grammar
-from fsa.models.norms import Norms
-from fsa.notation.encoding import Encoding
+from fsa.models.wordlikeness import Wordlikeness
 from fsa.threads import one_thread
 from fsa.words.lexicon import Lexicon
 from fsa.words.reader import WordReader
 from maxent.downloads import BLICK, public_file
-from maxent.english.gaps import gap_constraints
-from maxent.english.units import with_units
-from maxent.induction.learner import Progress, learn
-from maxent.phonotactics.grammar import measured
-from maxent.phonotactics.training import Training, Words
+from maxent.english.dictionary import cmudict, dictionary
+from maxent.phonotactics.training import Words
+from maxent.wordlikeness.recipe import Recipe, fit_recipe, wordlikeness_training
 
-CONSTRAINTS = 130
-LEGAL_ONSET_WORDS = 5
-SIGMA = 10.0
-GAP_WEIGHT = 20.0  # the best real words score about -7, and 99% of them score under 10
+FORM_WEIGHT = 0.3
+"""What a dictionary form counts for, beside a word of the lexicon."""
+MEAN_LENGTH = 4.5
+"""The segments in a sampled word. Stimuli are shorter than the lexicon's words."""
+LOAN_ENTRIES = 50
+"""So many dictionary entries make an onset such as SH M marginal. Slips and names give fewer."""
+_VOICELESS = "P", "T", "K", "CH", "F", "TH", "S", "SH"
+_SIBILANTS = "CH", "JH", "S", "Z", "SH", "ZH"
+_GEMINATE = re.compile(r"\b(\D+) \1\b")
 
 
 @one_thread()
-def learn_english(words: Words | None = None, progress: Progress | None = None) -> Grammar:
-    """Fit the default English model, a grammar over stress and syllable positions.
+def learn_english(words: Words | None = None) -> Wordlikeness:
+    """Fit the default English model, which is `fit_wordlikeness` with the CMU dictionary's help.
 
-    The learner extends the constraints in `data/english/start.tsv`. Each attested initial
-    onset, and each main-stressed initial body and final rime, then gets a weight too, which may
-    be negative. The systematic gaps are banned. Last, the mean cost of a syllable moves out of
-    `penalty` and into `logprob`.
+    The dictionary adds its own forms of the words, and their regular inflections. It also shows
+    which onsets are marginal and so not impossible.
 
     Args:
-        words: ARPAbet with stress digits; by default the BLICK lexicon.
-        progress: Called with the grammar's size and its newest constraint as it grows.
+        words: ARPAbet with stress digits, and spellings; by default the BLICK lexicon.
 
     Returns:
-        The grammar that `load_model("english")` holds ready-made.
+        The model that `load_model("english")` holds ready-made.
 
     Example:
         >>> maxent.learn_english().save("english.fsa")  # doctest: +SKIP
     """
     lexicon = read_lexicon(public_file(BLICK)) if words is None else Lexicon.of(words)
-    inventory = read_features("arpabet-stress")
-    encoding = Encoding.of(inventory).with_maximal_onset(lexicon, LEGAL_ONSET_WORDS)
-    batch = encoding.segments(lexicon)
-    syllables = batch.count(inventory.vowels[batch.labels])
-    # Short and common words count most, as they are what a nonce word is compared with.
-    shares = lexicon.weights("type" if lexicon.frequencies is None else "log")
-    shares = shares / np.maximum(syllables, 1) ** 2
-    lexicon = replace(lexicon, frequencies=shares / shares.mean())
-
-    learned = learn(
-        lexicon,
-        encoding,
-        tiers=read_projections(shipped("english/projections.tsv"), encoding),
-        start=read_constraints(shipped("english/start.tsv"), encoding),
-        max_constraints=CONSTRAINTS,
-        selection="gain",
-        sigma=SIGMA,
-        weighting="token",
-        progress=progress,
-    )
-    if learned.info["interrupted"]:
-        raise KeyboardInterrupt
-    training = Training.of(lexicon, encoding, "token")
-    named = tuple(replace(c, family=c.family or "learned") for c in learned.constraints)
-    grammar = _with_gaps(with_units(replace(learned, constraints=named), training), training)
-    penalties = grammar.penalties(training.batch)
-    # The least-squares slope of the penalty on the number of syllables.
-    cost = float(np.cov(penalties, syllables)[0, 1] / (syllables.var(ddof=1) or 1))
-    is_vowel = np.array(grammar.labels) == "*[+syllabic]"
+    inflected = [*lexicon.words, *(form for word in lexicon.words for form in _inflections(word))]
+    forms = _dictionary_forms(lexicon, inflected)
+    weights = [1.0] * len(lexicon) + [FORM_WEIGHT] * len(forms)
+    extended = Lexicon([*lexicon.words, *forms], frequencies=weights, source=lexicon.source)
+    training = wordlikeness_training(extended, "arpabet-stress", "token")
+    encoding, inventory = training.encoding, training.encoding.inventory
+    attested = encoding.encode_lexicon(Lexicon([*inflected, *forms, *_marginal_words()]))
+    model = fit_recipe(training, Recipe(bans=True, mean_length=MEAN_LENGTH), attested)
     used = set(" ".join(lexicon.words).split())
     full = [name[:-1] for name in inventory.segments if name[-1] == "0" and name not in used]
     reader = WordReader(inventory, "open", from_ipa=from_ipa_for(inventory), full_vowels=full)
-    return replace(
-        grammar,
-        encoding=replace(encoding, reader=reader),
-        weights=grammar.weights - cost * is_vowel,
-        syllable_cost=cost,
-        norms=Norms.of(penalties - cost * syllables, batch.lengths),
-    )
+    return replace(model, encoding=replace(encoding, reader=reader))
 
 
-def _with_gaps(grammar: Grammar, training: Training) -> Grammar:
-    """The grammar with a ban on each systematic gap, and on words without just one main stress.
+def _dictionary_forms(lexicon: Lexicon, inflected: list[str]) -> list[str]:
+    """The dictionary's pronunciations of the lexicon's words and their inflections, where new.
 
-    Every weight is held: beside the bans, those that grade impossible clusters would fall to 0.
+    Its slips are left out: a geminate, an ending that none of the `inflected` words has, and a
+    longer lapse than theirs, which comes of leaving a secondary stress unmarked.
     """
-    gaps = gap_constraints(training.lexicon, read_lexicon("cmudict"), training.encoding)
-    constraints = (*grammar.constraints, *gaps)
-    is_ban = [constraint.family in ("gap", "stress") for constraint in constraints]
-    weights = np.where(is_ban, GAP_WEIGHT, np.pad(grammar.weights, (0, len(gaps))))
-    bans = Grammar.compile(training.encoding, gaps).parts if gaps else ()
-    joined = [*grammar.parts, *(part.shifted(grammar.parameters) for part in bans)]
-    parts = tuple(small_products(joined))  # each part is one more walk for every word
-    return measured(
-        replace(grammar, constraints=constraints, weights=weights, parts=parts), training
+    stems = {spelling.lower() for spelling in lexicon.spellings or ()}
+    spellings = stems.union(*map(_spelled_inflections, stems)) & dictionary().keys()
+    listed = {dictionary()[spelling][0] for spelling in spellings} - {*lexicon.words}
+    endings, longest = set(map(_ending, inflected)), max(map(_lapse, lexicon.words))
+    return sorted(
+        word
+        for word in listed
+        if _ending(word) in endings and _lapse(word) <= longest and not _GEMINATE.search(word)
     )
+
+
+def _ending(word: str) -> str:
+    """The last consonants, or else the last vowel."""
+    return re.split(r"\d ", word)[-1] if word[-1].isalpha() else word.rpartition(" ")[2]
+
+
+def _lapse(word: str) -> int:
+    """The most unstressed syllables in a row."""
+    return max(stretch.count("0") for stretch in re.split("[12]", word))
+
+
+def _spelled_inflections(stem: str) -> list[str]:
+    """Every way in which a word might be spelled with -s, -ed and -ing."""
+    bases = stem, stem + stem[-1:], re.sub("e$", "", stem), re.sub("y$", "i", stem)
+    return [stem + "s", *(base + suffix for base in bases for suffix in ("es", "ed", "ing"))]
+
+
+def _inflections(stem: str) -> list[str]:
+    """A stem with -s, -ed and -ing, if it ends in a stressed syllable, as most clusters do."""
+    if not re.search(r"[12]\D*$", stem):
+        return []
+    last = stem.rpartition(" ")[2]
+    plural = "IH0 Z" if last in _SIBILANTS else "S" if last in _VOICELESS else "Z"
+    past = "IH0 D" if last in ("T", "D") else "T" if last in _VOICELESS else "D"
+    return [f"{stem} {suffix}" for suffix in (plural, past, "IH0 NG")]
+
+
+def _marginal_words() -> list[str]:
+    """A short word for each onset that is common in the dictionary."""
+    counts = Counter(re.split(r"\b[AEIOU]", word, maxsplit=1)[0] for word in cmudict())
+    return [f"{onset}UW1 T" for onset, count in counts.items() if count >= LOAN_ENTRIES]

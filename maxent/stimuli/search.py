@@ -91,7 +91,9 @@ class MatchSearch:
             # Words that share much with a template have much the same neighbours, so go first.
             keep = _SHARES[number % len(_SHARES)] if self.keep is None else self.keep
             kept = [pool.shape.kept(keep, pool.random) for pool in short]
-            drawn = list(self._draw(self._product, short, kept, wanted * (4 + number)))
+            # However few are wanted, nearly all the draws for a short, good template are real words.
+            count = max(wanted * (4 + number), 2**number // 2)
+            drawn = list(self._draw(self._product, short, kept, count))
             fitting = self._sort_out(short, drawn)
             if self.pairing is not None and self.pairing.contrast is not None:
                 # Few of those are one change from violating a narrow constraint, but repairs are.

@@ -19,6 +19,7 @@ from maxent.phonotactics.counts import OFF_TIER
 from maxent.wordlikeness.views import MergedTier
 
 ARCS = 3_000_000  # aimed at, in the product
+ARCS_BESIDE_BANS = 1_000_000  # bans triple it, and a pattern that samples must match doubles that
 _LEEWAY = 1.5  # how many times larger the tiers that are found may make it
 _TRIGRAM_CELLS = 300_000  # the most in the table of `segments`
 _MEMORIES = {"vowels": 16, "prosody": 8, "consonants": 32}
@@ -26,9 +27,9 @@ _PROSODY_PAIRS = 6  # contexts of two syllables that have states
 
 
 def with_memories(
-    views: dict[str, MergedTier], encoding: Encoding, batch: Batch
+    views: dict[str, MergedTier], encoding: Encoding, batch: Batch, arcs: int
 ) -> dict[str, MergedTier]:
-    """The views, remembering as many values as there is room for."""
+    """The views, remembering as many values as there is room for in so many `arcs`."""
     most = {"segments": int((_TRIGRAM_CELLS / len(views["segments"])) ** 0.5)} | _MEMORIES
     while True:
         limited = {
@@ -36,9 +37,12 @@ def with_memories(
             for name, view in views.items()
         }
         # Half of the room is kept for contexts of two segments.
-        if _single_states(limited, encoding) <= _room(limited, encoding) / 2 or most["vowels"] == 1:
+        fits = _single_states(limited, encoding) <= _room(limited, encoding, arcs) / 2
+        if fits or most["vowels"] == 1:
             return limited
-        most |= {name: max(1, most[name] * 4 // 5) for name in _MEMORIES}
+        most["vowels"] = max(1, most["vowels"] * 4 // 5)
+        most["prosody"] = min(most["prosody"], most["vowels"])
+        most["consonants"] = 2 * most["vowels"]
 
 
 def prosody_pairs(counts: Array) -> Array:
@@ -48,7 +52,9 @@ def prosody_pairs(counts: Array) -> Array:
     return _knapsack(visits, np.ones(visits.shape), _PROSODY_PAIRS)
 
 
-def segment_pairs(counts: Array, views: dict[str, MergedTier], encoding: Encoding) -> Array:
+def segment_pairs(
+    counts: Array, views: dict[str, MergedTier], encoding: Encoding, arcs: int
+) -> Array:
     """Which contexts of two segments have states: those that are commonest for what they take."""
     view, visits = views["segments"], counts.sum(axis=2)  # (memories, memories)
     states = np.ones(visits.shape)
@@ -59,7 +65,8 @@ def segment_pairs(counts: Array, views: dict[str, MergedTier], encoding: Encodin
     states[0] = 1  # at the start of a word the tiers have nothing to remember
     # The other parts tell apart some of the segments that are one memory here.
     states *= np.bincount(view.memories) * min(len(view) / len(view.remembered), 3)
-    pairs = _knapsack(visits, states, _room(views, encoding) - _single_states(views, encoding))
+    room = _room(views, encoding, arcs) - _single_states(views, encoding)
+    pairs = _knapsack(visits, states, room)
     pairs[0] = True
     return pairs
 
@@ -72,7 +79,7 @@ def _knapsack(visits: Array, states: Array, room: float) -> Array:
     return chosen.reshape(visits.shape) & (visits > 0)
 
 
-def _room(views: dict[str, MergedTier], encoding: Encoding) -> float:
+def _room(views: dict[str, MergedTier], encoding: Encoding, arcs: int) -> float:
     """How many states there may be, before the tiers that were found multiply them."""
     growth = 1.0
     for name, view in views.items():
@@ -80,7 +87,7 @@ def _room(views: dict[str, MergedTier], encoding: Encoding) -> float:
             # Its memory is news only if the last vowel, or the last consonant, was off the tier.
             skipped = view.values[view.peers(encoding.symbols)] == OFF_TIER
             growth *= 1 + (len(view.remembered) - 1) * skipped.mean()
-    return ARCS / (len(encoding.symbols) + 1) / max(1, growth / _LEEWAY)
+    return arcs / (len(encoding.symbols) + 1) / max(1, growth / _LEEWAY)
 
 
 def _states_of_contexts(views: dict[str, MergedTier]) -> tuple[int, int, int]:

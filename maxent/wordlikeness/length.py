@@ -10,7 +10,7 @@ from fsa.arrays import Array
 from fsa.machines.sums import transitions, word_sums
 from fsa.machines.table import Table
 from fsa.machines.weighted import WeightedAcceptor
-from fsa.models.wordlikeness import Part, Wordlikeness
+from fsa.models.wordlikeness import LATER_VOWELS, Part, Wordlikeness
 from fsa.words.batch import Batch
 
 _HORIZON = 36  # segments, beyond twice the mean length
@@ -39,13 +39,30 @@ def syllable_cost(penalties: Array, syllables: Array) -> float:
     return max(0.0, float(spread @ penalties / (spread @ spread or 1)))
 
 
-def normalized(model: Wordlikeness, words: Batch) -> Wordlikeness:
-    """The model with probabilities that add up to 1, and words as long as these on average.
+def later_vowels(vowels: Array, words: Batch, penalties: Array) -> Part:
+    """The part that takes off all that words still pay, on average, for vowels past the second.
+
+    Without it the worst real words would be just the longest. A vowel in hiatus has a cost of its
+    own, as `syllable_counter` has forgiven it nothing.
+    """
+    columns = syllable_counter(vowels).machine.table.columns
+    contexts = "#", "V", "V C", "V … V", "V … V C"
+    table = Table(columns, np.array([[0, 1, 0], [0, 3, 2], [0, 3, 2], [0, 3, 4], [0, 3, 4]]))
+    arcs, on_vowels = table.paths(words), np.arange(1, len(table)) * table.width + 1
+    counts = [words.count(arcs == arc) for arc in on_vowels]  # (states but the first, words)
+    costs = np.linalg.lstsq(np.column_stack([*counts, np.ones(len(words))]), penalties)[0]
+    weights = np.zeros(table.next.shape)
+    weights[3:, 1] = -np.maximum(costs[2:4], 0)
+    return Part(LATER_VOWELS, WeightedAcceptor(table, weights + 0.0), contexts, ("#", "V"))
+
+
+def normalized(model: Wordlikeness, machine: WeightedAcceptor, mean: float) -> Wordlikeness:
+    """The model with probabilities that add up to 1, and words of this `mean` length.
 
     A product of n-gram machines counts each segment more than once, and so favours short words.
     A cost for each segment, which may be negative, puts that right: exponential tilting.
+    `machine` is the product of the model's parts.
     """
-    machine, mean = model.machine, float(words.lengths.mean())
     masses = np.exp(-machine.weights)
     masses *= machine.table.multiplicities
     matrix, stop = transitions(machine.table, masses), masses[:, 0]

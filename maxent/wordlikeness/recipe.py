@@ -16,10 +16,12 @@ from fsa.models.wordlikeness import FOUND_TIER, Part, Wordlikeness
 from fsa.notation.similarity import symbol_similarity
 from fsa.segments.inventory import SYLLABIC_FEATURES, Inventory
 from fsa.threads import one_thread
+from fsa.words.batch import Batch
 from fsa.words.lexicon import Weighting
 from maxent.fitting.similarity import Sharing
 from maxent.phonotactics.training import Features, Training, Words
 from maxent.wordlikeness import budget
+from maxent.wordlikeness.bans import with_bans
 from maxent.wordlikeness.ending import ending_part
 from maxent.wordlikeness.found_tiers import found_part, found_views
 from maxent.wordlikeness.length import normalized, syllable_cost, syllable_counter
@@ -52,6 +54,9 @@ class Recipe:
         weights: How much each part counts.
         found: How much each tier counts that is found in the lexicon.
         forgiven: The share of a syllable's mean cost that is taken off the penalty.
+        bans: Whether to ban what the lexicon lacks; see `with_bans`.
+        graded: The share of the differences among banned sequences that is kept.
+        mean_length: The segments in a sampled word, on average. By default as in the lexicon.
     """
 
     sharing: Sharing = field(default_factory=Sharing)
@@ -61,6 +66,9 @@ class Recipe:
     weights: Mapping[str, float] = field(default_factory=WEIGHTS.copy)
     found: float = 2.0
     forgiven: float = 0.75
+    bans: bool = False
+    graded: float = 0.25
+    mean_length: float | None = None
 
     def weight(self, part: str) -> float:
         """How much the part of this name counts."""
@@ -69,7 +77,7 @@ class Recipe:
 
 @one_thread()
 def fit_wordlikeness(
-    words: Words, features: Features = None, *, weighting: Weighting = "auto"
+    words: Words, features: Features = None, *, weighting: Weighting = "auto", bans: bool = False
 ) -> Wordlikeness:
     """The recommended model of how people rate nonce words, for any language.
 
@@ -78,6 +86,8 @@ def fit_wordlikeness(
         features: The feature table, or its file. By default one is chosen to suit the words.
         weighting: How much a word counts, given its frequency. With `auto` a whole word counts
             once, and an onset as ln(1 + its count).
+        bans: Also ban the list's systematic gaps, so that even a short word with one scores
+            worse than 99% of the real words. Ratings are then predicted a little less well.
 
     Returns:
         The model. `score(words, violations=True)` and `explain(words)` show its parts at work.
@@ -88,8 +98,21 @@ def fit_wordlikeness(
         >>> scores.sort_values("penalty").word.tolist()
         ['k l a', 'k n a', 'l k a']
     """
-    training, recipe = wordlikeness_training(words, features, weighting), Recipe()
+    return fit_recipe(wordlikeness_training(words, features, weighting), Recipe(bans=bans))
+
+
+def fit_recipe(training: Training, recipe: Recipe, attested: Batch | None = None) -> Wordlikeness:
+    """The whole model, with its parts weighed, its norms and its normaliser.
+
+    Args:
+        training: See `wordlikeness_training`.
+        recipe: The settings.
+        attested: The words, as symbols, that show what is no gap. By default the training words.
+    """
     encoding, batch = training.encoding, training.batch
+    if recipe.bans and not encoding.positions:
+        problem = "`bans` needs whole words, and these have no vowels"
+        raise InputError(problem, training.lexicon.source)
     fitted, converged = fit_parts(training, recipe)
     parts = [part.scaled(recipe.weight(part.name)) for part in fitted]
     if encoding.positions:
@@ -100,7 +123,13 @@ def fit_wordlikeness(
     counts = np.bincount(encoding.written(batch).labels, minlength=len(encoding.inventory) + 1)
     info = training.summary() | {"converged": converged}
     model = Wordlikeness(encoding, tuple(parts), counts, info=info)
-    return normalized(replace(model, norms=Norms.of(model.penalties(batch), batch.lengths)), batch)
+    if recipe.bans:
+        model, machine = with_bans(model, training, recipe.graded, attested)
+    else:
+        machine = model.machine
+    norms = Norms.of(model.penalties(batch), batch.lengths)
+    mean = recipe.mean_length or float(batch.lengths.mean())
+    return normalized(replace(model, norms=norms), machine, mean)
 
 
 def wordlikeness_training(words: Words, features: Features, weighting: Weighting) -> Training:
@@ -137,7 +166,8 @@ def fit_parts(training: Training, recipe: Recipe) -> tuple[list[Part], bool]:
     encoding, batch = training.encoding, training.batch
     alike = symbol_similarity(encoding)
     found = found_views(training, alike)
-    seen = budget.with_memories(views(encoding, alike) | found, encoding, batch)
+    arcs = budget.ARCS_BESIDE_BANS if recipe.bans else budget.ARCS
+    seen = budget.with_memories(views(encoding, alike) | found, encoding, batch, arcs)
     bias = recipe.sonority * sonority_violations(encoding)
     parts, converged = [], True
     for name, view in seen.items():
@@ -153,7 +183,7 @@ def fit_parts(training: Training, recipe: Recipe) -> tuple[list[Part], bool]:
         table = NgramTable.fit(view, counts, recipe.sharing, own_bias)
         pairs = None
         if name == "segments":
-            pairs = budget.segment_pairs(counts, seen, encoding)
+            pairs = budget.segment_pairs(counts, seen, encoding, arcs)
         elif name == "prosody":
             pairs = budget.prosody_pairs(counts)
         parts.append(table.part(name, pairs))

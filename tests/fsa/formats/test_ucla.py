@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import fsa
-import maxent
 from fsa.formats import ucla
-from helpers import TOY, refuses, rows, strings
+from helpers import TOY, english_grammar, refuses, rows, strings
 
 WEIGHTS = {
     "*[]": 1.5,
@@ -77,8 +76,8 @@ def test_tiers_get_distinct_names_and_the_features_that_they_use(tmp_path):
     assert first[2] == "voice,high,wb"
 
 
-def test_the_english_model_is_exported_with_its_scores(tmp_path):
-    english = maxent.load_model()
+def test_a_grammar_with_syllables_is_exported_with_its_scores(tmp_path):
+    english = english_grammar()
     with pytest.warns(match="same scores|already written"):
         fsa.export_grammar(english, tmp_path, "ucla-cli")
     counts, weights = as_the_command_line_learner(tmp_path, ["K/onset AE1 N/coda HH/coda"])

@@ -35,7 +35,10 @@ def test_a_fit_keeps_its_words_norms_in_its_file(tmp_path):
         ("B N IH1 K", "starts with B N"),
         ("NG AE1 T", "starts with NG"),
         ("B AE1 HH", "ends in HH"),
-        ("AE1 P Z AH0", "has P Z"),
+        ("K AE1 T T IY0", "has T T"),
+        ("S T W AE1 K", "starts with S T W"),
+        ("S T", "has no vowel"),
+        ("K AE1 N AH0 T AH0 L AH0 T IY0", "has too many unstressed syllables in a row"),
         ("B AH0 T", "has no main stress"),
         ("B AE1 T IY1", "has more than one main stress"),
         ("cat", ""),
@@ -70,7 +73,7 @@ def test_faults_of_stress_and_at_a_tiers_edge():
     model = maxent.fit_wordlikeness([f"ˈ{c}a{d}a" for c in "ps" for d in "tk"] * 9)
     assert "stress" in maxent.score(["ˈpataka"], model, faults=True).fault[0]
     grammar = fsa.Grammar.compile(TOY, {"*i # (tier=[+syllabic])": 1})
-    assert maxent.score(["p i m"], grammar, faults=True).fault[0] == "has i near the end"
+    assert maxent.score(["p i m"], grammar, faults=True).fault[0] == "has i as its last vowel"
 
 
 def test_models_that_cannot_say():

@@ -19,7 +19,7 @@ from fsa.notation.allophony import Rule
 from fsa.notation.encoding import Encoding
 from fsa.words.batch import Batch
 from fsa.words.reader import WordReader
-from helpers import TOY, WORDS, refuses, strings
+from helpers import TOY, WORDS, english_grammar, refuses, strings
 
 TABLE = fsa.Inventory.of(
     {
@@ -102,7 +102,7 @@ def test_the_edge_grammar_can_be_sampled(run):
     assert len(run("sample", "-m", "edges", "--max-length", 4, "-n", 3).rows) == 4
 
 
-@pytest.mark.parametrize("name", ["edges", "english", "marks", "tones"])
+@pytest.mark.parametrize("name", ["edges", "onsets", "marks", "tones"])
 def test_a_text_grammar_reads_back_with_its_stages(name, tmp_path):
     words = ["K AE1 P", "AE1 N T IY0", "S T R IH1 NG K S"]
     if name == "marks":
@@ -111,6 +111,8 @@ def test_a_text_grammar_reads_back_with_its_stages(name, tmp_path):
     elif name == "tones":
         model = maxent.fit_grammar(["ˈma˥", "ma˩ˈti˥"], ["*[+tone_5]", "*t"], syllables=True)
         words = ["mati", "ˈma˩ ti˥", "ˈka˥"]
+    elif name == "onsets":
+        model = english_grammar()
     else:
         model = maxent.load_model(name)
     fsa.export_grammar(model, tmp_path)

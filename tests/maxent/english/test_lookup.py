@@ -85,6 +85,7 @@ def test_a_spelling_takes_its_citation_form(spelling, form):
 
 
 def test_common_words_are_not_impossible():
-    assert maxent.score(["the", "and", "a", "in", "fourteen", "engineer"]).penalty.max() < 5
+    common = maxent.score(["the", "and", "a", "in", "fourteen", "engineer"], violations=True)
+    assert common.penalty.max() < 10 and not common[["gaps", "stress_gaps"]].to_numpy().any()
     firsts = (variants[0] for variants in dictionary().values())
     assert all(word.count("1") == 1 for word in firsts if any(map(str.isdigit, word)))

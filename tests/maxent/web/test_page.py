@@ -314,6 +314,7 @@ def test_jobs_are_limited_and_one_that_dies_is_reported(visitor, monkeypatch):
 
 def test_the_form_says_how_words_are_written(visitor):
     job = visitor.send("score", words="cat\nhouse\nk{t", model="english")
-    assert re.findall(r"1\.031", visitor.get(job).text) == ["1.031"]
+    cat = f"{maxent.score(['cat']).penalty[0]:.3f}"
+    assert visitor.get(job).text.count(cat) == 1
     job = visitor.send("score", words='"kQt', model="english", written="xsampa", read="Q=æ, x=k")
-    assert "1.031" in visitor.get(job).text and "--read x=k" in job.form.command_line
+    assert cat in visitor.get(job).text and "--read x=k" in job.form.command_line

@@ -121,7 +121,7 @@ def test_the_commands(run):
         "#",
     ]
     assert "Q" in run("explain", "p Q", "-m", "m.fsa", status=2).err
-    assert run("explain", "cat").rows[0][3] == "constraint"
+    assert "gaps" in run("explain", "cat").rows[0]
     run("fit", "ngram", "words.txt", "--smoothing", "similarity", "-o", "n.fsa")
     assert "no parts" in run("explain", "p a", "-m", "n.fsa", status=2).err
     with refuses("unknown weighting"):
