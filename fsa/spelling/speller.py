@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from fsa.machines.openfst import Fst
 
 LOOKED_UP, PREDICTED = "looked up", "predicted"
+_Predictions = dict[str, tuple[str, float | None]]
+"""Under each spelling, its reading and that one's probability; or else why it has none."""
 _STRAY = 0.001  # of the words
 
 
@@ -124,19 +126,19 @@ class Speller(BaseModel):
         known = [row for row, own in zip(rows, entries, strict=True) if own]
         new = [place for place, own in enumerate(entries) if not own]
         listed = self.dictionary.transcriptions([own[0] for own in entries if own])
-        sources, problems = dict.fromkeys(known, LOOKED_UP), {}
-        if new:
-            found, failed = self._readings([keys[place] for place in new], 1)
-            problems = {rows[new[place]]: cause for place, cause in failed.items()}
-            sources |= {rows[new[place]]: PREDICTED for place in found.owners.tolist()}
-            listed += found.words.spell(self.dictionary.symbols)
-            doubtful = np.flatnonzero(found.probabilities < 0.5).tolist()
-            said = (
-                f"{spelled.words[new[found.owners[i]]]} as {listed[len(known) + i]}"
-                for i in doubtful
-            )
-            if doubtful:
-                tally("doubtful readings", Counter(said), _less_likely_than_not)
+        sources, problems, doubtful = dict.fromkeys(known, LOOKED_UP), {}, Counter[str]()
+        predicted = self._likeliest([keys[place] for place in new])
+        for place in new:
+            text, probability = predicted[keys[place]]
+            if probability is None:
+                problems[rows[place]] = text
+                continue
+            sources[rows[place]] = PREDICTED
+            listed.append(text)
+            if probability < 0.5:
+                doubtful[f"{spelled.words[place]} as {text}"] += 1
+        if doubtful:
+            tally("doubtful readings", doubtful, _less_likely_than_not)
         for row, text in [*zip(sources, listed, strict=True), *((row, "") for row in problems)]:
             texts[row] = text
         return replace(
@@ -239,6 +241,27 @@ class Speller(BaseModel):
             said = "accents that the speller has not learned to read are left out"
             notify(f"{said}: {listing(quote(lexicon.words[row]) for row in rows)}")
         return keys
+
+    def _likeliest(self, keys: Sequence[str]) -> _Predictions:
+        """The likeliest reading of some `folded` spellings, and perhaps of others.
+
+        The latest are kept, since a job may need its words for each model, table and plot.
+        """
+        known = self._latest[0]
+        if new := [key for key in dict.fromkeys(keys) if key not in known]:
+            found, failed = self._readings(new, 1)
+            texts = found.words.spell(self.dictionary.symbols)
+            known = {key: known[key] for key in keys if key in known}
+            for place, text, chance in zip(found.owners, texts, found.probabilities, strict=True):
+                known[new[place]] = text, float(chance)
+            known |= {new[place]: (cause, None) for place, cause in failed.items()}
+            self._latest[0] = known
+        return known
+
+    @cached_property
+    def _latest(self) -> list[_Predictions]:
+        """One item, which is replaced and never changed, so that two jobs may share a speller."""
+        return [{}]
 
     def _readings(self, keys: Sequence[str], best: int) -> tuple[Transductions, dict[int, str]]:
         """The likeliest readings of some `folded` spellings, and why any has none."""

@@ -6,16 +6,18 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from fsa.errors import InputError, listing, quote
 from fsa.formats.word_columns import SPELLINGS, WORDS, of_transcriptions
+from fsa.sheets.cells import mostly
 from fsa.sheets.headings import find_column, heading, kinds_of, named_column
-from fsa.sheets.numbers import are_serial
+from fsa.sheets.numbers import Numerals, answer, are_serial
 from fsa.sheets.schema import Column, Role, Schema
 from fsa.sheets.table import DataTable
 
 _NUMBERED = re.compile(r"(\D*?) ?\d+")
+_DECIMAL = re.compile(r"[-+]?\d*[.,](\d{1,2}|\d{4,})")  # which cannot mark thousands
 _RATED = "rating", "some rating", "judgment", "response"
 _PEOPLE = {"judge", "sub", "pp", "s", "p", "r", ""}
 
@@ -41,6 +43,28 @@ def covariate_columns(table: DataTable, names: Iterable[str]) -> dict[str, int]:
         for name in names
         if name not in COUNTED or find_column(table.header, name) is not None
     }
+
+
+def covariate_numerals(table: DataTable, name: str, place: int, rated: list[int]) -> Numerals:
+    """What reads a covariate's column. Refuses one of categories, or the ratings' own."""
+    if place in rated or place >= len(table.columns):
+        cause = f"the covariate {quote(name)} must be a column of numbers other than the ratings"
+        raise InputError(f"{cause}; give another")
+    column = table.columns[place]
+    texts = [text for text in column.filled if RATINGS.is_text(text)]
+    names = [text for text in texts if answer(text) is None]
+    if column.type == "text" and not mostly(len(texts) - len(names), len(texts)):
+        raise InputError(
+            f"the covariate {quote(name)} has categories, such as {quote(names[0])}, and not "
+            "numbers; give it as `group`, or make a column of 1 and 0 for each category but one"
+        )
+
+    def cells() -> Iterable[str]:
+        """A rating such as 4.5 shows what the comma in 1,426 is."""
+        ratings = chain.from_iterable(map(table.cells, rated))
+        return chain(table.cells(place), filter(_DECIMAL.fullmatch, ratings))
+
+    return replace(table.numerals(place, counts="frequency" in column.kinds), cells=cells)
 
 
 def rating_columns(table: DataTable, asked: str | None, taken: Collection[int] = ()) -> list[int]:

@@ -31,7 +31,7 @@ from fsa.words.rows import prepared
 from maxent.downloads import public_file, sources
 from maxent.english.spellings import transcribed
 from maxent.evaluation.agreement import Responses
-from maxent.evaluation.columns import RATINGS, covariate_columns, rating_columns
+from maxent.evaluation.columns import RATINGS, covariate_columns, covariate_numerals, rating_columns
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -133,7 +133,7 @@ def read_ratings(
         profile: An orthography profile, or its file.
         read: Rows of a profile, such as `ng=ŋ`.
         speller: What pronounces the words, if they are spellings and not English.
-        covariates: Columns of numbers to keep, for `evaluate` to control for.
+        covariates: Columns of numbers, or of yes and no, to keep, for `evaluate` to control for.
 
     Returns:
         The distinct words and their mean ratings.
@@ -187,13 +187,8 @@ def _responses(
     """The rows that have a word and a rating, and under each bad row's line what is wrong."""
     controls = covariate_columns(table, covariates)
     rated = rating_columns(table, rating, controls.values())
-    for name, place in controls.items():
-        if place in rated or place >= len(table.columns) or table.columns[place].type == "text":
-            raise InputError(
-                f"the covariate {quote(name)} must be a column of numbers other than the ratings; "
-                "for a column of names, give `group`"
-            )
-    numerals = {place: table.numerals(place) for place in [*rated, *controls.values()]}
+    numerals = {place: table.numerals(place) for place in rated}
+    numerals |= {p: covariate_numerals(table, name, p, rated) for name, p in controls.items()}
     responses: list[_RatingRow] = []
     bad, missed = {}, []
     for part in table.parts():
@@ -215,7 +210,7 @@ def _responses(
                 bad[line] = problems[row]
                 continue
             try:
-                values = {place: _rating(text, numerals[place]) for place, text in given.items()}
+                values = {place: _number(text, numerals[place]) for place, text in given.items()}
                 controlled = {
                     name: _covariate(name, others[place][row], numerals[place])
                     for name, place in (controls.items() if given else ())
@@ -237,14 +232,14 @@ def _responses(
     return responses, bad
 
 
-def _rating(text: str, numerals: Numerals) -> float:
+def _number(text: str, numerals: Numerals) -> float:
     return numerals(text) if (yes := answer(text)) is None else yes
 
 
 def _covariate(name: str, text: str, numerals: Numerals) -> float:
     if is_gap(text):
         raise InputError(f"the covariate {quote(name)} is missing")
-    return numerals(text)
+    return _number(text, numerals)
 
 
 def as_rated(words: Lexicon, model: Model) -> Lexicon:

@@ -64,8 +64,9 @@ def evaluate(
         resamples: How many bootstrap samples of the words give the intervals.
         seed: Fixes those samples.
         skip_bad: Leave out the rows that cannot be used, and say how many there were.
-        covariates: What to control for: columns of numbers, or `length` or `syllables`, which
-            are counted in the first model's segments and vowels unless a column has that name.
+        covariates: What to control for: columns of numbers or of yes and no; or `length` or
+            `syllables`, which are counted in the first model's segments and vowels unless a
+            column has that name.
 
     Returns:
         A row for each model and group, the first group being `all`. `pearson`, `spearman` and

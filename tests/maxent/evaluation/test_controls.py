@@ -44,9 +44,10 @@ def test_a_covariate_that_explains_nothing_or_everything(table):
 def test_bad_covariates(table):
     with refuses("no column is named 'size'"):
         maxent.evaluate(table, GRAMMAR, covariates=["size"])
-    for name in "rating", "word":
-        with refuses("must be a column of numbers other than the ratings"):
-            maxent.read_ratings(table, rating="rating", covariates=[name])
+    with refuses("must be a column of numbers other than the ratings"):
+        maxent.read_ratings(table, rating="rating", covariates=["rating"])
+    with refuses("'kind' has categories, such as 'noun'"):
+        maxent.read_ratings(table.assign(kind="noun"), covariates=["kind"])
     with refuses("read without the covariate 'age'"):
         maxent.evaluate(maxent.read_ratings(table), GRAMMAR, covariates=["age"])
     gappy = table.assign(age=table.age.where(table.index != 4))
@@ -83,3 +84,38 @@ def test_the_command(run, table, write):
 def test_the_ratings_named_as_a_covariate_do_not_give_way_to_another_column(table):
     with refuses("'rating' must be a column of numbers other than the ratings"):
         maxent.evaluate(table, GRAMMAR, 0, covariates=["age", "rating"])
+
+
+@pytest.mark.parametrize(
+    ("ratings", "cells", "expected"),
+    [
+        ("4.5 2 1", "1,426 12 873", [1426, 12, 873]),
+        ("4,5 2 1", "1.426 12 873", [1426, 12, 873]),
+        ("4 2 1", "1,426 12 1,000,873", [1426, 12, 1000873]),
+        ("4 2 1", "TRUE false yes", [1, 0, 1]),
+        ("4 2 1", "1,426 12 873", None),
+        ("4 2 1", "1.426 12 873", None),
+    ],
+)
+def test_a_covariate_is_read_as_other_numbers_are(write, ratings, cells, expected):
+    rows = zip(["p a", "m a", "m i"], ratings.split(), cells.split(), strict=True)
+    path = write("\n".join(map("\t".join, [("word", "rating", "frequency"), *rows])), "r.tsv")
+    if expected is None:
+        with refuses("could be 1426 or 1.4260"):
+            maxent.read_ratings(path, covariates=["frequency"])
+    else:
+        found = maxent.read_ratings(path, covariates=["frequency"]).covariates
+        assert found["frequency"].tolist() == expected
+
+
+def test_a_spelling_is_pronounced_once(run, write, monkeypatch):
+    asked, readings = [], fsa.Speller._readings
+
+    def counted(self, keys, best):
+        asked.extend(keys)
+        return readings(self, keys, best)
+
+    monkeypatch.setattr(fsa.Speller, "_readings", counted)
+    write("word,rating,group\nglorb,5,a\nbnuck,2,a\nsplim,6,a\nglorb,4,b\nftup,1,b\n", "r.csv")
+    run("evaluate", "r.csv", "--covariates", "length", "--predictions", "p.csv", "--resamples", "0")
+    assert sorted(asked) == ["bnuck", "ftup", "glorb", "splim"]
