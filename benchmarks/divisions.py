@@ -15,7 +15,7 @@ import fsa
 import maxent
 from benchmarks.common import table
 from benchmarks.syllabifiers import PEERS, maximal_onset
-from benchmarks.syllable_lists import Language, languages
+from benchmarks.syllable_lists import FEWEST_PAIRS, Language, languages
 from benchmarks.wikipron_lists import ASIDE, WITH_ONSETS, WITHOUT, OnsetList, PairList, pair_lists
 from fsa.arrays import Array
 from fsa.files import shipped
@@ -23,7 +23,7 @@ from maxent.division.evaluation import agreement
 from maxent.division.evidence import Evidence
 from maxent.division.fitting import DivisionTraining
 from maxent.division.judgments import unmarked
-from maxent.division.prior import SharedWeights, learn_weights
+from maxent.division.prior import SharedWeights, learn_list_weights, learn_weights, with_doubt
 
 every_language, every_pair_list = cache(languages), cache(pair_lists)
 
@@ -38,7 +38,15 @@ def every_list() -> list[Language | PairList | OnsetList]:
 def weights_without(name: str | None) -> SharedWeights:
     """The shared weights of all the languages but one, or of them all."""
     teachers = [teacher for one in every_list() if one.name != name for teacher in one.teachers]
-    return learn_weights(teachers, weights_without(None) if name else None)
+    lists = [
+        (evidence.cues.counts, evidence.shows_diphthongs)
+        for one in (*every_language(), *every_pair_list())
+        for evidence in (one.versions if one.name != name else ())
+        if evidence.divisions.joinable.sum() >= FEWEST_PAIRS
+        if not evidence.cues.counts.shares["marks diphthongs"]
+    ]
+    weights = learn_weights(teachers, weights_without(None) if name else None)
+    return {**weights, **learn_list_weights(lists)}
 
 
 def fitted(language: Language, words: list[str]) -> fsa.Divider:
@@ -91,7 +99,7 @@ def unmarked_chances(one: PairList | OnsetList) -> Array:
     """Each candidate's probability with no marks, by weights that have not seen the language."""
     evidence, shared = one.evidence, weights_without(one.name)
     weights = np.array([shared[name] for name in evidence.cues.graded])
-    model = fsa.Divider(evidence.encoding, None, evidence.cues, weights)
+    model = fsa.Divider(evidence.encoding, None, with_doubt(evidence.cues, shared), weights)
     return model.probabilities(evidence.divisions)
 
 

@@ -1,7 +1,7 @@
 """The 17 syllabified word lists, each parted into words to learn from and words to test on."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from maxent.division.prior import Teacher
 
 _SAMPLE = 6_000  # junctions of each list that the shared weights are learned from
 _PAIRS = 10  # what each kind of a list's vowel pairs counts for, beside the 500 of the list itself
-_FEWEST_PAIRS = 20
+FEWEST_PAIRS = 20
 _LONG = re.compile(f"([{VOWELS}])ː")
 _DIPHTHONG = re.compile(f"([{VOWELS}]ː?)(?=[{VOWELS}])")
 
@@ -52,32 +52,35 @@ class Language:
         return [*self.train[:count], *map(unmarked, rest)]
 
     @cached_property
-    def teachers(self) -> list[Teacher]:
-        """The marks of `train`, and the same with diphthongs, then long vowels, written as two.
-
-        The list's own doubled vowels, which are two nuclei, count as much as the respelled ones.
-        """
-        others = fsa.Lexicon([*map(unmarked, self.test)])
-        evidence = Evidence.of([*self.train, *self.short], others, None)
-        found = [Teacher.of(evidence, np.arange(len(evidence.divisions.lefts))[:_SAMPLE])]
-        found += _pairs(evidence, doubled=True)
+    def versions(self) -> list[Evidence]:
+        """The marks of `train`; and the same with diphthongs, then long vowels, written as two."""
         words = [*self.train, *self.short]
+        found = [Evidence.of(words, fsa.Lexicon([*map(unmarked, self.test)]), None)]
         split = [_DIPHTHONG.sub(r"\1 ", word.replace("\u032f", "")) for word in words]
         doubled = [_LONG.sub(r"\1 \1", word) for word in split]
         for before, after in (words, split), (split, doubled):
             if sum(map(str.__ne__, before, after)) > len(words) / 50:
-                found += _pairs(Evidence.of(after, None, None), doubled=after is doubled)
+                respelled = Evidence.of(after, None, None)
+                found.append(_doubled(respelled) if after is doubled else respelled)
+        return found
+
+    @cached_property
+    def teachers(self) -> list[Teacher]:
+        """What the list's consonants teach, and the adjacent vowels of its respelled `versions`."""
+        own, *respelled = self.versions
+        found = [Teacher.of(own, np.flatnonzero(~own.divisions.joinable)[:_SAMPLE])]
+        for evidence in respelled:
+            pairs = np.flatnonzero(evidence.divisions.joinable)[: _SAMPLE // 4]
+            if evidence.shows_diphthongs and len(pairs) >= FEWEST_PAIRS:
+                found.append(Teacher.of(evidence, pairs, _PAIRS))
         return found
 
 
-def _pairs(evidence: Evidence, doubled: bool) -> list[Teacher]:
-    """What the adjacent vowels teach, or only the `doubled` ones, if there are enough."""
-    divisions = evidence.divisions
-    chosen = divisions.joinable
-    if doubled:
-        chosen = chosen & evidence.cues.junctions(divisions).doubled[divisions.starts]
-    pairs = np.flatnonzero(chosen)[: _SAMPLE // 4]
-    return [Teacher.of(evidence, pairs, _PAIRS)] if len(pairs) >= _FEWEST_PAIRS else []
+def _doubled(evidence: Evidence) -> Evidence:
+    """With only the junctions of doubled vowels."""
+    every = evidence.divisions
+    kept = np.flatnonzero(every.joinable & evidence.cues.junctions(every).doubled[every.starts])
+    return replace(evidence, divisions=every.take(kept), counts=evidence.counts[every.rows(kept)])
 
 
 def languages() -> list[Language]:

@@ -97,10 +97,14 @@ class PairList(Sample):
 
     @cached_property
     def teachers(self) -> list[Teacher]:
-        """What its pairs teach."""
-        return [
-            Teacher.of(self.evidence, np.arange(len(self.evidence.counts) // 2)[:_SAMPLE], _PAIRS)
-        ]
+        """What its pairs teach, if some of them are diphthongs."""
+        pairs = np.arange(len(self.evidence.counts) // 2)[:_SAMPLE]
+        return [Teacher.of(self.evidence, pairs, _PAIRS)] if self.evidence.shows_diphthongs else []
+
+    @property
+    def versions(self) -> list[Evidence]:
+        """The one way in which it is written."""
+        return [self.evidence]
 
     def accuracy(self, joined: Array) -> float:
         """The per cent of the words with adjacent vowels that get their number of syllables.

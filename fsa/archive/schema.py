@@ -15,7 +15,7 @@ VERSION = 4
 _MODEL = ("encoding", "info")
 FIELDS: dict[str, tuple[str, ...]] = {
     "inventory": ("segments", "features", "values", "bases", "signs"),
-    "profile": ("rows", "notations"),
+    "profile": ("rows", "notations", "diphthongs"),
     "reader": ("inventory", "stress", "tone", "from_ipa", "spaced", "profile", "full_vowels"),
     "rule": ("feature", "segments", "context", "mark", "varies"),
     "encoding": ("reader", "positions", "onsets", "rules"),
@@ -41,7 +41,7 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "trie": ("degrees", "labels", "counts"),
     "lexicon counts": (
         *("beginnings", "endings", "prefixes", "suffixes"),
-        *("pairs", "segments", "shares", "roles", "retired", "vowels"),
+        *("pairs", "segments", "shares", "roles", "retired", "vowels", "verdicts"),
     ),
     "cue family": ("views", "answers"),
     "cues": ("inventory", "counts", "graded", "families", "syllabic"),

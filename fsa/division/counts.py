@@ -10,7 +10,7 @@ import numpy as np
 from fsa.archive.schema import stored_as
 from fsa.arrays import Array, spans
 from fsa.division.candidates import Divisions
-from fsa.division.pairs import Told, count_pairs
+from fsa.division.pairs import count_pairs
 from fsa.division.sounds import Sounds
 from fsa.machines.trie import ROOT, Trie, first_of_each
 from fsa.words.batch import Batch
@@ -31,9 +31,9 @@ class LexiconCounts:
             with its string, and those of them that are `affixed`: the rest is a word too. `stem`
             is above 0 if the string is a word, and so a free stem.
         suffixes: `longer` and `stem`, read from the right.
-        pairs: Counts the `junctions` that have each two adjacent vowels, without their stress,
-            and the `words` that have no other vowel; those that are a word's `first` vowels, are
-            `closed` by a coda, or are `parted` by the profile.
+        pairs: Counts the `junctions` that have each two adjacent vowels, without stress and tone,
+            and the `words` that have no other vowel; those that are a word's `first` vowels, or
+            are `closed` by a coda.
         segments: How often each label occurs, of shape (labels,).
         shares: The number of `words` with a vowel, and what shares of them are of some kinds.
         roles: How often each consonant is `alone` between vowels, `opens` a cluster there or
@@ -42,6 +42,9 @@ class LexiconCounts:
         vowels: Of shape (labels,), how often each vowel `opens` a pair, `closes` one, or occurs at
             `all`. Of shape (`PAIR_KINDS`,), how often two vowels of each kind are `adjacent`, are
             so and come `first` in a word, or are `apart` with only consonants between.
+            Each label is counted under its `quality`, another label.
+        verdicts: Of shape (rows, 2), the pairs of qualities that the user's rows make `joined`, and
+            those that they make `parted`.
     """
 
     beginnings: Trie
@@ -54,9 +57,10 @@ class LexiconCounts:
     roles: dict[str, Array] = field(default_factory=dict)
     retired: dict[str, Any] = field(default_factory=dict)
     vowels: dict[str, Array] = field(default_factory=dict)
+    verdicts: dict[str, Array] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, sounds: Sounds, lexicon: Batch, told: Told | None = None) -> LexiconCounts:
+    def of(cls, sounds: Sounds, lexicon: Batch) -> LexiconCounts:
         """Count words given as segments. At least one must have a vowel."""
         vowels, words = sounds.inventory.vowels, lexicon.take(first_of_each(lexicon))
         plain = words.with_labels(sounds.plain[words.labels])
@@ -66,7 +70,7 @@ class LexiconCounts:
         codas = Substrings.of(words, -1)._replace(lengths=words.ends - 1 - before[words.ends - 1])
         medial = Divisions.of(words, vowels)
         prefixes, suffixes = _morphemes(plain.take(first_of_each(plain)))
-        pairs, shares, of_vowels = count_pairs(sounds, words, told or Told())
+        pairs, shares, of_vowels = count_pairs(sounds, words)
         kinds = {
             "complex onset": onsets.lengths > 1,
             "no coda": codas.lengths == 0,

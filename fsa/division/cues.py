@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -107,6 +107,10 @@ class Cues:
     def index(self) -> CueIndex:
         """The index of the yes-or-no cues."""
         return CueIndex(self.families)
+
+    def with_counts(self, **counts: Any) -> Cues:
+        """The same cues, with some fields of `LexiconCounts` replaced."""
+        return replace(self, counts=replace(self.counts, **counts))
 
     def concerning(self, concern: Concern) -> list[tuple[int, Callable[[Any], Array]]]:
         """The number and the measure of each graded cue that has this concern."""

@@ -16,6 +16,7 @@ from fsa.division.candidates import Divisions
 from fsa.division.cues import Cues
 from fsa.division.explanation import cue_columns
 from fsa.division.families import Scope
+from fsa.division.phrases import parted_at_gaps
 from fsa.division.transducer import dividing
 from fsa.division.values import Values
 from fsa.division.words import Words, read_words
@@ -218,6 +219,9 @@ class Divider(BaseModel):
                 segments, written = segments.take(chosen), written.take(chosen)
             divisions = self.candidates(segments)
             logs = self.log_probabilities(divisions)
+            if divisions.joinable.any():
+                typed = [lexicon.words[index] for index in chosen.tolist()]
+                logs = parted_at_gaps(logs, divisions, typed, words.readers[-1])
             for index in chosen[segments.owners[divisions.places[np.isnan(logs)]]].tolist():
                 cause = f"the model allows no division of {quote(names[index])}; smooth it"
                 words.problems[index] = cause

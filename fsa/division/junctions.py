@@ -245,28 +245,40 @@ class Junctions:
         """Whether the first nucleus is stressed, and whether the second is."""
         return self.sounds.stress[self.left] > 0, self.sounds.stress[self.right] > 0
 
+    @property
+    def quality(self) -> Array:
+        """The label that each is counted under in pairs, of shape (labels,)."""
+        return self.counts.vowels.get("quality", self.sounds.plain)  # older files kept the tones
+
     @cached_property
     def doubled(self) -> Array:
-        """Whether the two nuclei differ in stress at most."""
-        return self.sounds.plain[self.left] == self.sounds.plain[self.right]
+        """Whether the two nuclei have one `quality`."""
+        return self.quality[self.left] == self.quality[self.right]
 
     def pair(self, name: str, step: int = 1) -> Array:
         """A count of the two nuclei as adjacent vowels, in the other order if `step` is -1."""
         pairs, states = self.counts.pairs, np.full(len(self.left), ROOT)
         for vowels in (self.left, self.right)[::step]:
-            states = pairs.step(states, self.sounds.plain[vowels])
+            states = pairs.step(states, self.quality[vowels])
         return pairs.counts[name].take(states)
+
+    def verdict(self, name: str) -> Array:
+        """Whether the two nuclei are one of the pairs that the user has `joined`, or `parted`."""
+        pairs = self.counts.verdicts.get(name, np.zeros((0, 2), int))
+        own = np.column_stack([self.quality[self.left], self.quality[self.right]])
+        digits = [len(self.quality), 1]
+        return np.isin(own @ digits, pairs @ digits)
 
     def pair_share(self, vowels: Array) -> Array:
         """The share of these vowels' occurrences that are in the pair."""
-        totals = np.bincount(self.sounds.plain, self.counts.segments, len(self.sounds.plain))
-        return self.pair("junctions") / (totals[self.sounds.plain[vowels]] + 5)
+        totals = np.bincount(self.quality, self.counts.segments, len(self.quality))
+        return self.pair("junctions") / (totals[self.quality[vowels]] + 5)
 
     @cached_property
     def pair_fit(self) -> Array:
         """How much commoner the pair is than if any two vowels in a row were adjacent, as a log."""
         shares = self.counts.vowels["all"] / self.counts.vowels["all"].sum()
-        left, right = (shares[self.sounds.plain[at]] for at in (self.left, self.right))
+        left, right = (shares[self.quality[at]] for at in (self.left, self.right))
         return np.log((self.pair("junctions") + 1) / (self.shares["junctions"] * left * right + 1))
 
     def pair_bias(self, place: str) -> Array:
@@ -275,7 +287,8 @@ class Junctions:
 
     def of_kind(self, name: str) -> Array:
         """A count of all the pairs of vowels that are of a kind with the two nuclei."""
-        return self.counts.vowels[name][self.sounds.kind_of_pair(self.left, self.right)]
+        kinds = self.sounds.kind_of_pair(self.quality[self.left], self.quality[self.right])
+        return self.counts.vowels[name][kinds]
 
     @cached_property
     def kind_first(self) -> Array:
@@ -284,8 +297,8 @@ class Junctions:
         return np.log((self.of_kind("first") + 2) / (expected + 2))
 
     def of_vowel(self, name: str, vowels: Array) -> Array:
-        """A count of each of these vowels, without its stress."""
-        return self.counts.vowels[name][self.sounds.plain[vowels]]
+        """A count of each of these vowels, by its `quality`."""
+        return self.counts.vowels[name][self.quality[vowels]]
 
     def closing_bias(self, vowels: Array) -> Array:
         """How much more each of these vowels closes pairs than opens them, as a log."""

@@ -127,6 +127,7 @@ JOIN_CUES: dict[str, Measure] = {
     "one nucleus of like vowels, by how often they are a word's only ones": lambda j: (
         j.doubled * j.rate(j.pair("words"))
     ),
+    "one nucleus that ends high": lambda j: j.sounds.height[j.right] > 0,
     "one nucleus that ends high and lax": lambda j: (
         (j.sounds.height[j.right] > 0) & j.sounds.lax[j.right]
     ),
@@ -163,8 +164,13 @@ JOIN_CUES: dict[str, Measure] = {
     "one nucleus, by how many glides follow vowels for each pair": lambda j: np.log1p(
         j.shares["offglides to a pair"]
     ),
-    "one nucleus that the list or its profile parts": lambda j: (
-        j.pair("parted") + j.shares["whole profile"] + j.shares["marks diphthongs"] * ~j.doubled > 0
+    # What outweighs the cues above, which take it that the list has unmarked diphthongs.
+    "one nucleus, by the doubt that the list has any": lambda j: np.array(j.shares["doubt"]),
+    "one nucleus that the list never has, or would have marked": lambda j: (
+        (j.pair("junctions") == 0) | (~j.doubled & bool(j.shares["marks diphthongs"]))
     ),
+    "one nucleus that the profile parts": lambda j: j.verdict("parted"),
+    # As a profile's row does not match across a stress mark.
+    "one nucleus that the profile joins": lambda j: j.verdict("joined") & ~j.stressed[1],
 }
 """The same for two adjacent vowels with no break between them."""

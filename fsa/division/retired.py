@@ -161,7 +161,9 @@ JOIN_CUES: dict[str, Measure] = {
     "one nucleus, by how many words have adjacent vowels": lambda j: np.array(
         j.shares["vowel pair"] ** 0.5
     ),
-    "one nucleus that ends high": lambda j: j.sounds.height[j.right] > 0,
+    "one nucleus that the list or its profile parts": lambda j: (
+        j.pair("parted") + j.shares["whole profile"] + j.shares["marks diphthongs"] * ~j.doubled > 0
+    ),
     "one nucleus, by how much of its first vowel is in it": lambda j: j.pair_share(j.left) ** 0.5,
     "one nucleus, by how much of its second vowel is in it": lambda j: j.pair_share(j.right) ** 0.5,
 }

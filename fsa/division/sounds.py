@@ -40,6 +40,11 @@ class Sounds:
         return first_alike(segment.plain(tone=False).name for segment in self.inventory.parsed)
 
     @cached_property
+    def toneless(self) -> Array:
+        """The first label that differs from each in stress and tone alone."""
+        return first_alike(segment.letters for segment in self.inventory.parsed)
+
+    @cached_property
     def manner(self) -> Array:
         """The first label that has the same manner features as each."""
         signs = np.column_stack(list(map(self.has, _MANNER_FEATURES)))  # (labels, features)
@@ -123,12 +128,12 @@ class Sounds:
         """A number below `PAIR_KINDS` that is equal for pairs of vowels such as ie, yø and uo.
 
         They have the same heights, and are alike in agreeing in backness and in having a long
-        part. It is 0 for a doubled vowel.
+        part. It is 0 for a doubled vowel, so give the labels without their stress.
         """
         heights = 3 * (self.height[lefts] + 1) + self.height[rights] + 1
         agree = self.backness[lefts] == self.backness[rights]
         kinds = 1 + 4 * heights + 2 * agree + (self.long[lefts] | self.long[rights])
-        return kinds * (self.plain[lefts] != self.plain[rights])
+        return kinds * (lefts != rights)
 
     @cached_property
     def vocoids(self) -> Array:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from fsa import limits
@@ -48,6 +48,8 @@ class Profile:
             with the segment before, or nothing.
         notations: Under other ways to write a sound, the list's own. These match whole segments,
             once the `rows` have been applied. Two segments have a space between them.
+        diphthongs: A divider's rows such as `uo → uo̯`. They leave the two vowels as they are
+            written, and the divider makes one nucleus of them.
 
     Example:
         >>> fsa.Profile.of(["ng=ŋ", "x=k s"]).apply("angax")
@@ -56,6 +58,7 @@ class Profile:
 
     rows: Mapping[str, str] = field(default_factory=dict)
     notations: Mapping[str, str] = field(default_factory=dict)
+    diphthongs: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rows: Iterable[str]) -> Profile:
@@ -103,13 +106,21 @@ class Profile:
 
     def __or__(self, other: Profile) -> Profile:
         """The rows of both. Where both have a grapheme, the other's holds."""
-        return Profile({**self.rows, **other.rows}, {**self.notations, **other.notations})
+        return Profile(
+            {**self.rows, **other.rows},
+            {**self.notations, **other.notations},
+            {**self.diphthongs, **other.diphthongs},
+        )
+
+    def without(self, graphemes: Container[str]) -> Profile:
+        """The same without some of its `rows`."""
+        return replace(self, rows={g: s for g, s in self.rows.items() if g not in graphemes})
 
     def __bool__(self) -> bool:
         return bool(self.rows or self.notations)
 
     def __repr__(self) -> str:
-        return f"<Profile of {len(self.rows) + len(self.notations):,} rows>"
+        return f"<Profile of {len(self.rows) + len(self.notations) + len(self.diphthongs):,} rows>"
 
     @cached_property
     def graphemes(self) -> dict[str, str]:

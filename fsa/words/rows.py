@@ -77,6 +77,7 @@ def retold(lexicon: Lexicon, reader: WordReader) -> Lexicon:
     written, inventory = lexicon.written, reader.inventory
     knows_ipa = reader.from_ipa or inventory.signs or is_phonetic(inventory)
     told = (lexicon if knows_ipa else replace(lexicon, written=None)).told
+    told = told.without(dict(told.rows.items() & reader.profile.diphthongs.items()))
     if written == "ipa" and not reader.from_ipa and inventory.signs:
         told = Profile({sound: sound for sound in map(_letters, inventory.signs)}) | told
     is_ipa = lexicon.is_ipa or written == "ipa"

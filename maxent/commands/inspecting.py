@@ -33,7 +33,7 @@ _GRAMMAR_FOLDERS = {
 @COMMANDS.add(
     "profile",
     o.LEXICON,
-    Option("diphthongs", "switch", "Add the unmarked diphthongs that a divider finds."),
+    Option("diphthongs", "switch", "Add the unmarked diphthongs that fit divisions finds."),
     o.FEATURES,
     o.COLUMN,
     o.WHERE,
@@ -45,7 +45,9 @@ def profile(args: Arguments) -> Outcome:
     """Print how a fit would read a list's signs, to edit and pass back as --profile."""
     words, features = training(args)
     if args.diphthongs:
-        words = words.read_as(read=maxent.find_diphthongs(words, features))
+        from maxent.division.profiles import profile_with_diphthongs  # slow to import
+
+        return Outcome([profile_with_diphthongs(words, features)])
     return Outcome([fsa.profile_table(words, features)])
 
 

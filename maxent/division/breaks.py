@@ -11,6 +11,7 @@ import numpy as np
 from fsa.arrays import Array
 from fsa.division.candidates import Divisions
 from fsa.division.divider import Divider
+from fsa.division.phrases import across_gaps
 from fsa.division.words import Words
 from fsa.errors import added_up, notices
 from fsa.segments import ipa
@@ -62,6 +63,8 @@ def settled(given: Lexicon, words: Words, divider: Divider, is_own: bool) -> Bre
     """
     batch, divisions = words.segments, divider.candidates(words.segments)
     marks, joined = _marked(given, words, divider, divisions, is_own)
+    gaps = across_gaps(divisions, _texts(given), words.readers[-1])
+    marks = np.union1d(marks, divisions.rights[gaps])
     is_settled = joined | _holds(divisions, marks)  # (junctions,)
     allowed = ~is_settled[divisions.junctions]  # (candidates,)
     if divider.inventory.has_tone:

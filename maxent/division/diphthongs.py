@@ -4,87 +4,110 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from fsa.division.divider import Divider
-from fsa.division.pairs import Told
-from fsa.division.sounds import NON_SYLLABIC, Sounds
+from fsa.division.sounds import NON_SYLLABIC
 from fsa.errors import listing, notify
 from fsa.segments import ipa
 from fsa.segments.segment import Segment
-from fsa.sheets.cells import letter_count
-from fsa.words.batch import Batch
-from fsa.words.profile import Profile
+from maxent.division.evidence import Evidence
+from maxent.division.prior import WIDE_MARGIN
+from maxent.division.told import Pair, pair_of
 
 _LISTED = 24
 
 
-def found_rows(divider: Divider, words: Batch) -> dict[str, str]:
-    """A row for each pair of vowels that the divider mostly joins in the words, commonest first.
+def with_rows(guesser: Divider, evidence: Evidence) -> Divider:
+    """The divider as the user's rows overrule it, with its diphthongs in its profile.
 
-    As `a i` would match in `a iː` too, such a longer pair gets a row that keeps it apart.
+    A whole profile changes only the pairs that it differs on, so the printed one changes nothing.
     """
-    every = divider.candidates(words)
-    pairs = every.take(np.flatnonzero(every.joinable))
+    told, guessed = evidence.told, _guesses(guesser, evidence)
+    verdicts = {pair: joins for pair, joins in told.whole.items() if guessed.get(pair) != joins}
+    if told.whole:
+        kept = {*told.whole, *_joined_by_marks(evidence)}
+        verdicts |= {pair: False for pair, joins in guessed.items() if joins and pair not in kept}
+    verdicts |= told.single
+    pairs, joins = (
+        np.reshape([*verdicts], (-1, 2)).astype(int),
+        np.array([*verdicts.values()], bool),
+    )
+    divider = _counting(guesser, verdicts={"joined": pairs[joins], "parted": pairs[~joins]})
+    decided = guessed | verdicts
+    unseen = {g: s for g, s in told.rows.items() if pair_of(s, evidence.cues.sounds) not in guessed}
+    rows = _rows({pair: decided[pair] for pair in guessed}, divider) | unseen
+    reader = replace(divider.reader, profile=replace(divider.reader.profile, diphthongs=rows))
+    return replace(divider, encoding=replace(divider.encoding, reader=reader))
+
+
+def tell_of_rows(divider: Divider, evidence: Evidence) -> None:
+    """Name a fit's diphthongs; or those that it would have found, had the list been clearer."""
+    shares, rows = _shares(divider), divider.reader.profile.diphthongs
+    if any(" " not in sound for sound in rows.values()):
+        grapheme, sound = next(iter(rows.items()))
+        apart = " ".join(ipa.split_letters(sound.replace(NON_SYLLABIC, "")))
+        cure = "(`phonofsa profile --diphthongs` has all); to part one, give "
+        cure += f'`read="{grapheme}={apart}"`'
+        if evidence.told.whole:
+            cure = "(adjacent vowels that no row of the profile joins are two nuclei)"
+        notify(f"diphthongs with no mark: {_listed(rows)} {cure}")
+    elif not evidence.told.whole and 0 < shares["doubt"] < 2 * WIDE_MARGIN:  # between the margins
+        sure = _counting(divider, shares=shares | {"doubt": 0.0})
+        if rows := _rows(_guesses(sure, evidence), sure):
+            notify(
+                "it is not clear that the list has unmarked diphthongs, so adjacent vowels are two "
+                f"nuclei. The likeliest are {_listed(rows)}; to join one, give "
+                f'`read="{"=".join(next(iter(rows.items())))}"`'
+            )
+
+
+def _guesses(divider: Divider, evidence: Evidence) -> dict[Pair, bool]:
+    """Whether the divider mostly joins each pair that a row could match, the commonest first."""
+    sounds, labels = evidence.cues.sounds, evidence.counted.labels
+    every = divider.candidates(evidence.counted)
+    pairs = every.take(np.flatnonzero(every.joinable & (sounds.stress[labels[every.rights]] == 0)))
     is_joined = divider.probabilities(pairs)[pairs.joined] > 0.5  # (pairs,)
+    lefts, rights = (sounds.toneless[labels[at]] for at in (pairs.lefts, pairs.rights))
+    sizes = Counter(zip(lefts.tolist(), rights.tolist(), strict=True))
+    votes = Counter(zip(lefts[is_joined].tolist(), rights[is_joined].tolist(), strict=True))
+    return {p: 2 * votes[p] > sizes[p] for p in sorted(sizes, key=lambda p: (-sizes[p], p))}
+
+
+def _joined_by_marks(evidence: Evidence) -> set[Pair]:
+    divisions = evidence.divisions
+    rights = divisions.places[divisions.joined & (evidence.counts > 0)]
+    labels = evidence.cues.sounds.toneless[divisions.batch.labels]
+    return set(zip(labels[rights - 1].tolist(), labels[rights].tolist(), strict=True))
+
+
+def _rows(pairs: dict[Pair, bool], divider: Divider) -> dict[str, str]:
+    """A row for each joined pair. As `a i` would match in `a iː` too, one keeps that apart."""
     signs = ["", *(segment.letters for segment in divider.inventory.parsed)]
     sounds = ["", *(Segment.of(sound).letters for sound in divider.inventory.sounds)]
-    space = " " * divider.reader.spaced
-    votes, sizes, vowels = Counter[str](), Counter[str](), {}
-    seen = np.column_stack([words.labels[pairs.lefts], words.labels[pairs.rights], is_joined])
-    for (left, right, joined), count in Counter(map(tuple, seen.tolist())).items():
-        grapheme = signs[left] + space + signs[right]
-        votes[grapheme] += count * joined
-        sizes[grapheme] += count
-        vowels[grapheme] = sounds[left], sounds[right]
-    order = sorted(sizes, key=lambda grapheme: (-sizes[grapheme], grapheme))
-    rows = {g: _diphthong(*vowels[g]) for g in order if 2 * votes[g] > sizes[g]}
-    longer = [g for g in order if g not in rows and g.startswith(tuple(rows))]
-    return rows | {grapheme: " ".join(vowels[grapheme]) for grapheme in longer}
+    joined, apart = {}, {}
+    for (left, right), joins in pairs.items():
+        grapheme = signs[left] + " " * divider.reader.spaced + signs[right]
+        if joins:
+            glide = sounds[right][0] + NON_SYLLABIC + sounds[right][1:]
+            joined[grapheme] = unicodedata.normalize("NFC", sounds[left] + glide)
+        else:
+            apart[grapheme] = f"{sounds[left]} {sounds[right]}"
+    return joined | {g: sound for g, sound in apart.items() if g.startswith(tuple(joined))}
 
 
-def tell_of_rows(divider: Divider, words: Batch) -> None:
-    """Name the diphthongs that a fit has found, or say that a whole profile has settled them."""
-    if divider.cues and divider.cues.counts.shares["whole profile"]:
-        if divider.candidates(words).joinable.any():
-            notify(
-                "adjacent vowels that no row of the profile joins are two nuclei; "
-                "`phonofsa profile --diphthongs` proposes such rows"
-            )
-    elif rows := [f"{g} → {s}" for g, s in found_rows(divider, words).items() if " " not in s]:
-        grapheme, sound = rows[0].replace(NON_SYLLABIC, "").split(" → ")
-        notify(
-            f"diphthongs with no mark: {listing(rows, _LISTED)} (`phonofsa profile --diphthongs` "
-            f'has all); to part one, give `read="{grapheme}={" ".join(ipa.split_letters(sound))}"`'
-        )
+def _listed(rows: Mapping[str, str]) -> str:
+    return listing((f"{g} → {sound}" for g, sound in rows.items() if " " not in sound), _LISTED)
 
 
-def told_by(profile: Profile, sounds: Sounds, is_whole: bool) -> Told:
-    """What a profile's rows, such as `uo=uo̯` and `ia=i a`, say of adjacent vowels."""
-    segments = enumerate(map(Segment.of, sounds.inventory.sounds), 1)
-    labels: dict[str, list[int]] = {}  # a vowel has a label for each of its tones
-    for label, segment in segments:
-        if sounds.vocoids[label] and sounds.plain[label] == label:
-            labels.setdefault(segment.base, []).append(label)
-    joined: dict[int, tuple[int, int]] = {}
-    parted = []
-    for grapheme, sound in profile.rows.items():
-        letters = ipa.split_letters(_unmarked(sound).replace(" ", ""))
-        if len(letters) != 2:
-            continue
-        lefts, rights = (labels.get(Segment.of(letter).base, []) for letter in letters)
-        if len(sound.split()) == 2 and _unmarked(sound) == sound:
-            parted += [(left, right) for left in lefts for right in rights]
-        elif lefts and rights and letter_count(grapheme) > 1 and _unmarked(grapheme) == grapheme:
-            joined |= dict.fromkeys(labels.get(Segment.of(sound).base, []), (lefts[0], rights[0]))
-    return Told(joined, tuple(parted), is_whole)
+def _shares(divider: Divider) -> dict[str, float]:
+    return divider.cues.counts.shares if divider.cues else {}
 
 
-def _diphthong(first: str, second: str) -> str:
-    return unicodedata.normalize("NFC", first + second[0] + NON_SYLLABIC + second[1:])
-
-
-def _unmarked(text: str) -> str:
-    """Without the marks that make one segment of two vowels."""
-    return "".join(sign for sign in text if sign not in NON_SYLLABIC + ipa.TIES)
+def _counting(divider: Divider, **counts: Any) -> Divider:
+    """The divider with some other counts."""
+    return replace(divider, cues=divider.cues and divider.cues.with_counts(**counts))

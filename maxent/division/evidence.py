@@ -12,6 +12,7 @@ from fsa.division.candidates import Divisions
 from fsa.division.counts import LexiconCounts
 from fsa.division.cues import GRADED, Cues
 from fsa.division.phonology import JOIN_CUES
+from fsa.division.phrases import across_gaps
 from fsa.division.sounds import Sounds
 from fsa.errors import InputError, listing, located, notices, notify
 from fsa.formats.inventories import Features, trainable, with_encoding
@@ -21,13 +22,14 @@ from fsa.notation.encoding import Encoding
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 from fsa.words.profile import SPACE, Profile
-from maxent.division.diphthongs import told_by
 from maxent.division.judgments import Judgments
 from maxent.division.marks import Marks
+from maxent.division.told import Told, vowel_rows, without
 from maxent.english.dictionary import is_arpabet
 
 Divided = Judgments | Lexicon | Iterable[str]
 FEWEST_WORDS, ENOUGH_WORDS = 20, 500
+_SLIPS = 0.2  # of the marked pairs of vowels
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,8 @@ class Evidence:
         divisions: Their candidates, at the junctions where the marks choose among several.
         counts: How often each candidate is chosen.
         judged: Whether those are counts of speakers' responses.
+        counted: The words of both lists as segments, with phrases cut wherever two vowels meet.
+        told: What the user's rows say of adjacent vowels.
     """
 
     encoding: Encoding
@@ -49,6 +53,8 @@ class Evidence:
     divisions: Divisions
     counts: Array
     judged: bool
+    counted: Batch
+    told: Told
 
     @classmethod
     def of(
@@ -63,17 +69,18 @@ class Evidence:
         Unless `strict`, a list will do however short it is, and whatever syllables it marks. That
         suits a divider that is only to fill the gaps in the list's own marks.
         """
-        marks, encoding, everything = _read(words, lexicon, features)
+        judged = isinstance(words, Judgments)
+        given = words.marked if isinstance(words, Judgments) else trainable(Lexicon.of(words))
+        rows = vowel_rows(given, features)
+        marks, encoding, everything = _read(without(given, rows), lexicon, features, judged, rows)
         marks = replace(marks, strict=strict)
         inventory, sounds = encoding.inventory, Sounds(encoding.inventory)
         if strict:
             with located(marks.lexicon.source):
                 _check_size(everything, inventory.vowels, marks.judged)
-        is_whole = isinstance(words, Lexicon) and words.profile is not None
-        told = told_by(encoding.reader.profile, sounds, is_whole)
         cues = Cues(
             inventory,
-            LexiconCounts.of(sounds, everything, told),
+            LexiconCounts.of(sounds, everything),
             tuple(GRADED),
             syllabic=marks.syllabic(sounds, everything),
         )
@@ -83,8 +90,7 @@ class Evidence:
         firsts, divisions, counts = marks.counted(cues.candidates)
         informative = divisions.sizes > 1
         if counts[divisions.joined].any():  # so some diphthongs are written as two vowels
-            shares = cues.counts.shares | {"whole profile": 0.0, "marks diphthongs": 0.0}
-            cues = replace(cues, counts=replace(cues.counts, shares=shares))
+            cues = cues.with_counts(shares=cues.counts.shares | {"marks diphthongs": 0.0})
         elif is_arpabet(inventory):  # it has a symbol for each, so adjacent vowels are two nuclei
             cues = replace(cues, graded=tuple(name for name in GRADED if name not in JOIN_CUES))
             informative &= ~divisions.joinable
@@ -92,7 +98,15 @@ class Evidence:
         kept = np.flatnonzero(informative)
         distinct = marks.lexicon.take(firsts.tolist())
         counts = counts[divisions.rows(kept)]
-        return cls(encoding, cues, distinct, divisions.take(kept), counts, marks.judged)
+        told = Told.of(given, rows, encoding.reader)
+        return cls(encoding, cues, distinct, divisions.take(kept), counts, judged, everything, told)
+
+    @property
+    def shows_diphthongs(self) -> bool:
+        """Whether the marks put two vowels in one syllable too often for that to be a slip."""
+        divisions = self.divisions
+        pairs = self.counts[divisions.joinable[divisions.junctions]].sum()
+        return bool(self.counts[divisions.joined].sum() > _SLIPS * pairs)
 
     def sorted(self) -> Evidence:
         """The same, with the junctions in the order of their words' segments and spellings."""
@@ -106,22 +120,27 @@ class Evidence:
 
 
 def _read(
-    words: Divided, more: Lexicon | Iterable[str] | None, features: Features
+    given: Lexicon,
+    more: Lexicon | Iterable[str] | None,
+    features: Features,
+    judged: bool,
+    rows: dict[str, str],
 ) -> tuple[Marks, Encoding, Batch]:
     """The marked words, the encoding of both lists, and the words of both as segments."""
-    judged = isinstance(words, Judgments)
-    given = words.marked if isinstance(words, Judgments) else trainable(Lexicon.of(words))
     own, encoding = with_encoding(replace(given, other_columns={"typed": given.words}), features)
     if more is None and judged and is_arpabet(encoding.inventory):
         more = read_lexicon("cmudict")
     batches = []
     if more is not None:
-        more = replace(Lexicon.of(more), ignored=given.ignored)
+        more = replace(without(Lexicon.of(more), rows), ignored=given.ignored)
         if is_arpabet(encoding.inventory) and not encoding.inventory.has_stress:
             more = more.without_stress()
         # Each list is read by itself first, so that a mistake is traced to its own file.
         with notices(lambda notice: None):
-            more, other = with_encoding(more, features)
+            more = trainable(more)
+            more, other = with_encoding(
+                replace(more, other_columns={"typed": more.words}), features
+            )
             if is_arpabet(other.inventory) != is_arpabet(encoding.inventory):
                 cause = "only one of the two lists is in ARPAbet; give `lexicon` in the words' own"
                 raise InputError(f"{cause} transcription", more.source)
@@ -134,11 +153,26 @@ def _read(
         profile |= Profile({}, both.reader.profile.notations)
         reader = replace(both.reader, spaced=encoding.reader.spaced, profile=profile)
         encoding = replace(both, reader=reader)
-        batches.append(Marks.of(more, _spaced(encoding)).words)
+        batches.append(_cut_at_gaps(Marks.of(more, _spaced(encoding)), encoding, other))
     marks = Marks.of(own, _spaced(encoding), judged)
     if not judged:
         marks = marks.as_typed(own.other_columns["typed"], encoding)
-    return marks, encoding, Batch(np.concatenate([b.labels for b in (marks.words, *batches)]))
+    return (
+        marks,
+        encoding,
+        Batch(np.concatenate([_cut_at_gaps(marks, encoding, encoding), *batches])),
+    )
+
+
+def _cut_at_gaps(marks: Marks, encoding: Encoding, own: Encoding) -> Array:
+    """The words' labels, with a word's end wherever a phrase's space or hyphen parts two vowels.
+
+    The labels are those of `encoding`, and `own` reads the words as they were typed.
+    """
+    vowels = Sounds(encoding.inventory).vocoids
+    pairs = Divisions.of(marks.words, vowels, joining=vowels)
+    gaps = across_gaps(pairs, marks.lexicon.other_columns["typed"], own.reader)
+    return np.insert(marks.words.labels, pairs.rights[gaps], 0)
 
 
 def _spaced(encoding: Encoding) -> Encoding:

@@ -18,10 +18,10 @@ from fsa.formats.inventories import Features
 from fsa.machines.trie import word_numbers
 from fsa.tables import frame
 from fsa.words.lexicon import Lexicon
-from maxent.division.diphthongs import found_rows, tell_of_rows
+from maxent.division.diphthongs import tell_of_rows, with_rows
 from maxent.division.evaluation import agreement
 from maxent.division.evidence import Divided, Evidence
-from maxent.division.prior import SharedWeights, shipped_weights
+from maxent.division.prior import SharedWeights, shipped_weights, with_doubt
 from maxent.fitting.optimizer import Fit
 from maxent.fitting.prior import Prior
 
@@ -68,7 +68,8 @@ def fit_divisions(
 
     What word edges, stems and affixes say is counted in the words. How much that counts comes
     from other languages, and is then adjusted to whatever syllable marks the words have. A notice
-    names the adjacent vowels that it takes for diphthongs.
+    names the adjacent vowels that it takes for diphthongs, which are kept in the divider's
+    `reader.profile.diphthongs`.
 
     Args:
         words: Transcriptions, of which none, some or all have `.` between their syllables; or
@@ -98,8 +99,8 @@ def find_diphthongs(words: Lexicon | Iterable[str], features: Features = None) -
         features: As in `fit_divisions`.
 
     Returns:
-        Rows for `Lexicon.read_as(read=…)`, commonest first, each of which makes one segment of two
-        vowels. A longer pair that such a row would match by mistake has a row that parts it.
+        Rows for `Lexicon.read_as(read=…)`, commonest first, each of which joins two vowels. A
+        longer pair that such a row would match by mistake has a row that parts it.
 
     Example:
         >>> words = [c + v + end for c in "ptkmn" for v in ("a", "o", "ai") for end in ("ta", "ko")]
@@ -107,9 +108,8 @@ def find_diphthongs(words: Lexicon | Iterable[str], features: Features = None) -
         ['ai=ai̯']
     """
     with notices(lambda notice: None):  # they are about a divider, which the caller does not get
-        evidence = Evidence.of(words, None, features, strict=False)
-        divider = DivisionTraining(evidence).model()
-    return list(map("=".join, found_rows(divider, evidence.divisions.batch).items()))
+        divider = DivisionTraining(Evidence.of(words, None, features, strict=False)).model()
+    return list(map("=".join, divider.reader.profile.diphthongs.items()))
 
 
 def cross_validate_divisions(
@@ -162,7 +162,8 @@ class DivisionTraining:
             fit, sigma = self._fit(evidence.counts)
             weights, info = fit.weights, info | {"sigma": sigma} | fit.summary()
         divider = Divider(evidence.encoding, None, self._cues, weights, info=info)
-        tell_of_rows(divider, evidence.divisions.batch)
+        divider = with_rows(divider, evidence)
+        tell_of_rows(divider, evidence)
         return divider
 
     def cross_validate(self, folds: int, seed: int = 0) -> tuple[dict[str, float], DataFrame]:
@@ -180,6 +181,9 @@ class DivisionTraining:
             held = assigned == fold
             weights = self._fit(counts * ~held)[0].weights
             logs = self._design.likelihood(counts).log_probabilities(weights)
+            if self._evidence.told.single or self._evidence.told.whole:
+                guesser = Divider(self._evidence.encoding, None, self._cues, weights)
+                logs = with_rows(guesser, self._evidence).log_probabilities(divisions)
             probabilities[held] = np.exp(logs[held])
         rows = divisions.rows(np.argsort(divisions.lefts))  # in the order of the list
         columns = {
@@ -196,10 +200,16 @@ class DivisionTraining:
         return self.evidence.sorted()
 
     @cached_property
+    def _shared(self) -> SharedWeights:
+        return {**shipped_weights(), **(self.shared or {})}
+
+    @cached_property
     def _cues(self) -> Cues:
         """The graded cues, and the yes-or-no cues that the marked junctions have."""
-        cues = self._evidence.cues
-        seen = CueIndex.seen(FAMILIES, cues.junctions(self._evidence.divisions), _LEAST)
+        cues, divisions = self._evidence.cues, self._evidence.divisions
+        if not self._evidence.shows_diphthongs:
+            cues = with_doubt(cues, self._shared)
+        seen = CueIndex.seen(FAMILIES, cues.junctions(divisions), _LEAST)
         return replace(cues, families=tuple(seen.families))
 
     @cached_property
@@ -209,8 +219,7 @@ class DivisionTraining:
         return Design(self._cues, self._evidence.divisions)
 
     def _prior(self, sigma: float) -> Prior:
-        shared = self.shared or shipped_weights()
-        graded = np.array([shared[name] for name in self._cues.graded])
+        graded = np.array([self._shared[name] for name in self._cues.graded])
         padding = (0, len(self._cues) - len(graded))
         sigmas = np.pad(np.full(len(graded), GRADED_SIGMA), padding, constant_values=sigma)
         if not 0 < sigma < np.inf:

@@ -2,11 +2,15 @@
 
 One conditional logit is fitted to them all. Its weights are the mean of a new language's prior, as
 in Chelba and Acero's (2004) adaptation of a MaxEnt model.
+
+Diphthongs are two questions, each with its own logit: whether a list has any unmarked ones, and,
+if it has, which they are. Only the lists that have some teach the second.
 """
 
 from __future__ import annotations
 
 import csv
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -14,8 +18,11 @@ from functools import cache
 import numpy as np
 
 from fsa.arrays import Array
+from fsa.division.counts import LexiconCounts
+from fsa.division.cues import Cues
 from fsa.division.values import Values
 from fsa.files import shipped
+from fsa.margins import MOST
 from maxent.division.evidence import Evidence
 from maxent.fitting.choices import ChoiceLikelihood
 from maxent.fitting.optimizer import optimize
@@ -37,13 +44,20 @@ UNSHARED: SharedWeights = {
     "a word ends at the break, no onset": 0,
     "log words that begin with the body and a segment more, no onset": 0,
     "one nucleus that begins stressed": 0,
-    "one nucleus that the list or its profile parts": 20,
+    "one nucleus, by the doubt that the list has any": 4,
+    "one nucleus that the list never has, or would have marked": 20,
+    "one nucleus that the profile parts": 60,
+    "one nucleus that the profile joins": -60,
 }
 """The weights that other languages do not teach.
 
-Those of 0 mislead in a new language, though its own marks can use them. The last overrules all.
+Those of 0 mislead in a new language, though its own marks can use them. The doubt's is enough to
+part all but the clearest pairs of a list at even odds. The last three overrule the rest.
 """
 _PINNED = 1e-4  # a σ that holds a weight to 0
+_LIST_SIGMA = 2.0
+WIDE_MARGIN = math.log(MOST.high / MOST.low)
+"""The log odds from which a list is taken to have unmarked diphthongs."""
 
 
 @cache
@@ -101,3 +115,43 @@ def learn_weights(
     fit = optimize(pooled, Prior(0, sigmas, negative=True), first, tolerance=1e-5)
     weights = zip(names, fit.weights.tolist(), strict=True)
     return {name: fixed.get(name, weight) for name, weight in weights}
+
+
+def list_cues(counts: LexiconCounts) -> dict[str, float]:
+    """What speaks for a list's having unmarked diphthongs.
+
+    Hiatus leaves every kind of pair rarer than the same vowels apart, and favours no closing pair,
+    such as ai, over its reverse.
+    """
+    adjacent, apart = counts.vowels["adjacent"], counts.vowels["apart"]  # (kinds,)
+    return {
+        "unmarked diphthongs": 1.0,
+        "unmarked diphthongs, by how much more some such vowels are adjacent than apart": float(
+            np.log((adjacent + 5) / (apart + 50)).max()
+        ),
+        "unmarked diphthongs, by how many pairs close and have no reverse": counts.shares[
+            "closing one-way"
+        ],
+    }
+
+
+def learn_list_weights(lists: Sequence[tuple[LexiconCounts, bool]]) -> SharedWeights:
+    """The weights of `list_cues`, from lists that have unmarked diphthongs and lists that do not.
+
+    The two sorts count alike, however many there are of each.
+    """
+    cues = [list_cues(counts) for counts, _ in lists]
+    having = np.array([has for _, has in lists], int)
+    # Each list is a tableau, whose second candidate is that it has some.
+    values, counts = np.zeros((len(lists), 2, len(cues[0]))), np.eye(2)[having]
+    values[:, 1] = [[*own.values()] for own in cues]
+    counts *= len(lists) / 2 / counts.sum(axis=0)
+    likelihood = ChoiceLikelihood(np.vstack([*values]), 2 * np.arange(len(lists)), counts.ravel())
+    fit = optimize(likelihood, Prior(0, _LIST_SIGMA, negative=True))
+    return dict(zip(cues[0], fit.weights.tolist(), strict=True))
+
+
+def with_doubt(cues: Cues, shared: SharedWeights) -> Cues:
+    """The cues, knowing how far the list's log odds of having diphthongs are from `WIDE_MARGIN`."""
+    odds = -sum(shared[name] * value for name, value in list_cues(cues.counts).items())
+    return cues.with_counts(shares=cues.counts.shares | {"doubt": max(WIDE_MARGIN - odds, 0.0)})

@@ -9,6 +9,7 @@ import numpy as np
 
 from fsa.division.best import BestDivisions
 from fsa.division.divider import Divider
+from fsa.division.phrases import parted_at_gaps
 from fsa.errors import InputError
 from fsa.machines.trie import Trie, word_numbers
 from fsa.tables import frame
@@ -45,7 +46,9 @@ def words_to_mark(words: Lexicon | Iterable[str], model: Divider, count: int = 2
     lexicon = prepared(Lexicon.of(words).with_variants(model.inventory.segments), model.reader)
     read = model.read(lexicon)
     batch, divisions = read.segments, model.candidates(read.segments)
-    logs = model.log_probabilities(divisions)
+    logs = parted_at_gaps(
+        model.log_probabilities(divisions), divisions, lexicon.words, model.reader
+    )
     # Each of these has the shape (junctions,).
     clusters, owners = Trie.of(divisions.clusters())[1], batch.owners[divisions.lefts]
     doubts = 1 - np.exp(logs[divisions.likeliest(logs)])

@@ -287,7 +287,8 @@ def distribution_cues(pair):
         )
         / len(PAIRS),
         ", by how many glides follow vowels for each pair": log1p(glides / len(PAIRS)),
-        " that the list or its profile parts": 0,
+        ", by the doubt that the list has any": CUES.counts.shares["doubt"],
+        " that the list never has, or would have marked": not own,
     }
     for name, vowel in zip(("first", "second"), pair, strict=True):
         values[f", by how much more its {name} vowel closes pairs than opens them"] = (
@@ -423,7 +424,7 @@ def found_and_defined(cues):
 )
 def test_a_graded_cue_has_its_defined_value(cues, name):
     found, expected = (values[:, cues.graded.index(name)] for values in found_and_defined(cues))
-    assert expected.any() or re.search("diphthong as one segment|ie or uo|profile parts", name)
+    assert expected.any() or re.search("diphthong as one segment|ie or uo|the profile|doubt", name)
     np.testing.assert_allclose(found, expected, atol=1e-6)
 
 

@@ -9,6 +9,8 @@ import pytest
 import fsa
 import maxent
 from maxent.division.evidence import Evidence
+from maxent.division.fitting import DivisionTraining
+from maxent.division.prior import learn_list_weights, list_cues
 
 
 def language(nuclei=("ai", "ai", "au", "uo"), count=800):
@@ -85,7 +87,7 @@ def test_the_printed_profile_can_be_edited_and_passed_back(run, write, space):
     assert len(kept) == len(printed) - 1
     model, said = fitted(words, profile=write("\n".join(kept), "profile.tsv"))
     assert divided(model, [space.join("täikä"), space.join("suomi")]) == [
-        "täi̯.kä" if space else "täi.kä",
+        "täi.kä",
         "su.o.mi",
     ]
     assert "no row of the profile joins" in said
@@ -135,3 +137,73 @@ def test_a_row_joins_spaced_vowels_whatever_their_tone():
     model = maxent.fit_ngram(fsa.Lexicon(words).read_as(read=["u o=uo̯"]))
     read = model.reader.read(["r u ô k a", "r u o\u0302 k a", "r û o k a", "r u ô̯ k a"])
     assert read.lengths.tolist() == [4] * 4 and len(set(read.words())) == 1
+
+
+@pytest.mark.parametrize("space", ["", " "])
+@pytest.mark.parametrize("options", [[], ["--diphthongs"]])
+def test_the_printed_profile_is_the_stored_one_and_changes_nothing(run, write, space, options):
+    words = [*map(space.join, WORDS), space.join(["t", "e", "k", "u", "oː"])]
+    printed = run("profile", write("\n".join(words), "list.txt"), *options).out
+    model, again = fitted(words)[0], fitted(words, profile=write(printed, "profile.tsv"))[0]
+    stored = model.reader.profile.diphthongs
+    assert stored[f"u{space}o"] == "uo̯" and again.reader.profile.diphthongs == stored
+    assert again.divide(words).equals(model.divide(words))
+    rows = [line.split("\t") for line in printed.splitlines()[1 : 1 + len(stored)]]
+    assert ({grapheme: sound for grapheme, sound, _ in rows} == stored) == bool(options)
+    assert not options or all(int(count) > 0 for *_, count in rows)
+
+
+def test_the_file_keeps_the_rows_and_they_may_be_given_again(tmp_path):
+    fitted(WORDS, read=["ia=ia̯", "uo=u o"])[0].save(tmp_path / "model.fsa")
+    model = fsa.load(tmp_path / "model.fsa")
+    profile = model.reader.profile
+    assert {"ai", "ia"} <= profile.diphthongs.keys() and "uo" not in profile.diphthongs
+    expected = ["t a i . k a", "s u . o . m i", "k a . l i a"]
+    for again in model, fitted(WORDS, profile=profile)[0]:
+        for words in TRIED, fsa.Lexicon(TRIED).read_as(read=["ia=ia̯"]):
+            assert again.divide(words, 1).division.tolist() == expected
+
+
+def test_a_row_that_changes_a_sound_is_read_as_any_other():
+    model = fitted([word.replace("ai", "ej") for word in WORDS], read=["ej=ai̯"])[0]
+    assert model.divide(["tejka"], 1).division.tolist() == ["t ej . k a"]
+
+
+@pytest.mark.parametrize("gap", [" ", "-"])
+def test_no_diphthong_spans_the_parts_of_a_phrase(gap):
+    phrases = [f"{c}ata{gap}ɨ{d}o" for c, d in product("ptkmnsl", "ptkmnsl")]
+    assert "aɨ=aɨ̯" in maxent.find_diphthongs([*WORDS, *(p.replace(gap, "") for p in phrases)])
+    model = fitted([*WORDS, *phrases])[0]
+    assert "aɨ" not in model.reader.profile.diphthongs
+    phrase = f"kata{gap}ilai"
+    assert divided(model, [phrase, "katailai"]) == ["ka.ta.i.lai", "ka.tai.lai"]
+    assert maxent.syllables([phrase], model).nucleus.tolist() == ["a", "a", "i", "a i"]
+
+
+def test_tones_do_not_multiply_the_pairs():
+    random = np.random.default_rng(0)
+    toned = [
+        "".join(s + random.choice(["\u0301", "\u0300"]) * (s in "aeiou") for s in word)
+        for word in WORDS
+    ]
+    plain, other = (Evidence.of(words, None, None).cues.counts for words in (WORDS, toned))
+    assert other.shares == pytest.approx(plain.shares)
+
+
+def test_a_list_in_doubt_joins_nothing_and_names_the_likeliest():
+    evidence, said = Evidence.of(WORDS, None, None), []
+    even = dict.fromkeys(list_cues(evidence.cues.counts), 0.0)
+    cue = "one nucleus, by the doubt that the list has any"
+    with fsa.notices(said.append):
+        model = DivisionTraining(evidence, shared=even | {cue: 100}).model()
+    assert model.cues.counts.shares["doubt"] == pytest.approx(log(2))
+    assert divided(model) == ["ta.i.ka", "su.o.mi", "ka.li.a"]
+    assert "not clear" in str(said[0]) and '`read="ai=ai̯"`' in str(said[0])
+
+
+def test_the_two_sorts_of_list_count_alike():
+    some, none = (Evidence.of(w, None, None).cues.counts for w in (WORDS, language(nuclei=("a",))))
+    few = learn_list_weights([(some, True)] * 3 + [(none, False)] * 3)
+    assert learn_list_weights([(some, True)] * 5 + [(none, False)]) == pytest.approx(few, abs=1e-4)
+    penalties = [sum(few[k] * v for k, v in list_cues(counts).items()) for counts in (some, none)]
+    assert penalties[0] < 0 < penalties[1]

@@ -169,7 +169,7 @@ def test_marks_overrule_the_divider_which_fills_their_gaps():
 def test_in_a_marked_list_a_word_with_no_mark_is_one_syllable():
     table = maxent.syllables(["pa.ta", "ka.o", "keo", "ka-o"])
     assert divisions(table)[:3] == ["pa.ta", "ka.o", "keo"]
-    assert table.probability.iloc[-1] < 1  # a hyphen may stand for a mark
+    assert divisions(table)[3] == "ka.o"  # no nucleus spans a hyphen
 
 
 def test_tones():
