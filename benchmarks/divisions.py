@@ -40,8 +40,9 @@ def weights_without(name: str | None) -> SharedWeights:
     teachers = [teacher for one in every_list() if one.name != name for teacher in one.teachers]
     lists = [
         (evidence.cues.counts, evidence.shows_diphthongs)
-        for one in (*every_language(), *every_pair_list())
-        for evidence in (one.versions if one.name != name else ())
+        for one in every_list()
+        if one.name != name and not isinstance(one, OnsetList)
+        for evidence in one.versions
         if evidence.divisions.joinable.sum() >= FEWEST_PAIRS
         if not evidence.cues.counts.shares["marks diphthongs"]
     ]
@@ -115,8 +116,8 @@ def diphthongs() -> None:
         "all": {*scores},
         "with diphthongs": scores.keys() - without,
         "with none": without,
-        "used to choose the cues": scores.keys() - {*ASIDE},
-        "kept aside": {*ASIDE},
+        "used to choose the pairs' cues": scores.keys() - {*ASIDE},
+        "the others": {*ASIDE},
     }
     table(
         ["languages", "number", "words right"],

@@ -31,7 +31,7 @@ hye_armn_e_broad kat_geor_broad kor_hang_narrow mkd_cyrl_narrow nci_latn_broad p
 tur_latn_broad vol_latn_narrow yor_latn_broad""".split()  # noqa: SIM905
 """Languages whose adjacent vowels are two syllables, by their usual descriptions."""
 ASIDE = "ces eus fry kat lao ltz mkd nep sga tam tur vot yor".split()  # noqa: SIM905
-"""These had no say in the choice of cues or settings."""
+"""These had no say in the pairs' cues but one, though they had in the test of a whole list."""
 WITH_ONSETS = "eus_latn_broad", "por_latn_po_broad", "ron_latn_broad", "spa_latn_la_broad"
 """Those of `OnsetList` that teach. Italian and Galician only test."""
 

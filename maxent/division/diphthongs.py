@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from fsa.segments import ipa
 from fsa.segments.segment import Segment
 from maxent.division.evidence import Evidence
 from maxent.division.prior import WIDE_MARGIN
-from maxent.division.told import Pair, pair_of
+from maxent.division.told import Pair
 
 _LISTED = 24
 
@@ -33,14 +33,10 @@ def with_rows(guesser: Divider, evidence: Evidence) -> Divider:
         kept = {*told.whole, *_joined_by_marks(evidence)}
         verdicts |= {pair: False for pair, joins in guessed.items() if joins and pair not in kept}
     verdicts |= told.single
-    pairs, joins = (
-        np.reshape([*verdicts], (-1, 2)).astype(int),
-        np.array([*verdicts.values()], bool),
-    )
+    pairs = np.reshape([*verdicts], (-1, 2)).astype(int)  # (verdicts, 2)
+    joins = np.array([*verdicts.values()], bool)
     divider = _counting(guesser, verdicts={"joined": pairs[joins], "parted": pairs[~joins]})
-    decided = guessed | verdicts
-    unseen = {g: s for g, s in told.rows.items() if pair_of(s, evidence.cues.sounds) not in guessed}
-    rows = _rows({pair: decided[pair] for pair in guessed}, divider) | unseen
+    rows = _rows(guessed | verdicts, divider, overruled=verdicts)
     reader = replace(divider.reader, profile=replace(divider.reader.profile, diphthongs=rows))
     return replace(divider, encoding=replace(divider.encoding, reader=reader))
 
@@ -85,19 +81,24 @@ def _joined_by_marks(evidence: Evidence) -> set[Pair]:
     return set(zip(labels[rights - 1].tolist(), labels[rights].tolist(), strict=True))
 
 
-def _rows(pairs: dict[Pair, bool], divider: Divider) -> dict[str, str]:
-    """A row for each joined pair. As `a i` would match in `a iː` too, one keeps that apart."""
+def _rows(
+    pairs: dict[Pair, bool], divider: Divider, overruled: Container[Pair] = ()
+) -> dict[str, str]:
+    """A row for each joined pair, and then for those that must be kept apart.
+
+    Those are the `overruled`, and such as `a iː`, in which the row for `a i` would match.
+    """
     signs = ["", *(segment.letters for segment in divider.inventory.parsed)]
     sounds = ["", *(Segment.of(sound).letters for sound in divider.inventory.sounds)]
-    joined, apart = {}, {}
+    joined, apart = {}, []
     for (left, right), joins in pairs.items():
         grapheme = signs[left] + " " * divider.reader.spaced + signs[right]
         if joins:
             glide = sounds[right][0] + NON_SYLLABIC + sounds[right][1:]
             joined[grapheme] = unicodedata.normalize("NFC", sounds[left] + glide)
         else:
-            apart[grapheme] = f"{sounds[left]} {sounds[right]}"
-    return joined | {g: sound for g, sound in apart.items() if g.startswith(tuple(joined))}
+            apart.append((grapheme, f"{sounds[left]} {sounds[right]}", (left, right) in overruled))
+    return joined | {g: s for g, s, is_told in apart if is_told or g.startswith(tuple(joined))}
 
 
 def _listed(rows: Mapping[str, str]) -> str:

@@ -126,7 +126,10 @@ def _read(
     judged: bool,
     rows: dict[str, str],
 ) -> tuple[Marks, Encoding, Batch]:
-    """The marked words, the encoding of both lists, and the words of both as segments."""
+    """The marked words, the encoding of both lists, and the words of both as segments.
+
+    The `rows` of a profile have been taken from `given`, and `more` is read without them too.
+    """
     own, encoding = with_encoding(replace(given, other_columns={"typed": given.words}), features)
     if more is None and judged and is_arpabet(encoding.inventory):
         more = read_lexicon("cmudict")
@@ -157,11 +160,8 @@ def _read(
     marks = Marks.of(own, _spaced(encoding), judged)
     if not judged:
         marks = marks.as_typed(own.other_columns["typed"], encoding)
-    return (
-        marks,
-        encoding,
-        Batch(np.concatenate([_cut_at_gaps(marks, encoding, encoding), *batches])),
-    )
+    batches.insert(0, _cut_at_gaps(marks, encoding, encoding))
+    return marks, encoding, Batch(np.concatenate(batches))
 
 
 def _cut_at_gaps(marks: Marks, encoding: Encoding, own: Encoding) -> Array:

@@ -100,7 +100,7 @@ def find_diphthongs(words: Lexicon | Iterable[str], features: Features = None) -
 
     Returns:
         Rows for `Lexicon.read_as(read=…)`, commonest first, each of which joins two vowels. A
-        longer pair that such a row would match by mistake has a row that parts it.
+        pair that the user has parted, or that such a row would match by mistake, has a row too.
 
     Example:
         >>> words = [c + v + end for c in "ptkmn" for v in ("a", "o", "ai") for end in ("ta", "ko")]

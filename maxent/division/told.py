@@ -27,12 +27,10 @@ class Told(NamedTuple):
     """The user's word on some pairs of vowels.
 
     Attributes:
-        rows: The `vowel_rows` that join a pair.
         single: Under each pair that has a row of `read`, whether it is one nucleus.
         whole: The same for a whole profile. If it has any such row, it has every diphthong.
     """
 
-    rows: dict[str, str]
     single: dict[Pair, bool]
     whole: dict[Pair, bool]
 
@@ -47,8 +45,7 @@ class Told(NamedTuple):
         single = {g: s for g, s in words.readings.rows.items() if g in rows or _is_hiatus(s)}
         # A spaced list's profile has `ai → a i` only so that unspaced words can be scored.
         whole = {g: s for g, s in rows.items() if g not in single and (" " in g) == reader.spaced}
-        joining = {g: sound for g, sound in (whole | single).items() if " " not in sound}
-        return cls(joining, verdicts(single), verdicts(whole))
+        return cls(verdicts(single), verdicts(whole))
 
 
 def vowel_rows(words: Lexicon, features: Features) -> dict[str, str]:

@@ -60,9 +60,11 @@ def covariate_numerals(table: DataTable, name: str, place: int, rated: list[int]
         )
 
     def cells() -> Iterable[str]:
-        """A rating such as 4.5 shows what the comma in 1,426 is."""
-        ratings = chain.from_iterable(map(table.cells, rated))
-        return chain(table.cells(place), filter(_DECIMAL.fullmatch, ratings))
+        """A rating such as 4.5 shows that the comma in 1,426 marks thousands."""
+        own = list(table.cells(place))
+        marks = {*"".join(own)} & {".", ","}
+        ratings = filter(_DECIMAL.fullmatch, chain.from_iterable(map(table.cells, rated)))
+        return [*own, *filter(marks.isdisjoint, ratings)]
 
     return replace(table.numerals(place, counts="frequency" in column.kinds), cells=cells)
 

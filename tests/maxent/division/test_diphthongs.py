@@ -157,7 +157,7 @@ def test_the_file_keeps_the_rows_and_they_may_be_given_again(tmp_path):
     fitted(WORDS, read=["ia=ia̯", "uo=u o"])[0].save(tmp_path / "model.fsa")
     model = fsa.load(tmp_path / "model.fsa")
     profile = model.reader.profile
-    assert {"ai", "ia"} <= profile.diphthongs.keys() and "uo" not in profile.diphthongs
+    assert {"ai", "ia"} <= profile.diphthongs.keys() and profile.diphthongs["uo"] == "u o"
     expected = ["t a i . k a", "s u . o . m i", "k a . l i a"]
     for again in model, fitted(WORDS, profile=profile)[0]:
         for words in TRIED, fsa.Lexicon(TRIED).read_as(read=["ia=ia̯"]):

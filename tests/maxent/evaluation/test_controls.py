@@ -95,6 +95,7 @@ def test_the_ratings_named_as_a_covariate_do_not_give_way_to_another_column(tabl
         ("4 2 1", "TRUE false yes", [1, 0, 1]),
         ("4 2 1", "1,426 12 873", None),
         ("4 2 1", "1.426 12 873", None),
+        ("4,5 2 1", "1,426 12 873", None),
     ],
 )
 def test_a_covariate_is_read_as_other_numbers_are(write, ratings, cells, expected):
