@@ -31,7 +31,7 @@ hye_armn_e_broad kat_geor_broad kor_hang_narrow mkd_cyrl_narrow nci_latn_broad p
 tur_latn_broad vol_latn_narrow yor_latn_broad""".split()  # noqa: SIM905
 """Languages whose adjacent vowels are two syllables, by their usual descriptions."""
 ASIDE = "ces eus fry kat lao ltz mkd nep sga tam tur vot yor".split()  # noqa: SIM905
-"""These had no say in the choice of cues or settings."""
+"""These had no say in the pairs' cues but one, though they had in the test of a whole list."""
 WITH_ONSETS = "eus_latn_broad", "por_latn_po_broad", "ron_latn_broad", "spa_latn_la_broad"
 """Those of `OnsetList` that teach. Italian and Galician only test."""
 
@@ -97,10 +97,14 @@ class PairList(Sample):
 
     @cached_property
     def teachers(self) -> list[Teacher]:
-        """What its pairs teach."""
-        return [
-            Teacher.of(self.evidence, np.arange(len(self.evidence.counts) // 2)[:_SAMPLE], _PAIRS)
-        ]
+        """What its pairs teach, if some of them are diphthongs."""
+        pairs = np.arange(len(self.evidence.counts) // 2)[:_SAMPLE]
+        return [Teacher.of(self.evidence, pairs, _PAIRS)] if self.evidence.shows_diphthongs else []
+
+    @property
+    def versions(self) -> list[Evidence]:
+        """The one way in which it is written."""
+        return [self.evidence]
 
     def accuracy(self, joined: Array) -> float:
         """The per cent of the words with adjacent vowels that get their number of syllables.
