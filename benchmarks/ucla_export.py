@@ -53,7 +53,6 @@ def grammars() -> Iterator[tuple[str, fsa.Grammar]]:
             "max_length": 9,
         }
         yield f"{name}, with complements", maxent.learn(short, inventory, **options)
-    yield "english", maxent.load_model()
 
 
 def compare(name: str, grammar: fsa.Grammar, jars: Path, folder: Path) -> list[object]:
