@@ -96,7 +96,7 @@ def _of_parts(model: Wordlikeness, batch: Batch, words: list[list[str]]) -> Iter
 def _costs(part: Part, batch: Batch) -> tuple[Array, Array, Array]:
     """Each (positions,): the cost above the part's best, the last position on its tier, the arc."""
     weights, table = part.machine.weights, part.machine.table
-    on_tier = weights.any(axis=0) | (part.name in BANS)  # (columns,)
+    on_tier = (np.count_nonzero(weights, axis=0) > 0) | (part.name in BANS)  # (columns,)
     excess = weights - np.min(weights, axis=1, where=on_tier, initial=np.inf, keepdims=True)
     if part.name in (GAPS, STRESS_GAPS):
         excess = np.where(weights > 0, weights + _IMPOSSIBLE, 0)

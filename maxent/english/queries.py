@@ -39,7 +39,7 @@ def score(
     Args:
         words: Transcriptions or English spellings; or a `Lexicon` that has its own `speller`.
         model: A model, or what `load_model` takes.
-        violations: Add a column for each constraint.
+        violations: Add a column for each constraint, or each part of a wordlikeness model.
         engine: `table`, or `pynini` to compose each word with the machines.
         percentiles: Add `percentile`, the percentage of the real words with as many segments that
             score no better.

@@ -6,6 +6,8 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+
 from fsa.formats.alphabets import from_ipa_for
 from fsa.formats.wordlists import read_lexicon
 from fsa.models.wordlikeness import Wordlikeness
@@ -47,7 +49,7 @@ def learn_english(words: Words | None = None) -> Wordlikeness:
     lexicon = read_lexicon(public_file(BLICK)) if words is None else Lexicon.of(words)
     inflected = [*lexicon.words, *(form for word in lexicon.words for form in _inflections(word))]
     forms = _dictionary_forms(lexicon, inflected)
-    weights = [1.0] * len(lexicon) + [FORM_WEIGHT] * len(forms)
+    weights = np.repeat([1, FORM_WEIGHT], [len(lexicon), len(forms)])
     extended = Lexicon([*lexicon.words, *forms], frequencies=weights, source=lexicon.source)
     training = wordlikeness_training(extended, "arpabet-stress", "token")
     encoding, inventory = training.encoding, training.encoding.inventory

@@ -91,7 +91,7 @@ class MatchSearch:
             # Words that share much with a template have much the same neighbours, so go first.
             keep = _SHARES[number % len(_SHARES)] if self.keep is None else self.keep
             kept = [pool.shape.kept(keep, pool.random) for pool in short]
-            # However few are wanted, nearly all the draws for a short, good template are real words.
+            # Even one match may need many draws, as most that suit a short template are real.
             count = max(wanted * (4 + number), 2**number // 2)
             drawn = list(self._draw(self._product, short, kept, count))
             fitting = self._sort_out(short, drawn)
