@@ -56,7 +56,8 @@ def sample(
     random, encoding = np.random.default_rng(seed), model.encoding
     shortest, longest = _length_range(length, model.longest)
     banned = _Banned(conditions.exclude, model)
-    proposal = _ProposalDistribution(model, shortest, longest, plain=length is None)
+    plain = length is None and penalty is None and pattern is None
+    proposal = _ProposalDistribution(model, shortest, longest, plain)
     if pattern is not None:
         proposal.restrict(matching(encoding, pattern))
     accept = None if penalty is None else proposal.tilt_to_band(*penalty, random)

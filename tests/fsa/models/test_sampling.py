@@ -84,3 +84,10 @@ def test_marks_stand_between_syllables():
 def test_impossible_conditions(conditions, message):
     with refuses(message):
         GRAMMAR.sample(1, **conditions)
+
+
+@pytest.mark.parametrize("fit", [maxent.fit_ngram, maxent.fit_pdfa, maxent.fit_wordlikeness])
+@pytest.mark.parametrize("band", [(4, 6), (30, 31)])
+def test_every_kind_of_model_meets_a_band_with_no_length(fit, band):
+    model = fit(WORDS, TOY)
+    assert model.score(model.sample(10, 0, penalty=band)).penalty.between(*band).all()
