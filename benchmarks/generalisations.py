@@ -2,6 +2,8 @@
 
 `generalisations.tsv` has a few pairs of nonce words for each, which are model-labelled. In a pair,
 `p/b` is the good word's segment and then the bad word's, so the two are equally long.
+`generalisations_aside.tsv` has other languages, on which nothing is to be tuned. There the two
+words have the same segments in another order, so segment frequency cannot win a pair.
 """
 
 import argparse
@@ -24,12 +26,13 @@ MODELS: dict[str, Callable[[fsa.Lexicon], fsa.Model]] = {
     "learn": maxent.learn,
     "wordlikeness": maxent.fit_wordlikeness,
 }
+FILES = {"in view": "generalisations.tsv", "kept aside": "generalisations_aside.tsv"}
 
 
-def generalisations() -> dict[str, dict[str, Pairs]]:
+def generalisations(part: str = "in view") -> dict[str, dict[str, Pairs]]:
     """For each list, each generalisation's pairs."""
     found: dict[str, dict[str, Pairs]] = defaultdict(dict)
-    with open(Path(__file__).with_suffix(".tsv"), encoding="utf-8", newline="") as file:
+    with open(Path(__file__).with_name(FILES[part]), encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file, delimiter="\t")
     for name, statement, pairs in rows:
         found[name][statement] = [(_side(pair, 0), _side(pair, -1)) for pair in pairs.split(",")]
@@ -47,7 +50,8 @@ def shares_won(model: fsa.Model, pairs: Pairs) -> list[float]:
 
 
 def main() -> None:
-    facts = generalisations()
+    parts = {name: part for part in FILES for name in generalisations(part)}
+    facts = {name: generalisations(part)[name] for name, part in parts.items()}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", choices=MODELS, action="append", help="by default, both")
     parser.add_argument("--list", choices=facts, action="append", help="by default, all")
@@ -57,7 +61,7 @@ def main() -> None:
         parser.error("the list `fi` needs --finnish")
     models = given.model or list(MODELS)
     rows: list[list[object]] = []
-    totals, count = np.zeros((len(models), len(MARGINS)), int), 0
+    found = defaultdict(list)  # for each part, a (models, margins) mask for each generalisation
     for name in given.list or [name for name in facts if name != "fi" or given.finnish]:
         if name == "fi":
             words = fsa.read_lexicon(given.finnish)
@@ -72,9 +76,10 @@ def main() -> None:
         for statement, pairs in facts[name].items():
             shares = np.array([shares_won(fitted[model], pairs) for model in models])
             rows.append(["", statement, *(f"{won:.2f} ({clear:.2f})" for won, clear in shares)])
-            totals += shares >= FOUND
-            count += 1
-    rows.append(["", f"found (clearly), of {count}", *(f"{n} ({clear})" for n, clear in totals)])
+            found[parts[name]].append(shares >= FOUND)
+    for part, masks in found.items():
+        totals = (f"{n} ({clear})" for n, clear in np.sum(masks, axis=0))
+        rows.append([part, f"found (clearly), of {len(masks)}", *totals])
     table(["list", "generalisation", *models], rows)
 
 
