@@ -23,7 +23,7 @@ from fsa.words.batch import Batch
 _DENSE_STATES = 300  # up to this size, a direct solution is quickest
 _MOST_TERMS = 500  # enough for terms that fall by a tenth at each step
 _POWER_STEPS = 20
-_EXACT = 1e-12
+EXACT = 1e-12
 
 
 class DivergenceError(InputError):
@@ -41,7 +41,7 @@ def transitions(table: Table, masses: Array) -> Any:
 
 @one_thread()
 def path_sums(
-    matrix: Any, values: Array, check: bool = True, patient: bool = False, tolerance: float = _EXACT
+    matrix: Any, values: Array, check: bool = True, patient: bool = False, tolerance: float = EXACT
 ) -> Array:
     """Σₙ matrixⁿ · values: for each state, the mass of its paths of every length.
 
@@ -64,14 +64,14 @@ def path_sums(
     )
 
 
-def word_sums(matrix: Any, values: Array, check: bool = True) -> Array:
+def word_sums(matrix: Any, values: Array, check: bool = True, tolerance: float = EXACT) -> Array:
     """`path_sums` for (states,) values of which none is negative, however large the masses are.
 
     Where arcs' masses differ by many powers of ten, rounding defeats the solver. The series itself
     has no negative term and so loses nothing, but it is slower.
     """
     try:
-        return path_sums(matrix, values, check)
+        return path_sums(matrix, values, check, tolerance=tolerance)
     except DivergenceError:
         sums = term = values
         for _ in range(_MOST_TERMS):
@@ -171,15 +171,22 @@ class PathSums:
 
     @classmethod
     def of(
-        cls, machine: WeightedAcceptor, longest: int | None = None, shortest: int = 1
+        cls,
+        machine: WeightedAcceptor,
+        longest: int | None = None,
+        shortest: int = 1,
+        tolerance: float = EXACT,
     ) -> PathSums:
-        """Sum over the words of `shortest` to `longest` segments, or over all if that is None."""
+        """Sum over the words of `shortest` to `longest` segments, or over all if that is None.
+
+        `tolerance` is that of `path_sums`, which only the sum over all lengths needs.
+        """
         table = machine.table
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
             masses = np.exp(-machine.weights) * table.multiplicities
             matrix, stop = transitions(table, masses), masses[:, 0].copy()
             if longest is None:
-                log_z, forward, backward, ending = _unbounded(matrix, stop)
+                log_z, forward, backward, ending = _unbounded(matrix, stop, tolerance)
             else:
                 check_length(longest)
                 log_z, forward, backward, ending = _bounded(matrix, stop, shortest, longest)
@@ -262,12 +269,12 @@ def _bounded(
     return log_z, forward, backward, ending
 
 
-def _unbounded(matrix: Any, stop: Array) -> tuple[float, Array, Array, Array]:
+def _unbounded(matrix: Any, stop: Array, tolerance: float) -> tuple[float, Array, Array, Array]:
     """The same for words of any length. The first step stands apart, as no word is empty."""
     start = np.zeros(len(stop))
     start[0] = 1
     first = matrix.T @ start
-    onward = word_sums(matrix, stop)
+    onward = word_sums(matrix, stop, tolerance=tolerance)
     total = first @ onward
-    forward = np.array([start, word_sums(matrix.T, first, check=False)])
+    forward = np.array([start, word_sums(matrix.T, first, check=False, tolerance=tolerance)])
     return float(np.log(total)), forward, np.array([onward, onward]) / total, np.arange(2) / total

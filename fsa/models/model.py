@@ -225,7 +225,8 @@ def _percentiles(model: Model, codes: Batch, penalties: Array) -> Columns:
     if model.norms is None:
         raise InputError(
             "this model does not know what real words score, so it has no `percentiles`; "
-            f"fit a wordlikeness model to a list with {FEWEST_WORDS} or more words of one length"
+            "fit a grammar or a wordlikeness model "
+            f"to a list with {FEWEST_WORDS} or more words of one length"
         )
     return {"percentile": model.norms.percentiles(penalties, codes.lengths)}
 

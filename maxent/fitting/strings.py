@@ -10,7 +10,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.machines.counted import CountedAcceptor
-from fsa.machines.sums import DivergenceError, PathSums, path_sums
+from fsa.machines.sums import EXACT, DivergenceError, PathSums, path_sums
 from fsa.machines.table import BLOCKED
 from fsa.machines.weighted import WeightedAcceptor
 from maxent.fitting.choices import scaled_rows
@@ -26,6 +26,7 @@ class StringLikelihood:
         max_length: The most symbols in a string, or None for no bound.
         negligible: The curvature treats an arc roughly if the lexicon is expected to take it less
             often than this. Most arcs of a large product are such. It does not move the optimum.
+        tolerance: The relative error that is allowed in the sums over all strings.
 
     Attributes:
         partition: The sums over all strings, at the weights last evaluated.
@@ -42,10 +43,11 @@ class StringLikelihood:
         words: float,
         max_length: int | None,
         negligible: float = 0.0,
+        tolerance: float = EXACT,
     ) -> None:
         self.table, self.observed, self.words = product.table, observed, words
         self.size, self.max_length = len(observed), max_length
-        self._negligible = negligible
+        self._negligible, self._tolerance = negligible, tolerance
         self._counts = product.matrix(self.size)  # sparse (arcs, constraints)
         self._transposed = self._counts.T
         self._blocked = np.where(self.table.next == BLOCKED, np.inf, 0.0)
@@ -53,8 +55,9 @@ class StringLikelihood:
     def evaluate(self, weights: Array) -> tuple[float, Array]:
         """The negative log-likelihood and its gradient, or inf if Z is infinite."""
         penalties = (self._counts @ weights).reshape(self._blocked.shape) + self._blocked
+        machine = WeightedAcceptor(self.table, penalties)
         try:
-            self.partition = PathSums.of(WeightedAcceptor(self.table, penalties), self.max_length)
+            self.partition = PathSums.of(machine, self.max_length, tolerance=self._tolerance)
         except DivergenceError:
             return np.inf, np.zeros(self.size)
         self.arc_counts = self.partition.expected()

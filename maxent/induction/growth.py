@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import compress
 
 import numpy as np
@@ -21,6 +21,8 @@ from fsa.notation.constraints import Constraint
 from maxent.fitting.optimizer import optimize
 from maxent.fitting.prior import Prior
 from maxent.fitting.strings import StringLikelihood
+from maxent.induction.budget import Budget, allowance, outgrows
+from maxent.induction.merging import Learned, TierMerger
 from maxent.induction.overlap import select_independent
 from maxent.induction.redundancy import redundant_constraints
 from maxent.induction.search import Candidate, TierSearch
@@ -31,6 +33,7 @@ from maxent.phonotactics.training import Training
 
 # A constraint is redundant if it is worth less than this share of the newest's gain.
 REDUNDANT_SHARE = 0.25
+RECENT = 10  # the constraints whose gains say what one is worth
 REFILLS = 2  # how often the room that redundant constraints leave is filled again
 Progress = Callable[[int, Constraint], None]
 
@@ -44,8 +47,9 @@ class Plan:
         strict: Whether each must gain more than chance would give it.
         spacing: A round may add one more constraint for each this many in the grammar.
         large: The number of arcs past which the product is too large for more long constraints.
-        ceiling: The number of arcs that a constraint may not take it past, times its `_allowance`.
+        ceiling: The number of arcs that a constraint may not take it past, times its `allowance`.
         prune: Whether redundant constraints are dropped.
+        merge: Whether bans that are fragments of one are then merged.
         apart: How many of the constraints are only segments' frequencies.
     """
 
@@ -55,6 +59,7 @@ class Plan:
     large: int = 2_000_000
     ceiling: float = np.inf
     prune: bool = False
+    merge: bool = False
     apart: int = 0
 
 
@@ -91,12 +96,13 @@ class GrowingGrammar:
         max_length: int | None,
         prior: Prior,
     ) -> None:
-        self.training, self.searches = training, searches
+        self.training, self._searches, self._budget = training, searches, Budget(searches)
         self.max_length, self.prior = max_length, prior
         self._given = len(given)
         tokens = np.bincount(training.batch.labels, minlength=len(training.encoding.symbols) + 1)
         self._shares = tokens / tokens.sum()
-        self._newest_gain = 0.0
+        self._newest_gain = 0.0  # the least of the last round
+        self._gains: list[float] = []  # of all the learned constraints, in order
         self.history: dict[int, float] = {}
         self.expected_before: dict[Constraint, float] = {}
         machine = self._product(given)
@@ -113,7 +119,7 @@ class GrowingGrammar:
         """Add constraints until the plan is met, or until none is worth adding."""
         full = self._fill(plan, progress)
         for _ in range(REFILLS):
-            if not (plan.prune and self._prune() and full):
+            if not (plan.prune and self._prune(plan) and full):
                 return
             if plan.strict and len(self.kept()[0]) >= plan.most - (plan.most - plan.apart) / 10:
                 return  # no exact number was asked for
@@ -124,7 +130,7 @@ class GrowingGrammar:
         while (count := len(self.kept()[0])) < plan.most:
             arcs = self._current.product.table.next.size
             if arcs > plan.large:
-                self._keep_small(count - plan.apart)
+                self._budget.keep_short(count - plan.apart)
             candidates = self._candidates(plan.strict)
             if not candidates:
                 if not plan.strict:
@@ -136,7 +142,7 @@ class GrowingGrammar:
             selected = select_independent(candidates, self._shares, room)
             try:
                 if not self._add(selected, plan.ceiling):
-                    self._give_up(selected, count - plan.apart)
+                    self._budget.give_up(selected, count - plan.apart)
                     continue
             except LimitError as error:
                 notify(f"stopped at {count} constraints: {error}")
@@ -145,37 +151,13 @@ class GrowingGrammar:
                 progress(len(self.kept()[0]) - plan.apart, selected[-1].constraint)
         return True
 
-    def _keep_small(self, count: int) -> None:
-        """Give up long constraints once the product is large, as each multiplies its states."""
-        if any(search.longest > 2 for search in self.searches):
-            notify(
-                f"the product machine is large, so constraints after {count} have 1 or 2 classes"
-            )
-            for search in self.searches:
-                search.longest = min(search.longest, 2)
-
-    def _give_up(self, selected: list[Candidate], count: int) -> None:
-        """Narrow the search, as these would make the product too large.
-
-        Long constraints go first, and then the last tier that one of these is on.
-        """
-        if any(len(candidate.classes) > 2 for candidate in selected):
-            self._keep_small(count)
-            return
-        last = max(
-            (c.search for c in selected if not c.search.on_tier.all()), key=self.searches.index
-        )
-        self.searches = [search for search in self.searches if search is not last]
-        notify(
-            f"the product machine is large, so no constraint after {count} is on {last.tier.name}"
-        )
-
     def _candidates(self, strict: bool) -> list[Candidate]:
         """The candidates of all tiers, best first. If `strict`, only those that pay their way."""
         words, likelihood = self.training.total, self._current.likelihood
         arc_counts, worthy = words * likelihood.arc_counts, list[Candidate]()
-        for search in self.searches:
+        for search in self._budget.searches:
             found = search.candidates(likelihood.table, arc_counts)
+            found = list(filter(self._budget.admits, found))
             observed, expected = np.reshape([(c.observed, c.expected) for c in found], (-1, 2)).T
             least = [
                 least_gain(c.rivals, len(c.classes), words) if strict else LEAST_GAIN for c in found
@@ -188,9 +170,11 @@ class GrowingGrammar:
         """Add these constraints and refit, unless that passes `Plan.ceiling`. Says if it did so."""
         snapshot, symbols = self._current, self.training.encoding.symbols
         constraints = [candidate.constraint for candidate in selected]
+        if outgrows(snapshot.constraints, selected, ceiling):
+            return False
         added = product([c.compile(symbols).shifted(i) for i, c in enumerate(constraints)])
         machine = snapshot.product.intersect(added.shifted(len(snapshot.weights)))
-        if machine.table.next.size > ceiling * min(map(_allowance, selected)):
+        if machine.table.next.size > ceiling * min(map(allowance, selected)):
             return False
         for candidate in selected:
             candidate.search.tried.add(candidate.classes)
@@ -198,7 +182,9 @@ class GrowingGrammar:
         self.expected_before |= zip(constraints, expected.tolist(), strict=True)
         if not all(candidate.exact for candidate in selected):
             observed = self.training.observed(added, len(selected))
-        self._newest_gain = gain(observed, expected, self.training.tokens.sum()).min()
+        gains = gain(observed, expected, self.training.tokens.sum())
+        self._newest_gain = gains.min()
+        self._gains += gains.tolist()
         # Start near the root of E exp(-w) = O + w / σ², by fixed-point iteration.
         weights = np.ones(len(selected))
         for _ in range(5):
@@ -212,17 +198,47 @@ class GrowingGrammar:
         )
         return True
 
-    def _prune(self) -> bool:
-        """Drop the redundant constraints and refit. Returns whether there were any."""
-        snapshot, least = self._current, REDUNDANT_SHARE * self._newest_gain
-        redundant = redundant_constraints(snapshot.likelihood, snapshot.weights, self._given, least)
-        if not snapshot.weights[redundant].any():
+    def _prune(self, plan: Plan) -> bool:
+        """Go on to the `tidied` grammar and refit. Returns whether it is any smaller."""
+        constraints, weights = self.tidied(plan)
+        if len(constraints) == len(self.kept()[0]):
             return False
-        left = np.setdiff1d(np.arange(len(snapshot.weights)), redundant)
-        constraints = [snapshot.constraints[place] for place in left]
-        observed = snapshot.likelihood.observed[left]
-        self._fit(constraints, self._product(constraints), observed, snapshot.weights[left])
+        machine = self._product(constraints)
+        self._fit(constraints, machine, self.training.observed(machine, len(weights)), weights)
         return True
+
+    def tidied(self, plan: Plan) -> tuple[list[Constraint], Array]:
+        """The constraints that are not redundant, with any bans merged, and rough weights."""
+        snapshot, worth = self._current, self._worth(plan) if plan.merge else 0.0
+        least = REDUNDANT_SHARE * max(self._newest_gain, worth)
+        redundant = redundant_constraints(snapshot.likelihood, snapshot.weights, self._given, least)
+        rows = zip(
+            snapshot.constraints, snapshot.weights, snapshot.likelihood.observed, strict=True
+        )
+        left = [
+            Learned(constraint, weight, observed, self.expected_before.get(constraint, np.nan))
+            for place, (constraint, weight, observed) in enumerate(rows)
+            if place not in redundant
+        ]
+        for merger in self._mergers if plan.merge else ():
+            left = merger.merged(left, worth)
+        self.expected_before |= {row.constraint: row.expected for row in left}
+        return [row.constraint for row in left], np.array([row.weight for row in left])
+
+    def _worth(self, plan: Plan) -> float:
+        """What room for one more constraint is worth, in log-likelihood."""
+        if self._gains and len(self.kept()[0]) >= plan.most:
+            # A ban may be chosen for a small gain, so the newest alone is no guide.
+            return float(np.median(self._gains[-RECENT:]))
+        return least_gain(self._searches[0].combining, 2, self.training.total)
+
+    @cached_property
+    def _mergers(self) -> list[TierMerger]:
+        return [
+            TierMerger(self.training, search.tier, search.classes, search.names)
+            for search in self._searches
+            if search.names
+        ]
 
     def _product(self, constraints: list[Constraint]) -> CountedAcceptor:
         groups = acceptors_by_tier(self.training.encoding, constraints)
@@ -234,8 +250,9 @@ class GrowingGrammar:
         """Go on to a snapshot whose weights are roughly the best: enough to rank candidates."""
         training = self.training
         negligible = min(1e-4, 1e-8 * training.total)  # rare in the lexicon, and in one word
+        tolerance = min(1e-6, 1e-3 / training.total)  # so the log-likelihood is right to about 0.1
         likelihood = StringLikelihood(
-            machine, observed, training.total, self.max_length, negligible
+            machine, observed, training.total, self.max_length, negligible, tolerance
         )
         rough = partial(optimize, likelihood, self.prior, tolerance=0.5, iterations=30, warn=False)
         fit = rough(start)
@@ -247,14 +264,3 @@ class GrowingGrammar:
         size = len(self.kept()[0])
         self.history = {n: value for n, value in self.history.items() if n < size}
         self.history[size] = fit.log_likelihood
-
-
-def _allowance(candidate: Candidate) -> float:
-    """How far past the ceiling it may go. A pair of neighbours adds few states, so has no bound."""
-    search = candidate.search
-    if len(candidate.classes) > 2:
-        return 1
-    if search.on_tier.all():
-        return np.inf
-    # Harmony gains little and so comes late, but a grammar would not leave it out.
-    return 3 if search.names and search.names.lies_in(search.on_tier, "vowel") else 1

@@ -15,19 +15,20 @@ from fsa.notation.constraints import Constraint, Tier
 from fsa.threads import one_thread
 from fsa.words.lexicon import Weighting
 from maxent.fitting.prior import Prior
-from maxent.induction.class_names import ClassNames
 from maxent.induction.frequencies import FAMILY, RARE, frequency_constraints
 from maxent.induction.growth import GrowingGrammar, Plan
 from maxent.induction.growth import Progress as Progress
 from maxent.induction.search import TierSearch
 from maxent.induction.selection import Selection, Statability, criterion_for
 from maxent.induction.statements import in_reading_order, stated
-from maxent.phonotactics.common import common_segments
+from maxent.phonotactics.class_names import ClassNames
+from maxent.phonotactics.common import common_segments, without_marginal_features
 from maxent.phonotactics.grammar import (
     ANY_SYMBOL,
     grammar_training,
     length_constraint,
     weigh,
+    with_norms,
 )
 from maxent.phonotactics.tiers import discover_tiers
 from maxent.phonotactics.training import Features, Words
@@ -113,8 +114,13 @@ def learn(
         raise InputError(
             f"`max_constraints` must be at least {len(given)}, as *[] and `start` count"
         )
-    general, symbols = selection == "general", training.encoding.symbols
-    common, apart = common_segments(training), []
+    general, common, apart = selection == "general", common_segments(training), []
+    if general and not training.encoding.rules:
+        written = [c.text + c.tier.criteria for c in given] + [
+            f"{t.criteria}{t.features}" for t in tiers
+        ]
+        training = without_marginal_features(training, " ".join(written))
+    symbols = training.encoding.symbols
     if (general and max_constraints is None) if segment_weights is None else segment_weights:
         # Those of an earlier grammar were made for its own list.
         given = [
@@ -127,7 +133,7 @@ def learn(
     plan = Plan(most, strict=max_constraints is None, apart=len(apart))
     if general:
         large = min(ARCS_PER_CONSTRAINT * max(most - len(apart), READABLE), plan.large)
-        plan = replace(plan, spacing=SPACING, large=large, prune=True)
+        plan = replace(plan, spacing=SPACING, large=large, prune=True, merge=bool(apart))
         if apart:
             criterion = Statability(float(training.tokens.sum()), criterion.max_oe)
         elif len(given) < most and not common.all() and all(c.name != RARE for c in given):
@@ -138,7 +144,8 @@ def learn(
 
     all_tiers = list(tiers) if any(t.name == "default" for t in tiers) else [Tier(), *tiers]
     if (general and not tiers) if find_tiers is None else find_tiers:
-        found = discover_tiers(training, all_tiers)
+        # A tier that is named by its class needs no definition, so `show` can be read back.
+        found = [replace(t, name=t.criteria) for t in discover_tiers(training, all_tiers)]
         if find_tiers:
             notify(f"tiers found: {', '.join(tier.name for tier in found) or 'none'}")
         all_tiers += found
@@ -159,10 +166,11 @@ def learn(
     learner, interrupted = GrowingGrammar(training, given, searches, max_length, prior), False
     try:
         learner.grow(plan, progress)
+        grown = learner.tidied(plan) if plan.merge and plan.strict else learner.kept()
     except KeyboardInterrupt:
-        interrupted = True
+        grown, interrupted = learner.kept(), True
     # A constraint that had lost its weight can regain it in the last round, and make one too many.
-    kept = list(zip(*learner.kept(), strict=True))[:most]
+    kept = list(zip(*grown, strict=True))[:most]
     constraints, weights = [pair[0] for pair in kept], np.array([pair[1] for pair in kept])
     history = [
         [size - len(apart), value] for size, value in learner.history.items() if size < len(kept)
@@ -170,7 +178,7 @@ def learn(
     expected_before = np.array([learner.expected_before.get(c, np.nan) for c in constraints])
     del learner  # its product may be large, and `weigh` builds another
 
-    grammar = weigh(training, constraints, max_length, prior, weights)
+    grammar = with_norms(weigh(training, constraints, max_length, prior, weights), training)
     outcome = {
         "converged": grammar.info["converged"] and not interrupted,
         "interrupted": interrupted,

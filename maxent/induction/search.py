@@ -14,11 +14,11 @@ from fsa.arrays import Array, numbered, row_keys
 from fsa.machines.table import Table
 from fsa.notation.constraints import Constraint, Tier
 from maxent.induction.class_counts import ClassCounts
-from maxent.induction.class_names import ClassNames
 from maxent.induction.ngrams import ExpectedNgrams, observed_ngrams
 from maxent.induction.selection import Criterion, Statability
 from maxent.induction.shortlist import common_classes, shortlisted_classes, similar_groups
 from maxent.induction.statements import plainest
+from maxent.phonotactics.class_names import ClassNames
 from maxent.phonotactics.training import Training
 
 BEAM = 48
@@ -160,7 +160,9 @@ class TierSearch:
             best = _best(scores, BEAM)
             beam, figures = beam[best], np.column_stack([scores, merits, observed, expected])[best]
             for classes, values in zip(map(tuple, beam.tolist()), figures.tolist(), strict=True):
-                if classes not in self.tried and length >= self.tier.shortest:
+                # `[]` at an end says nothing, so it cannot make a constraint long enough.
+                idle = (classes[0] == _ANY) + (classes[-1] == _ANY) if self.names else 0
+                if classes not in self.tried and max(length - idle, 1) >= self.tier.shortest:
                     found.append(Candidate(self, classes, *values))
         return found
 
@@ -191,6 +193,11 @@ class TierSearch:
             partners[rows], scores[rows] = merits.argmax(axis=1), merits.max(axis=1)
         firsts = _best(scores + bonus, 2 * BEAM)
         beam = np.column_stack([firsts, partners[firsts]])
+        if isinstance(self.criterion, Statability):
+            # The word's edge has many good partners, and a ban there must not wait behind them.
+            seconds = _best(self.criterion.merit(halves[0][0], halves[1][0], 2) + bonus, 2 * BEAM)
+            initial = np.column_stack([np.full_like(seconds, _BOUNDARY), seconds])
+            beam = _distinct(np.vstack([beam, initial]))
         if count < self.combining:  # the less simple classes get their turn by climbing
             climbed = self._improve(self._improve(beam, 0)[0], 1)[0]
             beam = _distinct(np.vstack([climbed, beam]))

@@ -14,8 +14,9 @@ import numpy as np
 from fsa.arrays import Array
 from fsa.errors import InputError
 from fsa.segments.classes import TRIVIAL, NaturalClasses
-from maxent.induction.class_names import ClassNames
+from maxent.phonotactics.class_names import ClassNames
 from maxent.phonotactics.gain import gain
+from maxent.phonotactics.standard_classes import NUCLEUS
 
 Selection = Literal["general", "gain", "oe"]
 ACCURACY_SCHEDULE = (0.001, 0.01, 0.1, 0.2, 0.3)
@@ -92,7 +93,7 @@ class Statability(Generality):
     def familiarity(self, classes: NaturalClasses, names: ClassNames, on_tier: Array) -> Array:
         """What each class adds, besides its `bonus`."""
         bonus = -ODDITY_DISCOUNT * names.oddities(classes.members, on_tier)
-        if names.lies_in(on_tier, "vowel"):
+        if names.lies_in(on_tier, NUCLEUS):
             bonus[TRIVIAL:] += HARMONY_BONUS
         return bonus
 

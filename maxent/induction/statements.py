@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +11,10 @@ from fsa.arrays import Array
 from fsa.models.grammar import Grammar
 from fsa.notation.constraints import Constraint
 from fsa.notation.parser import tokens
-from maxent.induction.class_names import ClassNames
+from fsa.segments.inventory import Inventory
 from maxent.induction.frequencies import FAMILY
+from maxent.phonotactics.class_names import ALL_BUT, ClassNames
+from maxent.phonotactics.standard_classes import NUCLEUS
 
 BAN = 0.05
 """The greatest O/E of a ban. A constraint with more exceptions is a tendency."""
@@ -70,6 +73,12 @@ def places_of(learned: Constraint) -> list[str]:
     return [text for _, text, _ in tokens(learned.text[1:])]
 
 
+def classes_of(learned: Constraint, symbols: Inventory) -> Array:
+    """(places, labels) The members of each class in a sequence of classes."""
+    labels = np.arange(len(symbols) + 1)
+    return np.array([np.isin(labels, some) for some in learned.pattern(symbols).classes()])
+
+
 def plainest(learned: Constraint, names: ClassNames) -> Constraint:
     """A sequence of classes in its plainest form, which is the same for all common segments."""
     places = places_of(learned)
@@ -86,40 +95,47 @@ def plainest(learned: Constraint, names: ClassNames) -> Constraint:
 
 def sentence(constraint: Constraint, names: ClassNames, ratio: float) -> str:
     """What a sequence of classes says, given its O/E, after its usual name if it has one."""
-    symbols = names.symbols
-    on_tier, labels = constraint.tier.members(symbols), np.arange(len(symbols) + 1)
-    classes = [np.isin(labels, some) for some in constraint.pattern(symbols).classes()]
+    on_tier, classes = constraint.tier.members(names.symbols), classes_of(constraint, names.symbols)
     opens, closes = (not classes[end][1:].any() for end in (0, -1))
     inside = slice(opens, len(classes) - closes)
     inner, places = classes[inside], places_of(constraint)[inside]
     how = "never" if ratio == 0 else "almost never" if ratio <= BAN else "tend not to"
-    whole = np.ones_like(on_tier)
-    tier = "a segment" if on_tier.all() else names.phrase(on_tier, whole, constraint.tier.criteria)
-    if not inner:
-        return f"Words {how} lack {tier}."
-    if opens and closes and places == ["[]"]:
-        return f"Words {how} have {tier} just once."
-    phrases = [names.phrase(c, on_tier, place) for c, place in zip(inner, places, strict=True)]
+    member = "any segment" if on_tier.all() else names.of_tier(constraint.tier, plural=False)
+    if not places:
+        return f"Words {how} lack {member}."
+    if opens == closes and set(places) <= {"[]", _SEGMENT} and (opens or not inner[:, 0].any()):
+        times = {1: "once", 2: "twice"}.get(len(places), f"{len(places)} times")
+        return f"Words {how} have {member} {f'just {times}' if opens else f'{times} or more'}."
+    phrases = [
+        member if (c >= on_tier & names.common).all() else names.phrase(c, on_tier, place)
+        for c, place in zip(inner, places, strict=True)
+    ]
     for end in {0, len(classes) - 1}:
         if classes[end][0] and classes[end][1:].any():
             phrases[end - opens] += " (or the word's edge)"
-    verb = [["have", "end in"], ["begin with", "consist of"]][opens][closes]
-    said = f"{how} {verb} {' followed by '.join(phrases)}."
-    said = f"Words {said}" if on_tier.all() else f"Skipping what is not {tier}, words {said}"
-    # A mere tendency may have the shape of a rule that the language lacks.
-    usual = "" if opens or ratio > BAN else _usual_name(inner, closes, on_tier, names)
-    return f"{usual}: {said[0].lower()}{said[1:]}" if usual else said
+    sequence = " followed by ".join(phrases)
+    if len(classes) == len(phrases) == 2 and phrases[0].startswith(ALL_BUT):
+        sequence = f"{phrases[1]} after {phrases[0]}"
+    verb = [["have", "end in"], ["begin with", "consist of just"]][opens][closes]
+    said = f"words {how} {verb} {sequence}."
+    if not on_tier.all():
+        said = f"looking only at {names.of_tier(constraint.tier)}, {said}"
+    if usual := usual_name(constraint, names):
+        return f"{usual}{'' if ratio <= BAN else ', as a tendency'}: {said}"
+    return said[0].upper() + said[1:]
 
 
-def _usual_name(classes: list[Array], final: bool, on_tier: Array, names: ClassNames) -> str:
-    """The textbook's name for a constraint against these classes in a row, if there is one."""
-    kinds = [names.standard(members, on_tier) for members in classes]
-    if final:
-        devoiced = kinds in (["voiced obstruent"], ["voiced stop"], ["voiced stop or affricate"])
-        return "Final devoicing" if devoiced else ""
-    if len(classes) != 2 or None in kinds:
+def usual_name(constraint: Constraint, names: ClassNames) -> str:
+    """The textbook's name for a sequence of two classes, if there is one."""
+    on_tier, classes = constraint.tier.members(names.symbols), classes_of(constraint, names.symbols)
+    if len(classes) != 2 or classes[0][0]:
         return ""
-    if on_tier.all() and kinds == ["vowel", "vowel"]:
+    kinds = [names.standard(members, on_tier) for members in classes]
+    if classes[1][0]:
+        voiced = "voiced obstruent", "voiced stop", "voiced stop or affricate"
+        is_final = on_tier.all() and not classes[1][1:].any()
+        return "Final devoicing" if is_final and kinds[0] in voiced else ""
+    if on_tier.all() and set(kinds) <= {"vowel", NUCLEUS}:
         return "No hiatus"
 
     def differ(feature: str) -> bool:
@@ -129,7 +145,12 @@ def _usual_name(classes: list[Array], final: bool, on_tier: Array, names: ClassN
         return bool((np.outer(first, second) < 0).all())
 
     if on_tier.all():
-        obstruents = all(names.lies_in(members, "obstruent") for members in classes)
+        # Other classes may differ in voice by accident.
+        obstruents = None not in kinds and all(names.lies_in(c, "obstruent") for c in classes)
         return "Voicing agreement" if obstruents and differ("voice") else ""
-    harmony = names.lies_in(on_tier, "vowel") and any(map(differ, ("back", "front", "round")))
-    return "Vowel harmony" if harmony else ""
+    # Central vowels differ from back ones too, and a class of high vowels may happen to be rounded.
+    backness = "front" if names.symbols.find_feature("front") else "back"
+    harmony = (differ(backness) and re.search("front|back", constraint.text)) or (
+        differ("round") and re.search("round|labial", constraint.text)
+    )
+    return "Vowel harmony" if harmony and names.lies_in(on_tier, NUCLEUS) else ""

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import compress
+
 import numpy as np
 
 from fsa.arrays import Array
 from fsa.notation.parser import segment_set
 from fsa.segments.articulation import HAYES_FEATURES
 from fsa.segments.inventory import Inventory
-from fsa.segments.phonetics import MAJOR_FEATURES
+from fsa.segments.phonetics import MAJOR_FEATURES, ipa_values
 from fsa.segments.prosody import is_prosodic
 from maxent.phonotactics.training import Training
 
@@ -58,6 +61,27 @@ def telling_features(symbols: Inventory, common: Array) -> list[str]:
             kept.append(name)
             alike &= ~opposed
     return kept or list(symbols.features)
+
+
+def without_marginal_features(training: Training, written: str) -> Training:
+    """The training data without the features that its automatic table has only for slips.
+
+    Hayes's features and the user's own all stay, and so does any that is named in `written`.
+    """
+    encoding, table = training.encoding, training.encoding.inventory
+    needed = {*telling_features(encoding.symbols, common_segments(training)), *HAYES_FEATURES}
+    values = ipa_values([segment.letters for segment in table.parsed], table.features)
+    kept = [
+        name in needed or not column.any() or name.lower() in written.lower()
+        for name, column in zip(table.features, values.T, strict=True)
+    ]
+    if all(kept):
+        return training
+    table = replace(
+        table, features=tuple(compress(table.features, kept)), values=table.values[:, kept]
+    )
+    reader = replace(encoding.reader, inventory=table)
+    return replace(training, encoding=replace(encoding, reader=reader))
 
 
 def listed_class(symbols: Inventory, members: Array) -> str | None:

@@ -12,6 +12,7 @@ from fsa.errors import notify
 from fsa.formats.inventories import Rules
 from fsa.machines.counted import CountedAcceptor
 from fsa.models.grammar import Grammar
+from fsa.models.norms import Norms
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
 from fsa.words.lexicon import Weighting
@@ -66,7 +67,13 @@ def fit_grammar(
     if max_length is None and length_constraint(training.encoding, listed) is None:
         notify("*[] was added, to keep the total over all lengths finite; `max_length` avoids it")
         listed.append(ANY_SYMBOL)
-    return weigh(training, listed, max_length, prior or Prior())
+    return with_norms(weigh(training, listed, max_length, prior or Prior()), training)
+
+
+def with_norms(grammar: Grammar, training: Training) -> Grammar:
+    """The grammar, knowing what its training words score, so that it can give percentiles."""
+    batch = training.batch
+    return replace(grammar, norms=Norms.of(grammar.penalties(batch), batch.lengths))
 
 
 def grammar_training(

@@ -8,6 +8,7 @@ knows all about neighbours and nothing else: the Markov chain of the bigrams of 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from fsa.segments.classes import TRIVIAL, natural_classes
 from fsa.segments.inventory import SYLLABIC_FEATURES, Inventory
 from fsa.segments.prosody import is_prosodic
 from fsa.words.batch import Batch
+from maxent.phonotactics.class_names import ClassNames
 from maxent.phonotactics.common import common_segments, listed_class, telling_features
 from maxent.phonotactics.counts import each_alone, ngram_counts, projected
 from maxent.phonotactics.gain import gain, least_gain
@@ -41,7 +43,7 @@ def discover_tiers(training: Training, known: Sequence[Tier] = ()) -> list[Tier]
         known: The tiers that there are already, which are not found again.
 
     Returns:
-        The new tiers, each named by its class. `members(symbols)` gives one as a mask over labels.
+        The new tiers, each named in words. `members(symbols)` gives one as a mask over labels.
     """
     symbols, common = training.encoding.symbols, common_segments(training)
     features = telling_features(symbols, common)
@@ -61,7 +63,14 @@ def discover_tiers(training: Training, known: Sequence[Tier] = ()) -> list[Tier]
         qualities = [name for name in features if not is_prosodic(name)]
         harmonic = _without_a_class(symbols, vowels, qualities)
         inner = [mask for mask in masks if (mask <= vowels).all()]
-        if name := search.best(harmonic, inner, harmonic=True):
+        # Stress alternates across the vowels that are seldom stressed, and that is no harmony.
+        of_quality = [not _names_prosody(name) for name in classes.names[TRIVIAL:]]
+        among = (
+            _Search(training, classes.members[TRIVIAL:][of_quality])
+            if not all(of_quality)
+            else search
+        )
+        if name := among.best(harmonic, inner, harmonic=True):
             found.append(name)
         # Any other tier among the vowels is one of stress or tone.
         candidates = {
@@ -72,7 +81,9 @@ def discover_tiers(training: Training, known: Sequence[Tier] = ()) -> list[Tier]
     while len(found) < MOST_TIERS and (name := search.best(candidates, masks, harmonic=False)):
         found.append(name)
         masks.append(candidates[name] | symbols.boundary)
-    return [Tier(name, name, shortest=2) for name in found]
+    names = ClassNames(symbols, common)
+    tiers = [Tier(criteria=criteria, shortest=2) for criteria in found]
+    return [replace(tier, name=names.of_tier(tier).partition(" such as")[0]) for tier in tiers]
 
 
 def _names_prosody(name: str) -> bool:

@@ -10,10 +10,10 @@ import maxent
 from helpers import TOY, TOY_TABLE, WORDS, refuses
 from maxent.fitting.strings import StringLikelihood
 from maxent.induction import learner
-from maxent.induction.class_names import ClassNames
 from maxent.induction.redundancy import redundant_constraints
 from maxent.induction.statements import plainest, sentence
 from maxent.phonotactics import class_bigram
+from maxent.phonotactics.class_names import ClassNames
 from maxent.phonotactics.common import common_segments
 from maxent.phonotactics.training import Training
 

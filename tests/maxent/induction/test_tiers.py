@@ -57,13 +57,13 @@ def test_patterns_at_a_distance_are_learned(nuclei, pairs):
 def test_only_the_vowels_are_a_tier_where_vowels_are_independent():
     words = language(lambda random, count: random.choice([*"aiu"], count))
     found = discover_tiers(Training.of(words, None, "type"), [fsa.Tier()])
-    assert [tier.name for tier in found if "+syllabic" in tier.name] == ["[+syllabic]"]
+    assert [tier.name for tier in found if "+syllabic" in tier.criteria] == ["vowels"]
 
 
 def test_a_given_tier_is_not_found_again():
     training = Training.of(language(harmony_across_i), None, "type")
     vowels = fsa.Tier("vowels", "[+syllabic]")
-    assert "[+syllabic]" not in [t.name for t in discover_tiers(training, [fsa.Tier(), vowels])]
+    assert "vowels" not in [t.name for t in discover_tiers(training, [fsa.Tier(), vowels])]
 
 
 def test_turkish_harmony_is_the_right_way_round():
@@ -79,7 +79,7 @@ def test_transparent_vowels_are_skipped_in_any_order_of_the_words():
     words = language(harmony_across_i)
     for ordered in words, sorted(words):
         found = discover_tiers(Training.of(ordered, None, "type"))
-        assert [tier.name for tier in found[:2]] == ["[+syllabic]", "{o u y ø}"]
+        assert [tier.criteria for tier in found[:2]] == ["[+syllabic]", "{o u y ø}"]
 
 
 @pytest.mark.parametrize("format", ["text", "ucla-cli"])
