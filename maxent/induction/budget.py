@@ -11,7 +11,7 @@ from maxent.induction.search import Candidate, TierSearch
 from maxent.phonotactics.standard_classes import NUCLEUS
 
 # Harmony gains little and so comes late, but a grammar would not leave it out.
-HARMONY_ALLOWANCE = 2
+HARMONY_ALLOWANCE = 3
 
 
 class Budget:
@@ -73,10 +73,11 @@ def allowance(candidate: Candidate) -> float:
     search = candidate.search
     if len(candidate.classes) > 2:
         return 1
-    # Harmony is of qualities. Telling their stresses or tones apart is what multiplies states.
     if search.names and not search.on_tier.all():
         classes = search.classes.members[list(candidate.classes)]
-        if any(map(search.names.splits_a_segment, classes)):
+        # Harmony is against two qualities that disagree, whatever their stress or tone.
+        is_of_qualities = not any(map(search.names.splits_a_segment, classes))
+        if not (is_of_qualities and search.names.disagreements(classes[0], classes[-1])):
             return 1
     return _tier_allowance(search)
 

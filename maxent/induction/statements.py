@@ -137,12 +137,10 @@ def usual_name(constraint: Constraint, names: ClassNames) -> str:
         return "Final devoicing" if is_final and kinds[0] in voiced else ""
     if on_tier.all() and set(kinds) <= {"vowel", NUCLEUS}:
         return "No hiatus"
+    opposed = names.disagreements(*classes)
 
     def differ(feature: str) -> bool:
-        if not names.symbols.find_feature(feature):
-            return False
-        first, second = (names.symbols.feature(feature)[c & names.common] for c in classes)
-        return bool((np.outer(first, second) < 0).all())
+        return names.symbols.find_feature(feature) in opposed
 
     if on_tier.all():
         # Other classes may differ in voice by accident.

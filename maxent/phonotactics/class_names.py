@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import compress
+
 import numpy as np
 
 from fsa.arrays import Array
@@ -67,6 +69,12 @@ class ClassNames:
     def splits_a_segment(self, members: Array) -> bool:
         """Whether a class has only some of the stresses, tones or positions of a segment."""
         return bool(np.isin(self._sounds[members], self._sounds[self.common & ~members]).any())
+
+    def disagreements(self, first: Array, second: Array) -> list[str]:
+        """The features that are + throughout one class and - throughout the other."""
+        one, other = (self.symbols.values[members & self.common] for members in (first, second))
+        opposed = (one[:, None] * other < 0).all(axis=(0, 1)) & bool(one.size and other.size)
+        return list(compress(self.symbols.features, opposed))
 
     def notation(self, matrix: str, on_tier: Array) -> str:
         """A feature matrix, or its segments if they are few, or else its standard features."""
