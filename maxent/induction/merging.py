@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +68,7 @@ class TierMerger:
         self._on_tier = tier.members(names.symbols)
         self._ngrams, self._classes = cache(self._count_ngrams), cache(self._classes_of)
         self._cited = _citable(classes, names, self._on_tier)
+        self._cited_members = np.array([c.members for c in self._cited])  # (classes, labels)
 
     def merged(self, grammar: list[Learned], worth: float) -> list[Learned]:
         """The grammar with this tier's bans made general, and put last.
@@ -90,13 +91,11 @@ class TierMerger:
         classes, places = self._classes(ban).copy(), places_of(ban.constraint)
         for place in np.flatnonzero(~classes[:, 0]).tolist():
             options = [c for c in self._holding(classes[place]) if c.is_standard]
-            counts = self._by_label(classes, place)
-            for option in sorted(options, key=lambda c: -c.size):
-                if option.size <= self._names.size(classes[place] & self._names.common):
-                    break
-                if _loss([ban], counts @ option.members) < WIDENING * worth:
-                    places[place], classes[place] = option.text, option.members
-                    break
+            size = self._names.size(classes[place] & self._names.common)
+            options = [c for c in options if c.size > size]
+            safe = self._losses([ban], classes, place, options) < WIDENING * worth
+            if best := max(compress(options, safe), key=lambda c: c.size, default=None):
+                places[place], classes[place] = best.text, best.members
         is_same = places == places_of(ban.constraint)
         return ban if is_same else self._replacing([ban], places, classes) or ban
 
@@ -117,8 +116,8 @@ class TierMerger:
                     _Class(places[place], mine[place]),
                     _Class(others[start + place], theirs[place]),
                 )
-                options, counts = self._holding(least, *own), self._by_label(classes, place)
-                losses = [_loss(pair, counts @ option.members) / worth for option in options]
+                options = self._holding(least, *own)
+                losses = (self._losses(pair, classes, place, options) / worth).tolist()
                 costs = [(x + c.cost, c) for x, c in zip(losses, options, strict=True) if x < 1]
                 if not costs:
                     break
@@ -143,7 +142,8 @@ class TierMerger:
     def _holding(self, least: Array, *own: _Class) -> list[_Class]:
         """Those of the `own` and citable classes that hold the `least`, and its list if short."""
         names, needed = self._names, least & (self._names.common | self._names.symbols.boundary)
-        found = [c for c in (*own, *self._cited) if (c.members >= needed).all()]
+        found = [c for c in own if c.members[needed].all()]
+        found += compress(self._cited, self._cited_members[:, needed].all(axis=1))
         size = names.size(needed)
         is_of_a_kind = not needed[0] and any(names.lies_in(needed, kind) for kind in _KINDS)
         if (
@@ -153,6 +153,13 @@ class TierMerger:
         ):
             found.append(_Class(listed, needed, ODDITY_DISCOUNT + FEATURE_DISCOUNT * size / 2))
         return found
+
+    def _losses(
+        self, bans: list[Learned], classes: Array, place: int, options: list[_Class]
+    ) -> Array:
+        """(options,) What is lost if the bans give way to `classes`, with each option in a place."""
+        members = np.reshape([c.members for c in options], (-1, len(self._on_tier)))
+        return _loss(bans, members @ self._by_label(classes, place))
 
     def _by_label(self, classes: Array, place: int) -> Array:
         """(labels,) The count of a sequence of classes with each label in turn in one place."""
@@ -174,14 +181,13 @@ class TierMerger:
         return labels[places], np.bincount(numbers, self._training.weights[owners])
 
 
-def _loss(bans: list[Learned], count: Array) -> float:
+def _loss(bans: list[Learned], count: Array) -> Array:
     """The log-likelihood lost if one ban with this count replaces these, or inf if it is no ban."""
     observed, expected = np.array([(ban.observed, ban.expected) for ban in bans]).T
-    if count > BAN * expected.sum():
-        return np.inf
     # What none of them matched is taken to be as common as the grammar expected.
     fitted = expected.sum() + np.maximum(count - observed.sum(), 0)
-    return float(gain(observed, expected, np.inf).sum() - gain(count, fitted, np.inf))
+    loss = gain(observed, expected, np.inf).sum() - gain(count, fitted, np.inf)
+    return np.where(count > BAN * expected.sum(), np.inf, loss)
 
 
 def _citable(classes: NaturalClasses, names: ClassNames, on_tier: Array) -> list[_Class]:
