@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
+from fsa.arrays import Array
 from fsa.errors import notify
 from fsa.machines.counted import product
 from fsa.notation.constraints import Constraint, Tier
 from maxent.induction.search import Candidate, TierSearch
+from maxent.phonotactics.class_names import ClassNames
 from maxent.phonotactics.standard_classes import NUCLEUS
 
 # Harmony gains little and so comes late, but a grammar would not leave it out.
-HARMONY_ALLOWANCE = 3
+HARMONY_ALLOWANCE = 2
 
 
 class Budget:
@@ -74,12 +76,19 @@ def allowance(candidate: Candidate) -> float:
     if len(candidate.classes) > 2:
         return 1
     if search.names and not search.on_tier.all():
-        classes = search.classes.members[list(candidate.classes)]
-        # Harmony is against two qualities that disagree, whatever their stress or tone.
-        is_of_qualities = not any(map(search.names.splits_a_segment, classes))
-        if not (is_of_qualities and search.names.disagreements(classes[0], classes[-1])):
+        classes = search.classes.members[list(candidate.classes)] & search.on_tier
+        if not _is_harmony(classes, search.names):
             return 1
     return _tier_allowance(search)
+
+
+def _is_harmony(classes: Array, names: ClassNames) -> bool:
+    """Whether two classes are vowel qualities that disagree, whatever their stress or tone."""
+    are_qualities = all(
+        names.lies_in(members, "vowel") and not names.splits_a_segment(members)
+        for members in classes
+    )
+    return are_qualities and bool(names.disagreements(classes[0], classes[-1]))
 
 
 def _tier_allowance(search: TierSearch) -> float:

@@ -28,7 +28,7 @@ from maxent.induction.redundancy import redundant_constraints
 from maxent.induction.search import Candidate, TierSearch
 from maxent.induction.selection import LEAST_GAIN
 from maxent.phonotactics.gain import gain, least_gain
-from maxent.phonotactics.grammar import starting_weights
+from maxent.phonotactics.grammar import negligible_count, starting_weights
 from maxent.phonotactics.training import Training
 
 # A constraint is redundant if it is worth less than this share of the newest's gain.
@@ -249,10 +249,14 @@ class GrowingGrammar:
     ) -> None:
         """Go on to a snapshot whose weights are roughly the best: enough to rank candidates."""
         training = self.training
-        negligible = min(1e-4, 1e-8 * training.total)  # rare in the lexicon, and in one word
         tolerance = min(1e-6, 1e-3 / training.total)  # so the log-likelihood is right to about 0.1
         likelihood = StringLikelihood(
-            machine, observed, training.total, self.max_length, negligible, tolerance
+            machine,
+            observed,
+            training.total,
+            self.max_length,
+            negligible_count(training),
+            tolerance,
         )
         rough = partial(optimize, likelihood, self.prior, tolerance=0.5, iterations=30, warn=False)
         fit = rough(start)

@@ -27,6 +27,7 @@ from maxent.phonotactics.grammar import (
     ANY_SYMBOL,
     grammar_training,
     length_constraint,
+    negligible_count,
     weigh,
     with_norms,
 )
@@ -178,7 +179,8 @@ def learn(
     expected_before = np.array([learner.expected_before.get(c, np.nan) for c in constraints])
     del learner  # its product may be large, and `weigh` builds another
 
-    grammar = with_norms(weigh(training, constraints, max_length, prior, weights), training)
+    grammar = weigh(training, constraints, max_length, prior, weights, negligible_count(training))
+    grammar = with_norms(grammar, training)
     outcome = {
         "converged": grammar.info["converged"] and not interrupted,
         "interrupted": interrupted,

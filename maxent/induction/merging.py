@@ -129,11 +129,15 @@ class TierMerger:
         return found
 
     def _replacing(self, bans: list[Learned], places: list[str], classes: Array) -> Learned | None:
-        """The ban on these classes, unless a name such as final devoicing would be lost in it."""
+        """The ban on these classes, unless a name such as final devoicing would be lost in it.
+
+        A name may give way to a wider ban whose classes are all standard.
+        """
         written = replace(bans[0].constraint, text="*" + " ".join(places))
         constraint = plainest(written, self._names)
         names = {usual_name(ban.constraint, self._names) for ban in bans} - {""}
-        if names - {usual_name(constraint, self._names)}:
+        is_standard = not self._names.oddities(classes[~classes[:, 0]], self._on_tier).any()
+        if not is_standard and names - {usual_name(constraint, self._names)}:
             return None
         observed = float(self._by_label(classes, 0) @ classes[0])
         weight, expected = max(ban.weight for ban in bans), sum(ban.expected for ban in bans)

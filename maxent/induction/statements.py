@@ -120,8 +120,9 @@ def sentence(constraint: Constraint, names: ClassNames, ratio: float) -> str:
     said = f"words {how} {verb} {sequence}."
     if not on_tier.all():
         said = f"looking only at {names.of_tier(constraint.tier)}, {said}"
-    if usual := usual_name(constraint, names):
-        return f"{usual}{'' if ratio <= BAN else ', as a tendency'}: {said}"
+    # A mere tendency may have the shape of a rule that the language lacks.
+    if ratio <= BAN and (usual := usual_name(constraint, names)):
+        return f"{usual}: {said}"
     return said[0].upper() + said[1:]
 
 

@@ -104,22 +104,29 @@ def starting_weights(training: Training, constraints: Sequence[Constraint]) -> A
     return weights
 
 
+def negligible_count(training: Training) -> float:
+    """An expected count of an arc that is rare both in the lexicon and in one word."""
+    return min(1e-4, 1e-8 * training.total)
+
+
 def weigh(
     training: Training,
     constraints: Sequence[Constraint],
     max_length: int | None,
     prior: Prior,
     start: Array | None = None,
+    negligible: float = 0.0,
 ) -> Grammar:
     """Fit constraints to training data, and record what `show` reports of each.
 
     The fit begins at the weights in `start`, if they are given and their total is finite.
+    `negligible` is that of `StringLikelihood`.
     """
     training.check_length(max_length)
     grammar = Grammar.compile(training.encoding, constraints)
     product = grammar.product()
     observed = training.observed(product, len(constraints))
-    likelihood = StringLikelihood(product, observed, training.total, max_length)
+    likelihood = StringLikelihood(product, observed, training.total, max_length, negligible)
     if start is None or not np.isfinite(likelihood.evaluate(start)[0]):
         start = starting_weights(training, constraints)
     fit = optimize(likelihood, prior, start)
