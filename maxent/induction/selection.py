@@ -94,7 +94,8 @@ class Statability(Generality):
         """What each class adds, besides its `bonus`."""
         bonus = -ODDITY_DISCOUNT * names.oddities(classes.members, on_tier)
         if names.lies_in(on_tier, NUCLEUS):
-            bonus[TRIVIAL:] += HARMONY_BONUS
+            # Any vowel has it too, or a feature that says nothing would pay for itself.
+            bonus[TRIVIAL - 1 :] += HARMONY_BONUS
         return bonus
 
 
