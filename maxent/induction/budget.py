@@ -35,18 +35,19 @@ class Budget:
     def keep_short(self, count: int, tiers_only: bool = False) -> None:
         """Give up long constraints after so many, as each multiplies the product's states."""
         searches = [s for s in self.searches if not (tiers_only and s.on_tier.all())]
-        if any(search.longest > 2 for search in searches):
+        if not all(search.is_short for search in searches):
             which = f"constraints {'on tiers ' * tiers_only}after {count}"
-            notify(f"the product machine is large, so {which} have 1 or 2 classes")
+            spared = ", or begin with #" * any(s.spares_initials and s.longest > 2 for s in searches)
+            notify(f"the product machine is large, so {which} have 1 or 2 classes{spared}")
             for search in searches:
-                search.longest = min(search.longest, 2)
+                search.keep_short()
 
     def give_up(self, selected: list[Candidate], count: int) -> None:
         """Narrow the search, as these would make the product too large.
 
         Long constraints go first, then all on tiers but harmony, and then that too.
         """
-        if long := [c.search for c in selected if len(c.classes) > 2]:
+        if long := [c.search for c in selected if c.is_long]:
             self.keep_short(count, tiers_only=not all(search.on_tier.all() for search in long))
             return
         self._barred = min(map(allowance, selected))
@@ -73,7 +74,7 @@ def outgrows(constraints: list[Constraint], selected: list[Candidate], ceiling: 
 def allowance(candidate: Candidate) -> float:
     """How many times the ceiling it may take the product to."""
     search = candidate.search
-    if len(candidate.classes) > 2:
+    if candidate.is_long:
         return 1
     if search.names and not search.on_tier.all():
         classes = search.classes.members[list(candidate.classes)] & search.on_tier

@@ -63,6 +63,12 @@ class Candidate:
         return bool(self.search.groups[len(self.classes)].max() + 1 == self.search.on_tier.sum())
 
     @property
+    def is_long(self) -> bool:
+        """Whether it multiplies the states. One that looks only at a word's start adds few."""
+        is_initial = self.search.spares_initials and self.classes[0] == _BOUNDARY
+        return len(self.classes) > 2 and not is_initial
+
+    @property
     def rivals(self) -> int:
         """The number of classes that could have stood in each of its places."""
         return len(self.search.classes) if len(self.classes) == 1 else self.search.combining
@@ -85,6 +91,8 @@ class TierSearch:
         classes: The classes that are tried. The first `combining` may stand in sequences.
         groups: For each length, the group that each label is counted in.
         tried: The sequences that are not to be offered again.
+        spares_initials: Whether `keep_short` leaves the sequences that begin at a word's start.
+        is_short: Whether it offers no candidate that `is_long`.
     """
 
     def __init__(
@@ -110,6 +118,8 @@ class TierSearch:
             for length in range(1, longest + 1)
         }
         self.tried: set[tuple[int, ...]] = {(_ANY,), (_BOUNDARY,)}
+        self.spares_initials = isinstance(criterion, Statability) and bool(self.on_tier.all())
+        self.is_short = longest <= 2
 
         self._members = self.classes.members[:, self.on_tier].astype(np.float32)  # (classes, tier)
         breadths = np.log(self._members.sum(axis=1))
@@ -138,6 +148,12 @@ class TierSearch:
         lengths, chain = range(1, self.longest + 1), ExpectedNgrams(table, arc_counts, self.on_tier)
         self._expected = self._class_counts({n: chain.counts(self.groups[n], n) for n in lengths})
         return self._search()
+
+    def keep_short(self) -> None:
+        """Offer no more long constraints."""
+        self.is_short = True
+        if not self.spares_initials:
+            self.longest = min(self.longest, 2)
 
     def contrasting(
         self, observed: dict[int, Array], expected: dict[int, Array]
@@ -210,6 +226,7 @@ class TierSearch:
         symbols that are most overexpected, and from where the last search stopped.
         """
         length = shorter.shape[1] + 1
+        free = (0, length - 1, *range(1, length - 1))[self.is_short :]
         grown = [
             self._improve(np.insert(shorter[: BEAM // 2], place, _ANY, axis=1), place)[0]
             for place in range(length)
@@ -218,8 +235,10 @@ class TierSearch:
         skipping = narrow.copy()
         skipping[:, 1:-1] = _SEGMENT
         beam = np.vstack([*grown, narrow, skipping, self._beams.get(length, narrow)])
+        if self.is_short:
+            beam[:, 0] = _BOUNDARY
         for _ in range(_SWEEPS):
-            for place in (0, length - 1, *range(1, length - 1)):
+            for place in free:
                 beam, scores = self._improve(beam, place)
             beam = beam[_best(scores, BEAM)]
         self._beams[length] = beam
@@ -228,6 +247,8 @@ class TierSearch:
     def _overexpected(self, length: int) -> Array:
         """(strings, length) The n-grams whose expected count most exceeds twice the observed."""
         excess = self._expected[length].ngrams - 2 * self._observed[length].ngrams
+        if self.is_short:
+            excess = excess[:1]  # those that begin with the boundary
         cells = np.flatnonzero(excess > 0.2 * excess.max())
         cells = cells[_best(excess.ravel()[cells], BEAM // 3)]
         return np.column_stack(np.unravel_index(cells, excess.shape))
