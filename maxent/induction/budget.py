@@ -14,6 +14,8 @@ from maxent.phonotactics.standard_classes import NUCLEUS
 
 # Harmony gains little and so comes late, but a grammar would not leave it out.
 HARMONY_ALLOWANCE = 2
+# The pairs that come after a long constraint go on splitting its states.
+LONG_ALLOWANCE = 0.5
 
 
 class Budget:
@@ -75,7 +77,7 @@ def allowance(candidate: Candidate) -> float:
     """How many times the ceiling it may take the product to."""
     search = candidate.search
     if candidate.is_long:
-        return 1
+        return LONG_ALLOWANCE
     if search.names and not search.on_tier.all():
         classes = search.classes.members[list(candidate.classes)] & search.on_tier
         if not _is_harmony(classes, search.names):
