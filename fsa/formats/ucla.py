@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import reduce
 from itertools import product
 
@@ -121,14 +122,17 @@ def _matrices(grammar: Grammar, ngrams: list[Array], tiers: Iterable[Tier], gui:
         for members in classes
         if not members[0] and matrices.matrix(members, constraint.tier, constraint.text) is None
     }
-    if not 0 < len(unnatural) <= MOST_NEW_FEATURES:
+    if not unnatural:
         return matrices
-    try:
-        extended = reduce(Matrices.with_class, unnatural.values(), matrices)
-        natural_classes(extended.symbols)
-    except LimitError:
-        return matrices
-    return extended
+    if len(unnatural) <= MOST_NEW_FEATURES:
+        with suppress(LimitError):
+            extended = reduce(Matrices.with_class, unnatural.values(), matrices)
+            natural_classes(extended.symbols)
+            return extended
+    # The classes will be split, perhaps down to single segments, which add one class each.
+    alone = np.eye(len(matrices.symbols) + 1, dtype=bool)[np.any(list(unnatural.values()), axis=0)]
+    unnamed = [segment for segment in alone if matrices.bundle(segment, Tier()) is None]
+    return reduce(Matrices.with_class, unnamed, matrices)
 
 
 def _projection(tier: Tier, name: str, rows: list[tuple[str, str, str]], matrices: Matrices) -> str:

@@ -39,7 +39,9 @@ class Budget:
         searches = [s for s in self.searches if not (tiers_only and s.on_tier.all())]
         if not all(search.is_short for search in searches):
             which = f"constraints {'on tiers ' * tiers_only}after {count}"
-            spared = ", or begin with #" * any(s.spares_initials and s.longest > 2 for s in searches)
+            spared = ", or begin with #" * any(
+                s.spares_initials and s.longest > 2 for s in searches
+            )
             notify(f"the product machine is large, so {which} have 1 or 2 classes{spared}")
             for search in searches:
                 search.keep_short()

@@ -102,8 +102,9 @@ def sentence(constraint: Constraint, names: ClassNames, ratio: float) -> str:
     how = "never" if ratio == 0 else "almost never" if ratio <= BAN else "tend not to"
     member = "any segment" if on_tier.all() else names.of_tier(constraint.tier, plural=False)
     if not places:
-        return f"Words {how} lack {member}."
-    if opens == closes and set(places) <= {"[]", _SEGMENT} and (opens or not inner[:, 0].any()):
+        return f"Words {f'{how} lack' if ratio <= BAN else 'tend to have'} {member}."
+    is_count = set(places) <= {"[]", _SEGMENT} and (opens or not inner[[0, -1], 0].any())
+    if opens == closes and is_count:
         times = {1: "once", 2: "twice"}.get(len(places), f"{len(places)} times")
         return f"Words {how} have {member} {f'just {times}' if opens else f'{times} or more'}."
     phrases = [

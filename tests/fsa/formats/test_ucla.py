@@ -84,11 +84,20 @@ def test_a_grammar_with_syllables_is_exported_with_its_scores(tmp_path):
     assert counts @ weights == pytest.approx(english.score("K AE1 N HH").penalty[0])
 
 
-def test_what_the_learners_cannot_read(tmp_path, monkeypatch):
+def test_segments_that_features_do_not_part_are_exported_apart(tmp_path, monkeypatch):
+    monkeypatch.setattr(ucla, "MOST_NEW_FEATURES", 0)
+    table = fsa.Inventory.of({"a": "+x", "b": "+x", "c": "+x +y", "d": "-x -y"})
+    grammar, words = fsa.Grammar.compile(table, {"*a": 1, "*{b d}": 2}), [*"abcd"]
+    with pytest.warns(match="same scores|already written"):
+        fsa.export_grammar(grammar, tmp_path, "ucla-cli")
+    counts, weights = as_the_command_line_learner(tmp_path, words)
+    assert (counts @ weights).tolist() == [1, 2, 0, 2]
+
+
+def test_what_the_learners_cannot_read(tmp_path):
     with refuses("cannot read"):
         odd = fsa.Inventory.of({"a": "+x*", "b": "-x*"})
         fsa.export_grammar(fsa.Grammar.compile(odd, ["*a"]), tmp_path, "ucla-cli")
-    monkeypatch.setattr(ucla, "MOST_NEW_FEATURES", 0)
     with refuses("no features pick out just a"):
         twins = fsa.Inventory.of({"a": "+x", "b": "+x"})
-        fsa.export_grammar(fsa.Grammar.compile(twins, ["*a"]), tmp_path, "ucla-cli")
+        fsa.export_grammar(fsa.Grammar.compile(twins, ["*{# a}"]), tmp_path, "ucla-cli")

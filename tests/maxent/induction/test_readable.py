@@ -1,5 +1,6 @@
 """What makes a learned grammar one to read: its size, its order, its columns and its page."""
 
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -97,6 +98,11 @@ def test_slips_change_no_name():
             "Words never end in m or n followed by any segment.",
         ),
         ("*## (tier=[+syllabic])", "*##", "Words never lack a vowel."),
+        (
+            "*[-word_boundary][-word_boundary][-word_boundary] (tier=[+syllabic])",
+            "*[-word_boundary][][-word_boundary]",
+            "Words never have a vowel 3 times or more.",
+        ),
     ],
 )
 def test_constraints_are_stated_plainly(learned, plain, said):
@@ -104,6 +110,43 @@ def test_constraints_are_stated_plainly(learned, plain, said):
     names = ClassNames(training.encoding.symbols, common_segments(training))
     constraint = plainest(fsa.Constraint.of(learned), names)
     assert (constraint.text, sentence(constraint, names, 0)) == (plain, said)
+
+
+def test_a_tendency_has_no_textbook_name():
+    training = Training.of(devoicing_words(), None, "type")
+    names = ClassNames(training.encoding.symbols, common_segments(training))
+    said = sentence(fsa.Constraint.of("*{b d z} #"), names, 0.4)
+    assert said == "Words tend not to end in a voiced obstruent."
+
+
+def test_slips_leave_no_feature_in_the_table():
+    words, slips = devoicing_words(), ["t͡s̯ a t i k", "p a tʼ i m", "pʲ a t i m"]
+    clean, untouched = (Training.of(w, None, "type").encoding for w in (words, words + slips))
+    assert len(untouched.inventory.features) > len(clean.inventory.features)
+    assert maxent.learn(words + slips).inventory.features == clean.inventory.features
+
+
+@pytest.mark.parametrize("fit", [maxent.learn, partial(maxent.fit_grammar, constraints=TRUTH)])
+def test_percentiles_are_ranks_among_real_words_of_one_length(fit, tmp_path):
+    fit(CORPUS, features=TOY).save(tmp_path / "m")
+    model, words = fsa.load(tmp_path / "m"), ["p a", "m p a", "a b", "m a i", "i i i"]
+    real, lengths = model.score(CORPUS).penalty, np.array([len(w.split()) for w in CORPUS])
+    scores = model.score(words, percentiles=True)
+    shares = [
+        100 * (real[lengths == len(word.split())] >= penalty - 1e-9).mean()
+        for word, penalty in zip(words, scores.penalty, strict=True)
+    ]
+    assert scores.percentile.tolist() == pytest.approx(shares, abs=1)
+    assert min(shares) < 1 < 30 < max(shares)
+
+
+def test_how_words_begin_is_learned_when_the_product_is_large(monkeypatch):
+    monkeypatch.setattr(learner, "ARCS_PER_CONSTRAINT", 0)
+    truth = {"*[]": 2.0, "*# p m": 9, "*a p i": 9}
+    words = fsa.Grammar.compile(TOY, truth).normalized().sample(3000, seed=0)
+    with pytest.warns(fsa.Notice, match="1 or 2 classes, or begin with #"):
+        shown = maxent.learn(words, TOY, find_tiers=False).show()
+    assert shown.constraint[shown.kind == "ban"].tolist() == ["*# p m"]
 
 
 def test_an_unseen_segment_costs_as_a_rare_one():

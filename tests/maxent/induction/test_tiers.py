@@ -8,6 +8,10 @@ import pytest
 import fsa
 import maxent
 from helpers import public
+from maxent.induction.selection import Statability
+from maxent.induction.shortlist import common_classes
+from maxent.phonotactics.class_names import ClassNames
+from maxent.phonotactics.common import common_segments
 from maxent.phonotactics.tiers import discover_tiers
 from maxent.phonotactics.training import Training
 
@@ -90,3 +94,15 @@ def test_a_grammar_with_found_tiers_is_exported_whole(tmp_path, format):
     files = (tmp_path / f"{name}.txt" for name in ("grammar", "features", "projections"))
     penalties = fsa.read_grammar(*files).score(words[:50]).penalty
     assert penalties.tolist() == pytest.approx(grammar.score(words[:50]).penalty.tolist())
+
+
+def test_no_class_of_vowels_is_preferred_to_any_vowel():
+    """Or a limit on all vowels would be stated of the unrounded ones, which are nearly all."""
+    training = Training.of(language(harmony_across_i), None, "type")
+    tier = fsa.Tier("vowels", "[+syllabic]")
+    symbols, common = training.encoding.symbols, common_segments(training)
+    classes, _ = common_classes(symbols, common, tier)
+    bonus = Statability(1.0).familiarity(
+        classes, ClassNames(symbols, common), tier.members(symbols)
+    )
+    assert bonus[classes.names.index("[-word_boundary]")] == bonus.max() > 0
