@@ -161,7 +161,7 @@ class TierMerger:
     def _losses(
         self, bans: list[Learned], classes: Array, place: int, options: list[_Class]
     ) -> Array:
-        """(options,) What is lost if the bans give way to `classes`, with each option in a place."""
+        """(options,) The loss if the bans give way to `classes`, with each option in a place."""
         members = np.reshape([c.members for c in options], (-1, len(self._on_tier)))
         return _loss(bans, members @ self._by_label(classes, place))
 
