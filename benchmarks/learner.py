@@ -3,13 +3,18 @@
 import argparse
 import shutil
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import numpy as np
 
 import fsa
 import maxent
 from benchmarks.common import PHONOFSA, data, process, table, write_lines
 from benchmarks.ratings import SETS, RatedSet
+
+DRAWS = 5
 
 
 def compare(name: str, jars: Path, folder: Path) -> list[object]:
@@ -50,6 +55,13 @@ def compare(name: str, jars: Path, folder: Path) -> list[object]:
     ]
 
 
+def held_out(name: str) -> list[object]:
+    """The mean log probability of a language's test words, under its default grammar."""
+    corpus, test, features = (data(f"learn/{name}/{f}.txt") for f in ("corpus", "test", "features"))
+    grammar = maxent.learn(fsa.read_lexicon(corpus), features)
+    return [name, f"{grammar.score(fsa.read_lexicon(test)).logprob.mean():.2f}"]
+
+
 def defaults(folder: Path) -> Iterator[list[object]]:
     """What users type: no maximum of constraints or of length."""
     english = list(fsa.read_lexicon("cmudict"))
@@ -69,11 +81,23 @@ def defaults(folder: Path) -> Iterator[list[object]]:
         yield [name, process(PHONOFSA, "learn", *arguments, "-o", folder / "model")]
 
 
-def correlation(rated: RatedSet) -> str:
-    """Spearman's ρ of the default grammar with one set of ratings."""
-    features = None if rated.features is None else data(rated.features)
-    grammar = maxent.learn(fsa.read_lexicon(data(rated.lexicon)), features)
-    return f"{maxent.evaluate(rated.ratings(), grammar, resamples=0).spearman[0]:.3f}"
+@cache
+def grammars(lexicon: str, features: str | None) -> list[fsa.Grammar]:
+    """The default grammar of a lexicon and then, unless it is small, of random nine tenths of it."""
+    words, path = fsa.read_lexicon(data(lexicon)), None if features is None else data(features)
+    seeds = range(DRAWS if len(words) > 1_000 else 0)
+    masks = (np.random.default_rng(seed).random(len(words)) < 0.9 for seed in seeds)
+    draws = [words.take(np.flatnonzero(mask).tolist()) for mask in masks]
+    return [maxent.learn(draw, path) for draw in (words, *draws)]
+
+
+def correlations(rated: RatedSet) -> list[str]:
+    """Spearman's ρ of the default grammar with one set of ratings, and its range over the draws."""
+    whole, *drawn = (
+        maxent.evaluate(rated.ratings(), grammar, resamples=0).spearman[0]
+        for grammar in grammars(rated.lexicon, rated.features)
+    )
+    return [rated.name, f"{whole:.3f}", f"{min(drawn):.2f} to {max(drawn):.2f}" if drawn else ""]
 
 
 def main() -> None:
@@ -96,7 +120,8 @@ def main() -> None:
             names = "quechua", "shona", "shona-vowels", "english"
             table(header, (compare(name, jars.resolve(), Path(folder)) for name in names))
         table(["`learn` on", "whole process"], defaults(Path(folder)))
-    table([rated.name for rated in SETS], [list(map(correlation, SETS))])
+    table(["no options", "held out"], map(held_out, ("quechua", "shona", "english")))
+    table(["ratings", "whole lexicon", "nine tenths of it"], map(correlations, SETS))
 
 
 if __name__ == "__main__":
