@@ -83,7 +83,7 @@ def defaults(folder: Path) -> Iterator[list[object]]:
 
 @cache
 def grammars(lexicon: str, features: str | None) -> list[fsa.Grammar]:
-    """The default grammar of a lexicon and then, unless it is small, of random nine tenths of it."""
+    """The default grammar of a lexicon and, unless it is small, of random nine tenths of it."""
     words, path = fsa.read_lexicon(data(lexicon)), None if features is None else data(features)
     seeds = range(DRAWS if len(words) > 1_000 else 0)
     masks = (np.random.default_rng(seed).random(len(words)) < 0.9 for seed in seeds)
