@@ -147,7 +147,7 @@ class TierMerger:
         """Those of the `own` and citable classes that hold the `least`, and its list if short."""
         names, needed = self._names, least & (self._names.common | self._names.symbols.boundary)
         found = [c for c in own if c.members[needed].all()]
-        found += compress(self._cited, self._cited_members[:, needed].all(axis=1))
+        found += compress(self._cited, np.all(self._cited_members[:, needed], axis=1))
         size = names.size(needed)
         is_of_a_kind = not needed[0] and any(names.lies_in(needed, kind) for kind in _KINDS)
         if (

@@ -74,7 +74,7 @@ class ClassNames:
         """The features that are + throughout one class and - throughout the other."""
         one, other = (self.symbols.values[members & self.common] for members in (first, second))
         opposed = (one[:, None] * other < 0).all(axis=(0, 1)) & bool(one.size and other.size)
-        return list(compress(self.symbols.features, opposed))
+        return list(compress(self.symbols.features, np.ravel(opposed)))
 
     def notation(self, matrix: str, on_tier: Array) -> str:
         """A feature matrix, or its segments if they are few, or else its standard features."""
