@@ -203,6 +203,16 @@ class PathSums:
         masses = np.exp(-machine.weights) * machine.table.multiplicities
         return cls(machine.table, masses, 0.0, ones * np.nan, ones, np.ones(1))
 
+    @classmethod
+    def of_finite(cls, machine: WeightedAcceptor) -> PathSums:
+        """For sampling a machine whose sum is known to be finite, with no forward pass or proof."""
+        masses = np.exp(-machine.weights) * machine.table.multiplicities
+        matrix = transitions(machine.table, masses)
+        onward = word_sums(matrix, masses[:, 0].copy(), check=False)
+        total = (matrix @ onward)[0]  # one step first, as no word is empty
+        backward, ending = np.array([onward, onward]) / total, np.arange(2) / total
+        return cls(machine.table, masses, float(np.log(total)), backward * np.nan, backward, ending)
+
     def expected(self) -> Array:
         """How often one word is expected to take each arc, as a (state × column) matrix."""
         forward, backward = self.forward.T.copy(), self.backward.T.copy()  # (states, steps)

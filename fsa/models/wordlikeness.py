@@ -111,7 +111,7 @@ class Wordlikeness(Model):
         return self.segment_cost * ~self.encoding.symbols.boundary
 
     def partition(self) -> PathSums:
-        return PathSums.of(self.distribution())
+        return PathSums.of_finite(self.distribution())
 
     def with_stand_ins(self, stand_ins: StandIns) -> Wordlikeness:
         """The model in which an unseen segment goes where the most similar does, but is rare.
