@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from maxent.commands.inputs import (
     ready_part,
     training,
 )
-from maxent.commands.layout import describe
+from maxent.commands.layout import describe, stated
 from maxent.commands.outcome import Outcome
 
 COMMANDS = CommandList()
@@ -86,7 +87,9 @@ def show(args: Arguments) -> Outcome:
     if not args.probability:
         constraints = model.constraints if isinstance(model, fsa.Grammar) else ()
         notes = [f"{c.notation} is violated by {c.meaning}" for c in constraints if c.meaning]
-        return Outcome([model.show()], clipped=True, notes=notes, model=model)
+        shown = model.show()
+        text = partial(stated, model) if "statement" in shown else None
+        return Outcome([shown], clipped=True, text=text, notes=notes, model=model)
     if not hasattr(model, "conditional"):
         cause = "only PDFAs and n-grams have conditional probabilities; fit one"
         raise InputError(cause, args.model)

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 TERMINAL_ROWS = 40
 """Longer tables that only accompany a result are cut short or left out."""
 
 _NARROWEST = 12
+_KINDS = {
+    "given": "Given",
+    "ban": "Bans",
+    "tendency": "Tendencies",
+    "frequency": "Segment frequency",
+}
 
 
 def aligned(columns: dict[str, Any], width: int | None = None) -> Iterator[str]:
@@ -39,6 +46,20 @@ def aligned(columns: dict[str, Any], width: int | None = None) -> Iterator[str]:
         padded.append([c + g if is_text else g + c for c, g in zip(cells, gaps, strict=True)])
         room = None if room is None else room - size - 2
     return ("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+
+
+def stated(grammar: Any) -> Iterator[str]:
+    """A learned grammar as a list to read, in which a sentence is never cut short."""
+    details, weights = grammar.details, grammar.weights
+    for kind, rows in groupby(range(len(weights)), details["kind"].__getitem__):
+        yield f"{_KINDS[kind]}\n"
+        for row in rows:
+            line = f"  {grammar.constraints[row].notation}   weight {weights[row]:.2f}"
+            yield line + f", O/E {details['oe'][row]:.2f}" * (kind in ("ban", "tendency")) + "\n"
+            if statement := details["statement"][row]:
+                yield f"      {statement}\n"
+            if kind == "ban" and (examples := details["examples"][row]):
+                yield f"      Exceptions ({details['observed'][row]:,.0f}): {examples}\n"
 
 
 def describe(model: Any) -> str:

@@ -54,7 +54,7 @@ def learn_english(words: Words | None = None) -> Wordlikeness:
     training = wordlikeness_training(extended, "arpabet-stress", "token")
     encoding, inventory = training.encoding, training.encoding.inventory
     attested = encoding.encode_lexicon(Lexicon([*inflected, *forms, *_marginal_words()]))
-    model = fit_recipe(training, Recipe(bans=True, mean_length=MEAN_LENGTH), attested)
+    model = fit_recipe(training, Recipe(found=0, bans=True, mean_length=MEAN_LENGTH), attested)
     used = set(" ".join(lexicon.words).split())
     full = [name[:-1] for name in inventory.segments if name[-1] == "0" and name not in used]
     reader = WordReader(inventory, "open", from_ipa=from_ipa_for(inventory), full_vowels=full)

@@ -52,7 +52,7 @@ class Recipe:
         brevity: A word counts as 1 / syllables to this power, as nonce words are mostly short.
         vowel_brevity: The same for `vowels`, whose evidence of harmony is in longer words.
         weights: How much each part counts.
-        found: How much each tier counts that is found in the lexicon.
+        found: How much each tier counts that is found in the lexicon. With 0 none is sought.
         forgiven: The share of a syllable's mean cost that is taken off the penalty.
         bans: Whether to ban what the lexicon lacks; see `with_bans`.
         graded: The share of the differences among banned sequences that is kept.
@@ -165,7 +165,7 @@ def fit_parts(training: Training, recipe: Recipe) -> tuple[list[Part], bool]:
     """Each part with a weight of 1, and whether all their fits converged."""
     encoding, batch = training.encoding, training.batch
     alike = symbol_similarity(encoding)
-    found = found_views(training, alike)
+    found = found_views(training, alike) if recipe.found else {}
     arcs = budget.ARCS_BESIDE_BANS if recipe.bans else budget.ARCS
     seen = budget.with_memories(views(encoding, alike) | found, encoding, batch, arcs)
     bias = recipe.sonority * sonority_violations(encoding)

@@ -254,3 +254,11 @@ def test_the_page_keeps_users_text_as_text(run, write):
     assert "&lt;u&gt;" in page
     assert "<u>" not in page
     assert "<img" in page
+
+
+def test_a_terminal_shows_each_sentence_whole(grammar, run, tmp_path):
+    grammar.save(tmp_path / "g.fsa")
+    printed, shown = run("show", "g.fsa", terminal=True).out, grammar.show()
+    assert printed.startswith("Bans\n") and "Segment frequency\n" in printed
+    assert all(statement in printed for statement in shown.statement)
+    assert printed.count("O/E") == shown.kind.isin(["ban", "tendency"]).sum()
