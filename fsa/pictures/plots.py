@@ -54,7 +54,9 @@ def plot_weights(model: Any, most: int = 40) -> Any:
     """
     columns = model.show()
     weights = np.asarray(columns["weight"])
-    finite = np.flatnonzero(np.isfinite(weights))
+    # A learned grammar's weights for segment frequency are no constraints.
+    is_constraint = np.asarray(columns.get("kind", [""] * len(weights))) != "frequency"
+    finite = np.flatnonzero(np.isfinite(weights) & is_constraint)
     shown = finite[np.argsort(-abs(weights[finite]), kind="stable")[:most]][::-1]
     tiers = columns.get("tier", ["default"] * len(weights))
     names = [
@@ -67,7 +69,7 @@ def plot_weights(model: Any, most: int = 40) -> Any:
     axes.barh(range(len(shown)), weights[shown], xerr=errors, color=BLUE, ecolor="black")
     axes.set_yticks(range(len(shown)), list(map(literal, names)), fontsize=8)
     axes.set_ylim(-0.7, len(shown) - 0.3)
-    note = f" (heaviest {len(shown)} of {len(weights):,})" if len(shown) < len(weights) else ""
+    note = f" (heaviest {len(shown)} of {len(finite):,})" if len(shown) < len(finite) else ""
     axes.set_xlabel(f"weight{'' if errors is None else ' ± standard error'}{note}")
     return figure
 
