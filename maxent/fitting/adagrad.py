@@ -10,6 +10,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.loops import fast
+from fsa.progress import report
 from maxent.fitting.objective import Iterate, Objective
 
 
@@ -50,7 +51,8 @@ class AdaGrad:
         if np.isfinite(objective.lower).any() or objective.precisions.any():
             raise ValueError("AdaGrad needs a flat prior that allows negative weights")
         weights = start.astype(np.float32)
-        for _ in range(iterations):
+        for epoch in range(iterations):
+            report(f"fitting weights; pass {epoch + 1} of {iterations}", epoch / iterations)
             for indices, slopes in cast(Stochastic, objective.likelihood).gradients(weights):
                 fast(_step, len(slopes))(indices, slopes, self.rates, self.squares, weights)
         return Iterate(weights, np.nan, np.zeros(0), np.nan), True, iterations

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from fsa.arrays import Array
+from fsa.progress import report
 from maxent.fitting.prior import Prior
 
 # Armijo backtracking shrinks a step until the value falls by this share of what the slope promises.
@@ -61,6 +62,7 @@ class Objective:
     def at(self, weights: Array) -> Iterate:
         """The objective at these weights."""
         loss, gradient = self.likelihood.evaluate(weights)
+        report(f"fitting weights; the log-likelihood is {-loss:,.1f}")
         deviations = weights - self._mu
         pull = self.precisions * deviations
         return Iterate(weights, loss + float(pull @ deviations) / 2, gradient + pull, loss)

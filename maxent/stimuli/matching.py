@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fsa import limits
+from fsa import limits, progress
 from fsa.errors import InputError, listing, notify, quote
 from fsa.files import PathLike
 from fsa.models.model import Model
@@ -167,6 +167,9 @@ def _found(
     at_once, short = max(1, _TEMPLATES_AT_ONCE * 40 // wanted), pools
     while True:
         for first in range(0, len(short), at_once):
+            progress.report(
+                f"drawing words for template {first + 1:,} of {len(short):,}", first / len(short)
+            )
             search.fill(short[first : first + at_once], wanted, exhaust=short is not pools)
         choice = choose(search, templates, pools, count, neighbours)
         counts = np.bincount(choice.owners, choice.are_faultless, len(pools))

@@ -10,6 +10,7 @@ import numpy as np
 
 from fsa.arrays import Array, numbered
 from fsa.errors import InputError
+from fsa.progress import stepping
 from fsa.tables import frame
 from maxent.tableaux.fit import TableauFit
 from maxent.tableaux.mixed.fit import MixedFit
@@ -48,13 +49,14 @@ def bootstrap(
     tableaux, random = fit.tableaux, np.random.default_rng(seed)
     units = _SamplingUnits.of(tableaux, unit := _chosen(fit, unit))
     weights = []  # (resamples, constraints)
-    for _ in range(resamples):
-        drawn = random.multinomial(units.counts.sum(), units.counts / units.counts.sum())
-        if isinstance(fit, MixedFit) and unit in tableaux.labels:
-            sample = _as_new_groups(tableaux, unit, np.repeat(units.numbers, drawn))
-        else:
-            sample = tableaux.observing(units.frequencies(drawn))
-        weights.append(fit.refit(sample, fit.prior).fit.weights / fit.units)
+    with stepping(range(resamples), "resample") as steps:
+        for _ in steps:
+            drawn = random.multinomial(units.counts.sum(), units.counts / units.counts.sum())
+            if isinstance(fit, MixedFit) and unit in tableaux.labels:
+                sample = _as_new_groups(tableaux, unit, np.repeat(units.numbers, drawn))
+            else:
+                sample = tableaux.observing(units.frequencies(drawn))
+            weights.append(fit.refit(sample, fit.prior).fit.weights / fit.units)
     low, high = np.quantile(weights, [(1 - level) / 2, (1 + level) / 2], axis=0)
     names = list(tableaux.constraints)
     estimates = fit.fit.weights / fit.units
@@ -89,14 +91,15 @@ def cross_validate(
     if not 2 <= folds <= left.sum():
         raise InputError(f"the number of folds must be from 2 to {left.sum():,}, not {folds}")
     held_out = np.zeros(len(sigmas))
-    for remaining in range(folds, 0, -1):
-        taken = random.multivariate_hypergeometric(left, left.sum() // remaining)
-        left = left - taken
-        train = tableaux.observing(tableaux.frequencies - units.frequencies(taken))
-        for index, sigma in enumerate(sigmas):
-            trained = fit.refit(train, replace(fit.prior, sigma=sigma), afresh=True)
-            # P(held out | trained on) = P(both) / P(trained on), even where they share speakers.
-            held_out[index] += trained.score(tableaux.frequencies) - trained.fit.log_likelihood
+    with stepping(range(folds, 0, -1), "fold") as steps:
+        for remaining in steps:
+            taken = random.multivariate_hypergeometric(left, left.sum() // remaining)
+            left = left - taken
+            train = tableaux.observing(tableaux.frequencies - units.frequencies(taken))
+            for index, sigma in enumerate(sigmas):
+                trained = fit.refit(train, replace(fit.prior, sigma=sigma), afresh=True)
+                # P(held out | trained on) = P(both) / P(trained on), even with shared speakers.
+                held_out[index] += trained.score(tableaux.frequencies) - trained.fit.log_likelihood
     return frame(
         {
             "sigma": np.array(sigmas, float),
