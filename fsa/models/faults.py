@@ -56,6 +56,8 @@ def _of_grammar(grammar: Grammar, batch: Batch, words: list[list[str]]) -> Itera
     for word, violations in zip(words, grammar_violations(grammar, batch), strict=True):
         costs: dict[str, float] = defaultdict(float)
         for label, span, cost in violations:
+            if label == "*[]":  # every word pays for its length
+                continue
             if not any(word[position] != "#" for position in span):
                 lacking = _LACKING.get(tiers[label], f"sound that is {tiers[label]}")
                 costs[f"has no {lacking}" if len(span) == 2 else f"violates {label}"] += cost

@@ -19,7 +19,7 @@ from fsa.words.rows import prepared
 from maxent.english.dictionary import is_arpabet
 from maxent.english.models import load_model
 from maxent.english.spellings import as_speller, english_speller, transcribed
-from maxent.english.stress import with_stress
+from maxent.english.stress import with_stress, with_stress_in_ipa
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -57,7 +57,7 @@ def score(
     """
     loaded: Any = model if isinstance(model, BaseModel) else load_model(model)
     return loaded.score(
-        transcribed(words, loaded.reader),
+        with_stress_in_ipa(transcribed(words, loaded.reader), loaded),
         violations=violations,
         engine=engine,
         percentiles=percentiles,

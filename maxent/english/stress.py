@@ -12,7 +12,7 @@ from fsa.models.base import BaseModel
 from fsa.models.completion import completed
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
-from maxent.english.dictionary import cmudict
+from maxent.english.dictionary import cmudict, is_arpabet
 from maxent.english.models import load_model
 
 
@@ -34,6 +34,19 @@ def with_stress(words: Lexicon, model: BaseModel) -> Lexicon:
     result = np.array(words.words, object)
     result[rows] = stressed.spell(english.inventory.segments)
     return replace(words, words=result.tolist())
+
+
+def with_stress_in_ipa(words: Lexicon, model: BaseModel) -> Lexicon:
+    """The same for the words in IPA, which often has no stress, if the model cannot sum over it."""
+    table = model.inventory
+    if model.reader.stress == "open" or not (is_arpabet(table) and table.has_stress):
+        return words
+    rows = [row for row, word in enumerate(words.words) if model.reader.translates(word)]
+    if not rows:
+        return words
+    result = np.array(words.words, object)
+    result[rows] = with_stress(words.take(rows), model).words
+    return replace(words, words=result.tolist(), changed=words.changed | {*rows})
 
 
 @cache
