@@ -127,6 +127,11 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(items[:most]) + rest
 
 
+def plural(count: int, noun: str) -> str:
+    """A count with its noun, as in `1 word` and `1,200 words`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def quote(text: str) -> str:
     """The user's text, fit for a message: short, and with invisible characters spelled out."""
     return repr(text if len(text) <= 60 else text[:57] + "...")

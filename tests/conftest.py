@@ -19,10 +19,21 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def own_cache(tmp_path_factory):
-    """Keeps the tests' fitted languages out of the user's cache."""
+    """Keeps the tests' fitted languages and workspaces out of the user's folders."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture
+def visitor(tmp_path_factory):
+    """Someone at the page, with a new workspace."""
+    from visitor import Visitor
+
+    visitor = Visitor(tmp_path_factory.mktemp("workspace"))
+    yield visitor
+    visitor.jobs.close()
 
 
 @pytest.fixture

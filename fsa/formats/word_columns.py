@@ -46,8 +46,9 @@ def of_transcriptions(
         others = named
     if others:
         raise InputError(
-            f"{one} and {others[0]} could each be the words; choose one with `{option}`, or, if "
-            "each row is one word, put spaces between its segments"
+            f"{one} and {others[0]} could each be the words; choose one with "
+            f"`{option}={one.place + 1}` or `{option}={others[0].place + 1}`, or, if each row is "
+            "one word, put spaces between its segments"
         )
     return one
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property, partial
 
 from fsa.errors import InputError, listing, located, notify, quote
@@ -23,6 +25,18 @@ from fsa.sheets.sheet import Sheet
 from fsa.sheets.summaries import SUBTOTALS, Summaries, footnotes, is_phrase
 
 _REPEAT = "a repeat of the header"
+_Overseer = Callable[["DataTable", Mapping[str, Sequence[int]]], object]
+_overseer: ContextVar[_Overseer | None] = ContextVar("overseer", default=None)
+
+
+@contextmanager
+def overseen(overseer: _Overseer) -> Iterator[None]:
+    """Show a function each table that is read in this block, and the columns that have each use."""
+    token = _overseer.set(overseer)
+    try:
+        yield
+    finally:
+        _overseer.reset(token)
 
 
 class DataTable:
@@ -215,6 +229,8 @@ class DataTable:
         said += [f"line {listing(found, 20)} left out as {what}" for what, found in lines.items()]
         if said := [*said, *filter(None, more)]:
             notify(f"{self.source}: {'; '.join(said)}")
+        if overseer := _overseer.get():
+            overseer(self, named)
 
     def _column(self, place: int, cells: list[str]) -> Column:
         values, texts = self.schema.tally(cells)

@@ -50,6 +50,19 @@ class Transliteration:
                 notify(notice)
         return self.segmenter.gather(*find_chunks(text, self._cohesion), self._split)
 
+    def signs(self, word: str) -> list[tuple[str, str]]:
+        """Each of a word's segments, beside the letters and marks that the word has for it."""
+        found: list[tuple[str, str]] = []
+        for match in self._matches.findall(re.sub(f"[{ipa.TIES}]", "", _decomposed(word))):
+            if match in self.entries:
+                *others, last = self.entries[match].split(" | ")[0].split()
+                # Of two segments, as in ɪəɹ, the second has the last letter.
+                cut = len(_DETAIL.sub("", match)) - 1 if others else 0
+                found += [*((other, match[:cut]) for other in others), (last, match[cut:])]
+            elif found and _DETAIL.fullmatch(match):
+                found[-1] = found[-1][0], found[-1][1] + match
+        return [(segment, unicodedata.normalize("NFC", text)) for segment, text in found]
+
     @cached_property
     def _split(self) -> Callable[[str, bool], list[str]]:
         @cache

@@ -12,8 +12,9 @@ COMMANDS = CommandList()
     "serve",
     Option("port", "integer", "Listen here (else on 8642, or any free port).", metavar="P"),
     Option("no_browser", "switch", "Only print its address."),
+    Option("workspace", "text", "Keep the work here (else in your data folder).", metavar="DIR"),
 )
 def serve(args: Arguments) -> Outcome:
     """Open a page for scoring, learning and fitting, served to this machine alone."""
-    maxent.serve(args.port, browser=not args.no_browser)
+    maxent.serve(args.port, browser=not args.no_browser, workspace=args.workspace)
     return Outcome()

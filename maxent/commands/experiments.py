@@ -36,6 +36,7 @@ COMMANDS = CommandList()
         "A file, or daland, albright-hayes or scholes.",
         hint="Words, and how people rated them.",
         required=True,
+        rows=8,
         choices={
             "daland": "Daland and others",
             "albright-hayes": "Albright and Hayes",
@@ -44,7 +45,12 @@ COMMANDS = CommandList()
         positional=True,
         metavar="RATINGS",
     ),
-    o.MODEL.but(help="Repeat it to compare models.", repeated=True),
+    o.MODEL.but(
+        help="Repeat it to compare models.",
+        hint="Choose several to compare them.",
+        repeated=True,
+        choices={**o.MODEL.choices, "divisions": "English divisions"},
+    ),
     *o.SPELLED,
     o.COLUMN.but(name="word_column", aliases=("column", "word")),
     Option(

@@ -120,11 +120,12 @@ def show(args: Arguments) -> Outcome:
 )
 def draw(args: Arguments) -> Outcome:
     """Draw a constraint, a PDFA or a small model, or plot weights."""
-    fsa.save_picture(_picture(args), args.picture)
+    fsa.save_picture(picture_of(args), args.picture)
     return Outcome()
 
 
-def _picture(args: Arguments) -> Any:
+def picture_of(args: Arguments) -> Any:
+    """What the options of draw ask for."""
     if args.tableaux is not None:
         return fsa.plot_weights(maxent.fit_tableaux(args.tableaux))
     if args.model is None and args.grammar is None:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from fsa.errors import plural
+
 TERMINAL_ROWS = 40
 """Longer tables that only accompany a result are cut short or left out."""
 
@@ -66,7 +68,7 @@ def describe(model: Any) -> str:
     """A model in one line, with how its fit ended."""
     info, line = model.info, repr(model)[1:-1]
     if "words" in info:
-        line += f", from {info['words']:,} words"
+        line += f", from {plural(info['words'], 'word')}"
     if "held_out_accuracy" in info:
         line += f"; {info['held_out_accuracy']:.1%} of {info['held_out_words']:,} held out right"
     if "log_likelihood" in info:

@@ -235,5 +235,6 @@ def fit_mappings(args: Arguments) -> Outcome:
         parts=[fit.show()],
         text=lambda: fit_lines(fit, tables),
         summary=lambda: summary,
+        details=lambda: tests | {"predictions": fit.predict()},
         notes=notes,
     )

@@ -86,7 +86,7 @@ LANGUAGE = Option(
     "language",
     "text",
     "A ready language, as in de, deu or German; `phonofsa languages` lists them.",
-    hint="A ready language, as in de or German. Its first use takes a minute.",
+    hint="Its first use fetches its words, and takes a minute.",
     flags=("--language", "-l"),
     metavar="CODE",
 )
@@ -116,6 +116,7 @@ FEATURES = Option(
         "arpabet-stress": "ARPAbet with stress",
         "arpabet-binary": "ARPAbet with no zeros",
     },
+    rows=3,
     aliases=("inventory",),
 )
 PROJECTIONS = Option("projections", "file", "The definitions of tiers.", aliases=("tiers",))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import fsa
@@ -66,7 +67,8 @@ def rank(args: Arguments) -> Outcome:
         notify(f"no ranking gives all the winners, so {args.hasse or args.praat} was not written")
     if args.typeset:
         write_typeset(args.typeset, tableaux.select(list(map(tableaux.place, ranking.values))))
-    return Outcome([ranking.show()], text=lambda: _readable(ranking), summary=ranking.summary)
+    text = partial(_readable, ranking)
+    return Outcome([ranking.show()], text=text, summary=ranking.summary, details=ranking)
 
 
 def _readable(ranking: Ranking) -> Iterator[str]:
@@ -77,25 +79,32 @@ def _readable(ranking: Ranking) -> Iterator[str]:
         yield "No ranking gives all the winners.\n"
         weights = ", ".join(f"{name} = {w}" for name, w in (ranking.weights or {}).items())
         yield f"Weights do: {weights}\n" if weights else "Nor do any weights.\n"
-    yield from _section("Ranking arguments", ranking.arguments, " or ")
-    yield from _section("Conflict", ranking.conflict)
-    yield from _section("Ties", ranking.ties)
-    yield from _section("Harmonically bounded", ranking.bounded)
+    for title, rows in ranking_tables(ranking).items():
+        yield f"\n{title}\n"
+        yield from aligned({name: [row[name] for row in rows[:TERMINAL_ROWS]] for name in rows[0]})
+        if len(rows) > TERMINAL_ROWS:
+            yield f"and {len(rows) - TERMINAL_ROWS:,} more, which --format json lists\n"
 
 
-def _section(title: str, rows: list[dict[str, Any]], between: str = ", ") -> Iterator[str]:
-    def text(value: Any) -> Any:
+def ranking_tables(ranking: Ranking) -> dict[str, list[dict[str, Any]]]:
+    """Under their titles, the rows that explain a ranking, where there are any."""
+
+    def text(value: Any, between: str) -> Any:
         if isinstance(value, bool) or value is None:
             return "yes" if value else ""
         return between.join(value) if isinstance(value, list) else value
 
-    if rows:
-        yield f"\n{title}\n"
-        yield from aligned(
-            {name: [text(r[name]) for r in rows[:TERMINAL_ROWS]] for name in rows[0]}
-        )
-    if len(rows) > TERMINAL_ROWS:
-        yield f"and {len(rows) - TERMINAL_ROWS:,} more, which --format json lists\n"
+    sections = (
+        ("Ranking arguments", ranking.arguments, " or "),
+        ("Conflict", ranking.conflict, ", "),
+        ("Ties", ranking.ties, ", "),
+        ("Harmonically bounded", ranking.bounded, ", "),
+    )
+    return {
+        title: [{name: text(value, between) for name, value in row.items()} for row in rows]
+        for title, rows, between in sections
+        if rows
+    }
 
 
 @COMMANDS.add(

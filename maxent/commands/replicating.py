@@ -72,4 +72,5 @@ def _outcome(args: Arguments, study: Any, main: str) -> Outcome:
 
     if args.report is not None:
         write_text([study.html()], args.report)
-    return Outcome([study.sections[main].columns], text=readable, summary=study.summary)
+    table = study.sections[main].columns
+    return Outcome([table], text=readable, summary=study.summary, details=study)

@@ -3,85 +3,106 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
-from math import inf
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import fsa
 import maxent
-from fsa.formats.tables import records
-from fsa.models.wordlikeness import Wordlikeness
+from fsa.errors import InputError, notify, plural
+from fsa.formats.tables import from_records, table_text
 from fsa.pictures.plots import picture_bytes
 from fsa.tables import Columns
 from maxent.commands.arguments import Arguments
-from maxent.commands.inputs import word_parts
+from maxent.commands.inspecting import picture_of
+from maxent.commands.layout import describe
 from maxent.commands.outcome import Outcome
+from maxent.commands.rankings import ranking_tables
 from maxent.commands.tableaux import observed_plot, typeset_figures
-from maxent.english.spellings import transcribed
-from maxent.web.results import SHOWN_ROWS, Highlights, Result, ResultTable
+from maxent.web.marks import explained
+from maxent.web.results import SHOWN_ROWS, Result, ResultTable
+from maxent.web.signs import OwnSigns
 
 _SHOWN_TABLEAUX = 30
 _SAMPLES = 6
+_LONG_TEXT = "statement", "name", "family", "classes", "examples"
 
 
-def plain(args: Arguments, outcome: Outcome) -> Result:
-    """What suits any command: its table, or else the weights of the model that it made."""
-    tables = outcome.parts or ([outcome.model.show()] if outcome.saved else [])
-    return Result([ResultTable("Result", table) for table in tables])
+@dataclass(frozen=True)
+class Titled:
+    """The drawing of a command that has one table, which is shown as a terminal would show it."""
+
+    title: str
+    caption: str = ""
+    grouped: bool = False
+
+    def __call__(self, args: Arguments, outcome: Outcome) -> Result:
+        table = _table(outcome)
+        shown = (outcome.for_reading or dict)(_first_rows(table))
+        return Result([ResultTable(self.title, table, self.caption, self.grouped, shown=shown)])
 
 
 def scores(args: Arguments, outcome: Outcome) -> Result:
     table = _table(outcome)
+    shown, marks = explained(args, outcome.model, table)
     caption = "A lower penalty is better. logprob is the natural log of the word's probability."
-    if "percentile" in table:
-        caption += " percentile is how many in 100 real words of its length score no better."
-    return Result([ResultTable("Scores", table, caption, marks=_marks(args, outcome.model, table))])
+    if "percentile" in shown:
+        caption = f"The percentile is how many in 100 real words as long score no better. {caption}"
+    return Result([ResultTable("Scores", table, caption, marks=marks, shown=shown)])
 
 
 def divisions(args: Arguments, outcome: Outcome) -> Result:
+    table, signs = _table(outcome), OwnSigns(outcome.model.reader)
+    shown = _first_rows(table)
+    shown["division"] = list(map(signs.division, shown["word"], shown["division"]))
     caption = "Each word's likeliest division comes first."
-    return Result([ResultTable("Divisions", _table(outcome), caption, grouped=True)])
+    if args.best:
+        caption += f" Any after its first {args.best} are left out, so the sum may be under 1."
+    return Result([ResultTable("Divisions", table, caption, grouped=True, shown=shown)])
 
 
 def features(args: Arguments, outcome: Outcome) -> Result:
     table, words = _table(outcome), outcome.details
-    caption = "If you disagree with a value, download the table, edit it, and give it as Features."
-    summary = f"{len(words):,} words, with {len(table['segment'])} segments"
-    return Result([ResultTable("Segments and features", table, caption)], summary)
+    summary = f"{plural(len(words), 'word')}, with {plural(len(table['segment']), 'segment')}"
+    text = "".join(table_text([{name: table[name] for name in table if name != "count"}]))
+    return Result([ResultTable("Segments and features", table)], summary, features=text)
 
 
-def grammar(args: Arguments, outcome: Outcome) -> Result:
-    model, words = outcome.model, outcome.details
-    caption = (
-        "Observed and expected are violations in the whole list, which the weights bring close."
-    )
-    constraints = ResultTable("Constraints", model.show(), caption, beneath=("classes", "examples"))
-    return _learned(model, words.words, [constraints])
+def fitted(args: Arguments, outcome: Outcome) -> Result:
+    """A new model's weights, with a few of its own words to try it on."""
+    model = outcome.model
+    tables = [_weights(model), *(ResultTable("Words to mark next", t) for t in outcome.parts or ())]
+    words = [] if outcome.details is None else outcome.details.words
+    if isinstance(model, fsa.Speller):
+        words = outcome.details.spellings or []
+    # The words are tried without their marks, which would give a division away.
+    samples = [re.sub(r" ?\.", "", word) for word in words[:: 1 + len(words) // _SAMPLES]]
+    return Result(tables, describe(model), samples=samples)
 
 
-def divider(args: Arguments, outcome: Outcome) -> Result:
-    model, words = outcome.model, outcome.details
-    tables = [ResultTable("Cues", model.show(), "A positive weight counts against a division.")]
-    tables += [ResultTable("Words to mark next", table) for table in outcome.parts or ()]
-    # The words are tried without their marks, which would give the answer away.
-    return _learned(model, [re.sub(r" ?\.", "", word) for word in words], tables)
+def model(args: Arguments, outcome: Outcome) -> Result:
+    if args.probability:
+        return Result([ResultTable("Probabilities", _table(outcome))])
+    return Result([_weights(outcome.model)])
 
 
-def wordlikeness(args: Arguments, outcome: Outcome) -> Result:
-    model, words = outcome.model, outcome.details
-    caption = "What the last symbol of each row adds to the penalty, after those before it."
-    return _learned(model, words.words, [ResultTable("Weights", model.show(), caption)])
+def _weights(model: Any) -> ResultTable:
+    title, caption = "Weights", ""
+    if isinstance(model, fsa.Grammar | fsa.MappingGrammar):
+        title = "Constraints"
+    elif isinstance(model, fsa.Divider):
+        title, caption = "Cues", "A positive weight counts against a division."
+    table = model.show()
+    if "observed" in table and "expected" in table:
+        caption = "Observed and expected count the violations in all the data."
+    return ResultTable(title, table, caption, beneath=tuple(n for n in _LONG_TEXT if n in table))
 
 
 def weights(args: Arguments, outcome: Outcome) -> Result:
     report = outcome.details
     plot, tables = observed_plot(args, report), {"weights": _table(outcome), **report.tables()}
     result = Result(
-        [
-            ResultTable(name.replace("_", " ").capitalize(), columns, grouped=name == "predictions")
-            for name, columns in tables.items()
-        ],
+        _tables(tables),
         summary=repr(report.fit)[1:-1],
         plot=picture_bytes(plot, "svg"),
         downloads={"plot.pdf": picture_bytes(plot, "pdf")},
@@ -89,25 +110,86 @@ def weights(args: Arguments, outcome: Outcome) -> Result:
     return _with_tableaux(result, report.fit.tableaux, **typeset_figures(report))
 
 
+def ranking(args: Arguments, outcome: Outcome) -> Result:
+    found = outcome.details
+    sections = {title: from_records(rows) for title, rows in ranking_tables(found).items()}
+    summary = " ≫ ".join(", ".join(stratum) for stratum in found.strata)
+    if not found.consistent:
+        weights = ", ".join(f"{name} = {w}" for name, w in (found.weights or {}).items())
+        summary = "No ranking gives all the winners. "
+        summary += f"Weights do: {weights}" if weights else "Nor do any weights."
+    result = Result(_tables({"strata": _table(outcome), **sections}), summary)
+    if found.consistent:
+        result = replace(result, plot=_svg(maxent.draw_ranking(found)))
+    tableaux = found.tableaux
+    return _with_tableaux(result, tableaux.select(list(map(tableaux.place, found.values))))
+
+
+def sheets(args: Arguments, outcome: Outcome) -> Result:
+    """Each of the tables that a workbook would have."""
+    return Result(_tables(outcome.sheets() if outcome.sheets else {}))
+
+
 def derivations(args: Arguments, outcome: Outcome) -> Result:
     if args.reverse is not None:
         return Result([ResultTable("Inputs", _table(outcome), grouped=True)])
-    caption = "Each probability is out of all possible outputs, and not only those listed."
+    caption = "Only the likeliest are listed. Each probability is out of all possible outputs."
+    if outcome.model.ranked or args.contenders:
+        caption = "A candidate that could win under no ranking or weights is not listed."
     result = Result([ResultTable("Outputs", _table(outcome), caption, grouped=True)])
     return _with_tableaux(result, outcome.details())
 
 
-def matches(args: Arguments, outcome: Outcome) -> Result:
-    caption = (
-        "Neighbours are real words one edit away; OLD20 is the mean distance to the 20 nearest. "
-        "Unlike Wuggy's, it does not count a real word as its own neighbour."
-    )
-    return Result([ResultTable("Matches", _table(outcome), caption, grouped=True)])
+def mappings(args: Arguments, outcome: Outcome) -> Result:
+    tables = {"constraints": _table(outcome), **outcome.details()}
+    inputs = list(dict.fromkeys(tables["predictions"]["input"]))[:_SAMPLES]
+    return Result(_tables(tables), describe(outcome.model), samples=inputs)
+
+
+def picture(args: Arguments, outcome: Outcome) -> Result:
+    is_svg = args.picture.endswith(".svg")
+    return Result([], plot=Path(args.picture).read_bytes() if is_svg else _svg(picture_of(args)))
+
+
+def files(args: Arguments, outcome: Outcome) -> Result:
+    return Result([], "The files are ready.")
+
+
+def study(args: Arguments, outcome: Outcome) -> Result:
+    found = outcome.details
+    # The section that the command prints comes first.
+    sections = sorted(found.sections.values(), key=lambda s: [*s.columns] != [*_table(outcome)])
+    return Result([ResultTable(s.title, s.columns, s.text) for s in sections], found.title)
 
 
 def _table(outcome: Outcome) -> Columns:
     (table,) = outcome.parts or ()
     return table
+
+
+def _first_rows(table: Columns) -> Columns:
+    return {name: cells[:SHOWN_ROWS] for name, cells in table.items()}
+
+
+def _tables(named: dict[str, Columns]) -> list[ResultTable]:
+    return [
+        ResultTable(
+            name.replace("_", " ").capitalize(),
+            columns,
+            grouped=name == "predictions",
+            beneath=tuple(column for column in _LONG_TEXT if column in columns),
+        )
+        for name, columns in named.items()
+    ]
+
+
+def _svg(picture: Any) -> bytes:
+    """The picture, or nothing if it cannot be drawn here."""
+    try:
+        return picture_bytes(picture, "svg")
+    except InputError as error:
+        notify(str(error))
+        return b""
 
 
 def _with_tableaux(result: Result, tableaux: maxent.Tableaux, **shown: Any) -> Result:
@@ -118,28 +200,3 @@ def _with_tableaux(result: Result, tableaux: maxent.Tableaux, **shown: Any) -> R
     }
     first = maxent.tableaux_html(tableaux, most=_SHOWN_TABLEAUX, **shown)
     return replace(result, tableaux=first, downloads=files | result.downloads)
-
-
-def _learned(model: Any, words: Sequence[str], tables: list[ResultTable]) -> Result:
-    """A new model, with a few of its own words to try it on."""
-    summary = f"{repr(model)[1:-1]}, from {len(words):,} words"
-    uses = ("score", "match") if isinstance(model, fsa.Model) else ("divide",)
-    return Result(tables, summary, tried_on=uses, samples=words[:: 1 + len(words) // _SAMPLES])
-
-
-def _marks(args: Arguments, model: fsa.Model, table: Columns) -> Highlights | None:
-    """The offending segments of the words that the page shows, if the model can tell."""
-    # A word that could not be read has NaN, and has been named already.
-    rows = [row for row, penalty in enumerate(table["penalty"][:SHOWN_ROWS]) if penalty < inf]
-    if not rows or not isinstance(model, fsa.Grammar | Wordlikeness):
-        return None
-    found: dict[int, list[dict[str, Any]]] = {row: [] for row in rows}
-    with fsa.notices(lambda notice: None):  # scoring has said it all
-        first = next(word_parts(args, model))
-        words = transcribed(first, model.reader).take([row for row in rows if row < len(first)])
-        for violation in records(fsa.locate_violations(model, words)):
-            found[rows[violation["row"]]].append(violation)
-    if isinstance(model, fsa.Grammar):
-        return Highlights(found, (2, 5, 10), "costliest violation")
-    # Here every segment has a cost, and an ordinary one's is 2 or 3.
-    return Highlights(found, (5, 7, 10), "the part that objects most")

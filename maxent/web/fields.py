@@ -4,16 +4,40 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 import fsa
 from fsa.errors import quote
 from maxent.commands.arguments import OptionError
 from maxent.commands.declaration import Option
-from maxent.commands.options import WORD_FILE
+from maxent.commands.options import LANGUAGE, WORD_FILE
+from maxent.languages.catalogue import word_lists
 
 _FEW_WORDS = 20
+SHIPPED, TYPED = "shipped", "typed"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file that a field stands for.
+
+    Attributes:
+        name: What the command is given: the file's name in the job's folder, or shipped data.
+        origin: The id of an item in the workspace; or `TYPED` for the field's text; or `SHIPPED`.
+    """
+
+    name: str
+    origin: str
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether it was made from the field's text."""
+        return self.origin == TYPED
+
+    @property
+    def choice(self) -> str:
+        """Its value in a menu."""
+        return self.name if self.origin == SHIPPED else self.origin
 
 
 @dataclass(frozen=True)
@@ -22,15 +46,16 @@ class Entry:
 
     Attributes:
         text: What was typed or chosen. Several choices have a line each.
-        file: The file that holds the value, if one does. The server chose its name.
-        file_name: What the user knows that file as. It is only ever shown.
-        uploaded: Whether the user sent the file itself.
+        sources: The files that hold the value, if any do.
     """
 
     text: str = ""
-    file: Path | None = None
-    file_name: str = ""
-    uploaded: bool = False
+    sources: tuple[Source, ...] = ()
+
+    @property
+    def chosen(self) -> list[str]:
+        """The files and the shipped data that were chosen, as their values in a menu."""
+        return [source.choice for source in self.sources if not source.is_typed]
 
     @property
     def lines(self) -> dict[int, str]:
@@ -52,7 +77,7 @@ class Field:
         option: What it stands for. A field of words stands for `--file` too.
         example: What it holds at first.
         folded: Whether it stands under "More options".
-        only_for: The labels of the buttons that use it, if others do not.
+        only_for: The commands that use it, if others on its screen do not.
     """
 
     option: Option
@@ -85,8 +110,8 @@ class Field:
         return self.option.is_input or self.option.kind == "words"
 
     @property
-    def control(self) -> Literal["tick", "ticks", "menu", "box", "line", "upload"]:
-        """What it is entered with. A file can also be uploaded beside a menu or a box."""
+    def control(self) -> Literal["tick", "ticks", "menu", "box", "line", "files"]:
+        """What it is entered with. Files can also be chosen beside a box."""
         option = self.option
         if option.kind == "switch":
             return "tick"
@@ -94,25 +119,29 @@ class Field:
             return "ticks"
         if option.rows or (option.kind == "text" and option.repeated):
             return "box"
-        if option.kind in ("choice", "model", "output") or (option.is_input and option.choices):
+        if option.kind in ("choice", "output") or self.name == LANGUAGE.name:
             return "menu"
-        return "upload" if option.is_input else "line"
+        return "files" if option.is_input else "line"
 
     @property
     def menu(self) -> dict[str, str]:
         """The values on offer, with their labels. The empty one leaves the option unsaid."""
         option = self.option
+        if self.name == LANGUAGE.name:
+            return {"": "English, or as the model has it"} | _languages()
         if option.kind == "output" and option.required:
             return dict(option.choices)
-        unset = option.unset or option.choices.get(option.default, "None")
-        return {"": unset} | {
-            value: said for value, said in option.choices.items() if said != unset
+        usual = "What is typed above" if option.rows else "None"
+        unset = option.unset or option.choices.get(option.default, usual)
+        offered = {
+            v: said for v, said in option.choices.items() if said != unset or option.repeated
         }
+        return {"": unset} | offered
 
     def typed(self, entry: Entry) -> list[str]:
         """The values that were entered, as they would be typed in a terminal."""
-        if entry.file is not None:
-            return [f"./{entry.file_name}" if entry.file_name[:1] == "-" else entry.file_name]
+        if entry.sources:
+            return [source.name for source in entry.sources]
         if self.option.kind == "names":
             return [part.strip() for part in entry.text.split(",") if part.strip()]
         if self.option.is_list:
@@ -124,9 +153,9 @@ class Field:
     def values(self, entry: Entry) -> dict[str, Any]:
         """What was entered, under the name of its option. An empty field says nothing."""
         option, texts = self.option, self.typed(entry)
-        if entry.file is not None:
+        if entry.sources:
             name = WORD_FILE.name if option.kind == "words" else self.name
-            return {name: [str(entry.file)] if option.repeated else str(entry.file)}
+            return {name: texts if option.repeated else texts[0]}
         if not texts:
             if option.required or option.kind == "words":
                 raise OptionError("this is empty; fill it in", self.name)
@@ -153,3 +182,14 @@ class Field:
         if least is not None and number < least:
             raise OptionError(f"this must be at least {least}; correct it", self.name)
         return number
+
+
+def _languages() -> dict[str, str]:
+    """The ready lists by name. A language's first is known by its code, and others by variety."""
+    menu: dict[str, str] = {}
+    for one in word_lists():
+        if one.code in menu:
+            menu[one.name] = f"{one.language} ({one.variety})"
+        else:
+            menu[one.code] = one.language
+    return menu

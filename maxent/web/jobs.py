@@ -1,31 +1,44 @@
-"""Runs each form in a process of its own, so that the page stays alive and a job can be ended."""
+"""Jobs, each run in a process of its own and recorded in a folder that any server can read.
+
+job.json       its name, screen and command line
+form.json      what each field held
+work/          the files that the command reads and writes, under the names in its command line
+progress.json  how far it has come
+result.json    what the page shows, with each whole table in table-N.json and other files in
+               downloads/
+end.json       how it ended
+beat           touched by its server for as long as it runs
+stop, cancel   requests, from whichever server the user is at
+"""
 
 from __future__ import annotations
 
 import multiprocessing
 import os
-import secrets
-import shutil
-import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
-from multiprocessing.connection import Connection
+from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from fsa import limits
-from fsa.errors import InputError, notices
-from fsa.tables import plain_tables
+from fsa.files import explaining
 from maxent.web import tasks
+from maxent.web.fields import Entry, Source
 from maxent.web.forms import Form
-from maxent.web.messages import complaint, reworded
-from maxent.web.results import Result
+from maxent.web.screens import SCREENS
+from maxent.web.workspace import ID, Workspace, read_record, remove, share, write_record
 
-_KEPT_JOBS = 100
 _PRELOADED = [__name__, "maxent.induction.learner", "maxent.tableaux.report"]
+# In seconds
+_TICK = 0.05
+_SILENCE = 10  # with no beat for so long, a job's server has gone
+_DOUBLE_CLICK = 1
+_LAST_FIT = 60  # how long a closing server waits for the grammars so far
+_PASSING_LIFE = 7 * 24 * 3600
 
 
 class Job:
@@ -33,83 +46,177 @@ class Job:
 
     Attributes:
         id: Its name in addresses.
-        folder: Holds its files.
-        form: What was asked for.
-        notices: What the library has said.
-        progress: How far it has come.
-        result: What it made, once it has succeeded.
-        complaint: If it has failed, the field at fault and the message.
-        cancelled: Whether the user ended it.
-        stopping: Whether the user has asked for what it has so far.
+        folder: Holds its records.
+        name: What the user calls it.
+        screen: The name of the screen that it was sent from.
+        command: The name of its command.
+        command_line: What does the same in a terminal.
+        started: When, in seconds since 1970.
+        passing: Whether it is an example or a preview, which the workspace does not list.
     """
 
-    def __init__(self, folder: Path, form: Form) -> None:
-        self.id, self.folder, self.form = folder.name, folder, form
-        self.notices: list[str] = []
-        self.progress = ""
-        self.result: Result | None = None
-        self.complaint: tuple[str, str] | None = None
-        self.cancelled = self.stopping = False
-        self.started = time.time()
-        context = _context()
-        self._events, sender = context.Pipe()
-        self._worker = context.Process(target=_work, args=(form, folder, sender), daemon=True)
-        self._worker.start()
-        sender.close()
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+    def __init__(self, folder: Path, record: Mapping[str, Any]) -> None:
+        self.id, self.folder, self._record = folder.name, folder, record
+        self.name, self.screen, self.command = record["name"], record["screen"], record["command"]
+        self.command_line, self.started = record["command_line"], record["started"]
+        self.passing = record.get("passing", False)
+
+    @cached_property
+    def form(self) -> Form:
+        """What was asked for. An option that is newer than the job is empty."""
+        screen, record = SCREENS[self.screen], self._read("form")
+        entries = dict.fromkeys((field.name for field in screen.fields), Entry())
+        for name, entry in record.get("entries", {}).items():
+            entries[name] = Entry(entry["text"], tuple(Source(**s) for s in entry["sources"]))
+        return Form(screen, screen.action(self.command), entries, record.get("previewed", ""))
+
+    @property
+    def end(self) -> dict[str, Any]:
+        """Its `state`, `notices`, and any `complaint`, `summary` and `model`. Empty if it runs."""
+        with suppress(OSError):
+            is_silent = time.time() - (self.folder / "beat").stat().st_mtime > _SILENCE
+            if not is_silent:
+                return self._read("end")
+        return self._read("end") or {"state": "interrupted"}
 
     @property
     def running(self) -> bool:
-        """Whether it has yet to succeed, fail or be cancelled."""
-        return self._listener.is_alive()
+        """Whether it has yet to end."""
+        return not self.end
 
     @property
-    def seconds(self) -> int:
-        """The time since it began."""
-        return int(time.time() - self.started)
+    def result(self) -> dict[str, Any]:
+        """What it has to show, as `results.store` recorded it."""
+        return self._read("result")
 
     @property
-    def model(self) -> Path | None:
-        """The model file that it has made, if any."""
-        made = self.result is not None and self.form.action.model
-        return self.folder / made if made else None
+    def progress(self) -> dict[str, Any]:
+        """The latest `line`, any `share` that is done, and whether a stop `keeps` something."""
+        progress = {"line": "Working…", "share": None, "keeps": False} | self._read("progress")
+        if stopping := (self.folder / "stop").exists():
+            progress |= {"line": "Stopping, and fitting the grammar so far…", "share": None}
+        return progress | {"stopping": stopping, "seconds": int(time.time() - self.started)}
 
-    @property
-    def stoppable(self) -> bool:
-        """Whether it has something to hand back already."""
-        return self.form.action.command.stoppable and bool(self.progress) and not self.stopping
+    def table(self, number: int) -> dict[str, Any]:
+        """The whole of one table. It is empty if there is no such."""
+        return self._read(f"table-{number}")
 
     def wait(self, seconds: float) -> None:
         """Wait for it to end, but no longer than this."""
-        self._listener.join(seconds)
+        until = time.monotonic() + seconds
+        while self.running and time.monotonic() < until:
+            time.sleep(_TICK / 2)
 
     def stop(self) -> None:
-        """Interrupt it as Ctrl-C would, so that it hands back what it has."""
-        if self.running and self.stoppable:
-            self.stopping = True
-            with suppress(OSError):  # it has just ended by itself
-                self._events.send("stop")
+        """Have it hand back what it has, when its round is over."""
+        self._ask("stop")
 
     def cancel(self) -> None:
         """End it at once."""
-        if self.running:
-            self.cancelled = True
-            self._worker.kill()
-            self._listener.join()
+        self._ask("cancel")
+        self.wait(_SILENCE)
 
-    def _listen(self) -> None:
-        """Take in what the worker sends, until it has gone."""
-        with self._events as events, suppress(EOFError, OSError):
-            while True:
-                name, value = events.recv()
-                if name != "notice":
-                    setattr(self, name, value)
-                elif value not in self.notices:
-                    self.notices.append(value)
-        if not (self.result or self.complaint or self.cancelled):
-            cause = "the job ended with no result; the terminal that runs the page may say why"
-            self.complaint = "", cause
+    def rename(self, name: str) -> None:
+        """Give it the user's own name."""
+        name = " ".join(name.split())[:200] or self.name
+        write_record(self.folder / "job.json", {**self._record, "name": name})
+
+    def delete(self) -> None:
+        """End it and remove it. Any model that it made stays in the workspace."""
+        self.cancel()
+        remove(self.folder)
+
+    def _ask(self, request: str) -> None:
+        if self.running:
+            (self.folder / request).touch()
+
+    def _read(self, name: str) -> dict[str, Any]:
+        return read_record(self.folder / f"{name}.json") or {}
+
+
+class Jobs:
+    """A workspace's jobs, and the workers of those that this server began."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self._root = workspace, workspace.folder / "jobs"
+        self._lock, self._closing = threading.Lock(), False
+        self._workers: dict[Job, Any] = {}
+        for job in self.all():
+            if job.passing and time.time() - job.started > _PASSING_LIFE:
+                remove(job.folder)
+
+    def get(self, id: str) -> Job | None:
+        """The job with this id, if there is one."""
+        record = read_record(self._root / id / "job.json") if ID.fullmatch(id) else None
+        with suppress(KeyError):  # the record lacks something
+            return Job(self._root / id, record or {})
+        return None
+
+    def all(self) -> list[Job]:
+        """The jobs, newest first."""
+        found = filter(None, map(self.get, os.listdir(self._root)))
+        return sorted(found, key=lambda job: -job.started)
+
+    def start(self, form: Form, passing: bool = False) -> Job:
+        """Begin a job, unless the same form has only just been sent or is still being worked on."""
+        with self._lock:
+            live = [j for j in self.all() if j.running or time.time() - j.started < _DOUBLE_CLICK]
+            for job in live:
+                if job.form == form and job.passing == passing:
+                    return job
+            cure = "wait for one to end, or cancel it under Workspace"
+            running = sum(job.running for job in live)
+            limits.check(running + 1, limits.RUNNING_JOBS, "jobs at once", cure)
+            folder = self.workspace.new_folder("jobs")
+            with explaining(self.workspace.folder, "write"):
+                self._lay_out(form, folder)
+                arguments = form, folder, self.workspace, passing
+                worker = _context().Process(target=tasks.work, args=arguments, daemon=True)
+                worker.start()
+                (folder / "beat").touch()
+            record = {"name": form.title, "screen": form.screen.name, "passing": passing}
+            record |= {"command": form.action.command.name, "command_line": form.command_line}
+            record |= {"started": time.time()}
+            write_record(folder / "job.json", record)
+            self._workers[job := Job(folder, record)] = worker
+            threading.Thread(target=self._watch, args=(job, worker), daemon=True).start()
+        return job
+
+    def close(self) -> None:
+        """End this server's jobs. Those that are learning a grammar keep what they have."""
+        self._closing, workers = True, dict(self._workers)
+        for job, worker in workers.items():
+            job.stop()
+            if not job.progress["keeps"]:
+                worker.kill()
+        for job in workers:
+            job.wait(_LAST_FIT)
+
+    def _lay_out(self, form: Form, folder: Path) -> None:
+        entries = {name: asdict(entry) for name, entry in form.entries.items()}
+        write_record(folder / "form.json", {"entries": entries, "previewed": form.previewed})
+        (work := folder / "work").mkdir()
+        for name, field in form.files.items():
+            entry = form.entries[field]
+            source = next(source for source in entry.sources if source.name == name)
+            if item := self.workspace.item(source.origin):
+                share(self.workspace.path(item), work / name)
+            elif source.is_typed:
+                (work / name).write_text(entry.text, encoding="utf-8")
+
+    def _watch(self, job: Job, worker: Any) -> None:
+        """Show that a job lives, and record its end if its worker could not."""
+        with suppress(OSError, ValueError):  # its folder has been deleted
+            while worker.is_alive():
+                (job.folder / "beat").touch()
+                if (job.folder / "cancel").exists():
+                    worker.kill()
+                worker.join(_TICK)
+            if not (end := job.folder / "end.json").exists():
+                state = "interrupted" if self._closing else "lost"
+                is_cancelled = (job.folder / "cancel").exists()
+                write_record(end, {"state": "cancelled" if is_cancelled else state})
+        del self._workers[job]
 
 
 def _context() -> Any:
@@ -119,64 +226,3 @@ def _context() -> Any:
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(_PRELOADED)  # so that the library is imported only once
     return context
-
-
-def _work(form: Form, folder: Path, events: Connection) -> None:
-    """The worker's whole life. Each event names an attribute of the `Job`, or is a notice."""
-
-    def send(name: str, value: Any) -> None:
-        events.send((name, value))
-
-    def await_stop() -> None:
-        # The worker interrupts itself, as on Windows a signal from outside would kill it.
-        with suppress(EOFError, OSError):
-            events.recv()
-            signal.raise_signal(signal.SIGINT)
-
-    os.chdir(folder)
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` would have it ignored
-    threading.Thread(target=await_stop, daemon=True).start()
-    try:
-        worded = partial(reworded, form=form)
-        with plain_tables(worded), notices(lambda notice: send("notice", worded(str(notice)))):
-            send("result", tasks.perform(form, partial(send, "progress")))
-    except InputError as error:
-        send("complaint", complaint(error, form))
-    except MemoryError:
-        send("complaint", ("", "there is not enough memory; try a smaller job"))
-    except KeyboardInterrupt:
-        send("cancelled", True)
-
-
-class Jobs:
-    """The jobs of one run of the server, each with a folder in `root`."""
-
-    def __init__(self, root: Path) -> None:
-        self._root, self._lock = root, threading.Lock()
-        self._jobs: dict[str, Job] = {}
-
-    def get(self, id: str) -> Job | None:
-        """The job with this name, if it is still kept."""
-        return self._jobs.get(id)
-
-    def all(self) -> list[Job]:
-        """The jobs, oldest first."""
-        return list(self._jobs.values())
-
-    def start(self, fill: Callable[[Path], Form]) -> Job:
-        """Begin a job. `fill` puts its files in a new folder, and returns its form."""
-        with self._lock:
-            running = sum(job.running for job in self.all())
-            cure = "wait for one to end, or cancel it"
-            limits.check(running + 1, limits.RUNNING_JOBS, "jobs at once", cure)
-            (folder := self._root / secrets.token_hex(8)).mkdir()
-            job = self._jobs[folder.name] = Job(folder, fill(folder))
-            for old in self.all()[:-_KEPT_JOBS]:
-                if not old.running and old.model is None:
-                    shutil.rmtree(self._jobs.pop(old.id).folder)
-        return job
-
-    def cancel(self) -> None:
-        """End all that are running."""
-        for job in self.all():
-            job.cancel()

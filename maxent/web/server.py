@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import mimetypes
 import operator
+import secrets
 import signal
 import socket
 import threading
 import webbrowser
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import partial
 
 import waitress
 from flask import Flask, Response, abort, render_template, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import Forbidden, HTTPException, SecurityError
+from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from fsa import limits
 from fsa.errors import InputError
+from fsa.files import PathLike, write_text
 from maxent.web.jobs import Jobs
-from maxent.web.screens import SCREENS
+from maxent.web.listing import listing
 from maxent.web.views import page
+from maxent.web.workspace import Workspace
 
 _LOOPBACK, _USUAL_PORT = "127.0.0.1", 8642
 _HEADERS = {
@@ -31,35 +34,52 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_WITHOUT_KEY = Forbidden(
+    "This address lacks the page's key, which is new each time. Open the whole address that "
+    "phonofsa serve has printed. Your earlier work is there, under Workspace."
+)
 
 
-def serve(port: int | None = None, *, browser: bool = True) -> None:
-    """Serve the local page until Ctrl-C. Its uploads and results are then deleted.
+def serve(
+    port: int | None = None, *, browser: bool = True, workspace: PathLike | None = None
+) -> None:
+    """Serve the local page until Ctrl-C, at an address that has a new secret key in it.
 
     Jobs run in other processes, so a script calls this under `if __name__ == "__main__":`.
 
     Args:
         port: The port to listen on. By default 8642, or any free one if that is taken.
         browser: Whether to open the page in the web browser.
+        workspace: The folder that keeps the lists, models and results. By default it is in the
+            user's data folder.
 
     Example:
         >>> maxent.serve(port=8000)  # doctest: +SKIP
     """
-    with _listening(port) as listener, TemporaryDirectory(prefix="phonofsa-") as folder:
-        jobs, address = Jobs(Path(folder)), f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
-        server = waitress.create_server(create_app(jobs), sockets=[listener], threads=8)
+    with _listening(port) as listener:
+        jobs, key = Jobs(Workspace(workspace)), secrets.token_urlsafe(16)
+        port, folder = listener.getsockname()[1], jobs.workspace.folder
+        address, opener = f"http://{_LOOPBACK}:{port}/{key}/", folder / f"open-{port}.html"
+        # A cookie would also be sent to every other user's port on this machine. A path is not.
+        keyed = DispatcherMiddleware(_WITHOUT_KEY, {f"/{key}": create_app(jobs)})
+        server = waitress.create_server(keyed, sockets=[listener], threads=8)
         if threading.current_thread() is threading.main_thread():
-            # However the process is asked to end, the temporary folder is then removed.
+            # However the process is asked to end, its jobs then keep what they have.
             for name in "SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK":
                 if hasattr(signal, name):  # only Windows has the last, and it lacks SIGHUP
                     signal.signal(getattr(signal, name), signal.default_int_handler)
         try:
-            print(f"The page is at {address} until you press Ctrl-C.", flush=True)
+            print(f"The page is at {address} until you press Ctrl-C.")
+            print(f"Your work is kept in {folder}", flush=True)
             if browser:
-                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+                # Any user can list the browser's arguments, so it is given a private file.
+                write_text(opener, f'<meta http-equiv="refresh" content="0; url={address}">')
+                opening = partial(webbrowser.open, opener.as_uri())
+                threading.Thread(target=opening, daemon=True).start()
             server.run()
         finally:
-            jobs.cancel()
+            opener.unlink(missing_ok=True)
+            jobs.close()
 
 
 def _listening(port: int | None) -> socket.socket:
@@ -88,8 +108,8 @@ def create_app(jobs: Jobs) -> Flask:
     app.extensions.update(jobs=jobs, examples={})
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.tests["containing"] = operator.contains
-    app.jinja_env.globals.update(screens=SCREENS, jobs=jobs, most_bytes=limits.UPLOAD_BYTES)
     app.register_blueprint(page)
+    app.register_blueprint(listing)
     app.before_request(_refuse_other_sites)
     app.after_request(_with_headers)
     app.register_error_handler(HTTPException, _refusal)
@@ -101,17 +121,23 @@ def _refuse_other_sites() -> None:
     """Browsers say where a request comes from, and no page can make them say otherwise."""
     own = request.host_url.rstrip("/")
     site, origin = request.headers.get("Sec-Fetch-Site", "none"), request.origin or own
-    if site not in ("none", "same-origin") or origin != own:
+    # The file that opens the browser counts as another site, and leads to the first screen.
+    is_opening = request.path == "/" and request.headers.get("Sec-Fetch-Dest") == "document"
+    if (site not in ("none", "same-origin") and not is_opening) or origin != own:
         abort(403, "another site sent you here; type this page's address into the browser yourself")
 
 
 def _with_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    if request.endpoint != "static":  # Back must show a job's own form, and not a later draft
+        response.cache_control.no_store = True
     return response
 
 
-def _refusal(error: HTTPException | InputError) -> tuple[str, int]:
+def _refusal(error: HTTPException | InputError) -> HTTPException | tuple[str, int]:
     """The page that says why a request was not carried out."""
+    if isinstance(error, SecurityError):  # under another host's name, it has no links to offer
+        return error
     if isinstance(error, InputError):
         message, status = str(error), 400
     elif error.code == 413:

@@ -1,12 +1,12 @@
-"""The page's addresses. Each page shows one job: its form as it was sent, and what came of it."""
+"""The screens' addresses. Each shows one job: its form as it was sent, and what came of it."""
 
 from __future__ import annotations
 
 import io
 import time
-from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from flask import (
     Blueprint,
@@ -19,63 +19,87 @@ from flask import (
     url_for,
 )
 from flask.typing import ResponseReturnValue as Reply
-from werkzeug.datastructures import FileStorage, MultiDict
+from werkzeug.datastructures import MultiDict
 
+from fsa import limits
 from fsa.formats.tables import Format, table_text, write_workbook
-from maxent.web.forms import Action, Form, Screen
+from maxent.web import notation
+from maxent.web.filling import filled
+from maxent.web.forms import Form
 from maxent.web.jobs import Job, Jobs
-from maxent.web.screens import SCREENS
-from maxent.web.uploads import entry_for
+from maxent.web.models import suited_kinds
+from maxent.web.screens import SCREENS, SECTIONS, USES
 
 page = Blueprint("page", __name__)
-_SCREEN = f"<any({', '.join(SCREENS)}):name>"
+_SCREEN = f"<any({', '.join(map(repr, SCREENS))}):name>"
 _PATIENCE = 1.5  # seconds; a job that is over by then is shown without its progress
+
+
+@page.app_context_processor
+def _frame() -> dict[str, Any]:
+    """What every page needs. A screen's link leads back to the work that was last done there."""
+    every = jobs().all()
+    links = {name: url_for("page.example", name=name) for name in SCREENS}
+    examples = current_app.extensions["examples"].values()
+    for job in reversed(every):
+        if job.id not in examples and (not job.passing or job.form.previewed):
+            links[job.screen] = url_for("page.show", id=job.id)
+    at_work = [job for job in every if not job.passing and job.running]
+    return {"sections": SECTIONS, "screens": SCREENS, "uses": USES} | {
+        "links": links,
+        "at_work": at_work,
+    }
 
 
 @page.get("/")
 @page.get(f"/{_SCREEN}")
 def example(name: str = "score") -> Reply:
-    """A screen with its example worked out."""
+    """A screen with one of its examples worked out."""
     screen, examples = SCREENS[name], current_app.extensions["examples"]
-    job = _jobs().get(examples.get(name, ""))
-    if job is None or job.cancelled:
-        job = _start(screen, screen.actions[0], MultiDict(), {})
-        examples[name] = job.id
-    return _shown(job)
+    title = request.args.get("example", "")
+    values = MultiDict(screen.examples.get(title, {}))
+    form = filled(screen, screen.actions[0], values, MultiDict(), jobs().workspace)
+    if screen.is_slow:
+        return _shown(form, None)
+    key = name, title if values else ""
+    job = jobs().get(examples.get(key, ""))
+    if job is None or job.end.get("state", "done") != "done":
+        job = jobs().start(form, passing=True)
+        examples[key] = job.id
+    return _shown(form, job)
 
 
 @page.post(f"/{_SCREEN}")
 def submit(name: str) -> Reply:
     """Start a job, and send the browser to its own address, which is safe to reload."""
-    screen = SCREENS[name]
-    pressed = (action for action in screen.actions if action.name == request.form.get("action"))
-    job = _start(screen, next(pressed, screen.actions[0]), request.form, request.files)
+    screen, previewed = SCREENS[name], request.args.get("preview", "")
+    action = screen.action(request.values.get("action"))
+    if previewed:  # the first button that reads it
+        action = next((each for each in screen.actions if previewed in each.options), action)
+    form = filled(screen, action, request.form, request.files, jobs().workspace, previewed)
+    job = jobs().start(form, passing=bool(form.previewed))
     return redirect(url_for(".show", id=job.id, sent=1), 303)
 
 
 @page.get("/jobs/<id>")
 def show(id: str) -> Reply:
     """A job, running or finished."""
-    return _shown(_job(id))
+    job = job_called(id)
+    return _shown(job.form, job)
 
 
 @page.get("/jobs/<id>/progress")
 def progress(id: str) -> Reply:
     """How far a job has come. The answer waits a moment, in case it is about to end."""
-    job = _job(id)
+    job = job_called(id)
     job.wait(0.5)
-    return {
-        "running": job.running,
-        "progress": job.progress,
-        "seconds": job.seconds,
-        "stoppable": job.stoppable,
-    }
+    return job.progress | {"state": job.end.get("state", "running")}
 
 
 @page.post("/jobs/<id>/<any(cancel, stop):how>")
 def end(id: str, how: str) -> Reply:
     """Cancel a job, or stop it and keep what it has."""
-    job = _job(id)
+    job = job_called(id)
     {"cancel": job.cancel, "stop": job.stop}[how]()
     return redirect(url_for(".show", id=id), 303)
 
@@ -83,71 +107,84 @@ def end(id: str, how: str) -> Reply:
 @page.get("/jobs/<id>/tables/<int:number>.<any(xlsx, csv, tsv):format>")
 def table(id: str, number: int, format: str) -> Reply:
     """The whole of one table."""
-    result = _job(id).result
-    if result is None or number >= len(result.tables):
+    job = job_called(id)
+    tables = job.result.get("tables", ())
+    if number >= len(tables) or not (columns := job.table(number)):
         abort(404)
-    chosen = result.tables[number]
-    name = f"{chosen.title.lower().replace(' ', '-')}.{format}"
+    title = tables[number]["title"]
+    name = f"{title.lower().replace(' ', '-')}.{format}"
     if format != "xlsx":
         as_text: Format = "csv" if format == "csv" else "tsv"
-        return _download("".join(table_text([chosen.columns], as_text)).encode(), name)
+        return download_of("".join(table_text([columns], as_text)).encode(), name)
     with TemporaryDirectory() as folder:
-        write_workbook({chosen.title: [chosen.columns]}, path := Path(folder) / name)
-        return _download(path.read_bytes(), name)
+        write_workbook({"results": [columns]}, path := Path(folder) / "table.xlsx")
+        return download_of(path.read_bytes(), name)
 
 
 @page.get("/jobs/<id>/plot.svg")
 def plot(id: str) -> Reply:
     """The picture that the page shows."""
-    result = _job(id).result or abort(404)
-    return send_file(io.BytesIO(result.plot), "image/svg+xml")
-
-
-@page.get("/jobs/<id>/model")
-def model(id: str) -> Reply:
-    """The model that a job has made."""
-    path = _job(id).model or abort(404)
-    return _download(path.read_bytes(), path.name)
+    return send_file(io.BytesIO(contents(job_called(id).folder / "plot.svg")), "image/svg+xml")
 
 
 @page.get("/jobs/<id>/downloads/<name>")
 def download(id: str, name: str) -> Reply:
-    """One of the further files of a result, which are held in memory."""
-    result = _job(id).result or abort(404)
-    return _download(result.downloads.get(name) or abort(404), name)
+    """One of the further files of a result."""
+    job = job_called(id)
+    if name not in job.result.get("downloads", ()):
+        abort(404)
+    return download_of(contents(job.folder / "downloads" / name), name)
 
 
 @page.get("/jobs/<id>/inputs/<name>")
 def given(id: str, name: str) -> Reply:
-    """What a field held, as the file that the equivalent command names."""
-    entry = _job(id).form.files.get(name) or abort(404)
-    return _download((entry.file or abort(404)).read_bytes(), entry.file_name)
+    """One of the files that the equivalent command names."""
+    job = job_called(id)
+    if name not in job.form.files:
+        abort(404)
+    return download_of(contents(job.folder / "work" / name), name)
 
 
-def _jobs() -> Jobs:
+def jobs() -> Jobs:
+    """Those of the server that is answering."""
     return current_app.extensions["jobs"]
 
 
-def _job(id: str) -> Job:
-    return _jobs().get(id) or abort(404, "this result is no longer kept; send the form again")
+def job_called(id: str) -> Job:
+    """The job with this id, or a page that says it has gone."""
+    return jobs().get(id) or abort(404, "this result is no longer in the workspace")
 
 
-def _start(
-    screen: Screen, action: Action, values: MultiDict[str, str], files: Mapping[str, FileStorage]
-) -> Job:
-    def fill(folder: Path) -> Form:
-        entries = {f.name: entry_for(f, values, files, _jobs(), folder) for f in screen.fields}
-        return Form(screen, action, entries)
-
-    return _jobs().start(fill)
+def contents(path: Path) -> bytes:
+    """A file's bytes, or a page that says it has gone."""
+    return path.read_bytes() if path.is_file() else abort(404, "this file is no longer kept")
 
 
-def _shown(job: Job) -> str:
-    job.wait(max(0, job.started + _PATIENCE - time.time()))
-    running = job.running  # read once, and first, as the job may end while the page is written
-    models = [other for other in _jobs().all() if other.model is not None]
-    return render_template("screen.html", job=job, running=running, models=models)
-
-
-def _download(data: bytes, name: str) -> Reply:
+def download_of(data: bytes, name: str) -> Reply:
+    """A file for the browser to save."""
     return send_file(io.BytesIO(data), "application/octet-stream", True, name)
+
+
+def _shown(form: Form, job: Job | None) -> str:
+    if job:
+        job.wait(max(0, job.started + _PATIENCE - time.time()))
+    end = job.end if job else {}  # read once, as the job may end while the page is written
+    workspace = jobs().workspace
+    items = workspace.items()
+    offers = {
+        field.name: [item for item in items if item.kind in suited_kinds(field.option)]
+        for field in form.screen.fields
+        if field.takes_file
+    }
+    return render_template(
+        "screen.html",
+        form=form,
+        job=job,
+        end=end,
+        result=job.result if job and end.get("state") == "done" else {},
+        model=workspace.item(end.get("model", "")),
+        items={item.id: item for item in items},
+        offers=offers,
+        notation=notation,
+        most_bytes=limits.UPLOAD_BYTES,
+    )

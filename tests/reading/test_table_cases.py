@@ -361,5 +361,5 @@ def test_a_column_that_classifies_rated_words_is_not_them(write):
         return maxent.read_ratings(write("subject,word,vowel,rating\n" + "".join(rows)))
 
     assert list(ratings("æɪ").words) == words
-    with refuses("could each be the words; choose one with `word`"):
+    with refuses("could each be the words; choose one with `word="):
         ratings("æɪɛɑʌ")

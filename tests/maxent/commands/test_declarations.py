@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 from werkzeug.datastructures import FileStorage, MultiDict
 
 import fsa
+from fsa.errors import InputError
 from fsa.words.lexicon import ALPHABETS
 from helpers import TOY_TABLE, WORDS, public
 from maxent.cli.app import app
@@ -20,38 +21,34 @@ from maxent.cli.signatures import typer_function
 from maxent.commands import COMMANDS, options
 from maxent.commands.arguments import OptionError
 from maxent.commands.outcome import Outcome
-from maxent.web import drawings
-from maxent.web.forms import Action, Form, Screen
-from maxent.web.jobs import Jobs
+from maxent.web.filling import filled as filled_form
 from maxent.web.screens import SCREENS
-from maxent.web.server import create_app
-from maxent.web.uploads import entry_for
 
 every_command = pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
 
 
-@pytest.fixture
-def jobs(tmp_path_factory):
-    jobs = Jobs(tmp_path_factory.mktemp("jobs"))
-    yield jobs
-    jobs.cancel()
+def place_of(command):
+    """The first screen that has a button for the command, and that button."""
+    places = [(s, a) for s in SCREENS.values() for a in s.actions if a.command is command]
+    assert places, f"{command.name} needs a screen in maxent/web/screens.py"
+    return places[0]
 
 
-def filled(command, values, jobs, folder):
-    """The form of a screen that says only which command it is. Bytes are uploaded."""
-    action = Action("Run", command, drawings.plain)
-    screen = Screen("any", "Any", "", {}, (action,))
-    typed = MultiDict({name: v for name, v in values.items() if not isinstance(v, bytes)})
+def filled(command, values, visitor):
+    """The command's form with only these values, and its files here. Bytes are uploaded."""
+    screen, action = place_of(command)
+    typed = {field.name: "" for field in screen.fields}
+    typed |= {name: v for name, v in values.items() if not isinstance(v, bytes)}
     uploads = {
         f"{name}-file": FileStorage(io.BytesIO(value), f"{name}.dat")
         for name, value in values.items()
         if isinstance(value, bytes)
     }
-    entries = {f.name: entry_for(f, typed, uploads, jobs, folder) for f in screen.fields}
-    for entry in entries.values():
-        if entry.file:  # where the command will look for it
-            Path(entry.file_name).write_bytes(entry.file.read_bytes())
-    return Form(screen, action, entries)
+    form = filled_form(screen, action, MultiDict(typed), MultiDict(uploads), visitor.workspace)
+    for name, field in form.files.items():
+        given = values[field]
+        Path(name).write_bytes(given if isinstance(given, bytes) else given.encode())
+    return form
 
 
 def parsed(command, line):
@@ -102,18 +99,18 @@ def least_form(command):
 
 
 def fields_of(command):
-    return Action("Run", command, drawings.plain).options.values()
+    return place_of(command)[1].options.values()
 
 
 @every_command
-def test_defaults_and_values_reach_the_function_alike(command, jobs, tmp_path, monkeypatch):
+def test_defaults_and_values_reach_the_function_alike(command, visitor, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    least = least_form(command)
-    unsaid = comparable(command, filled(command, least, jobs, tmp_path).arguments(None))
+    least = least_form(command) | ({"words": b"a b"} if "words" in least_form(command) else {})
+    unsaid = comparable(command, filled(command, least, visitor).arguments(None))
     for option in fields_of(command):
         changed = option.name in least
         for values in least, *(least | {option.name: value} for value in samples(option)):
-            form = filled(command, values, jobs, tmp_path)
+            form = filled(command, values, visitor)
             on_page = comparable(command, form.arguments(None))
             assert on_page == comparable(command, parsed(command, form.command_line)), values
             changed |= on_page != unsaid
@@ -121,7 +118,7 @@ def test_defaults_and_values_reach_the_function_alike(command, jobs, tmp_path, m
 
 
 @every_command
-def test_both_refuse_what_is_out_of_range(command, jobs, tmp_path, monkeypatch):
+def test_both_refuse_what_is_out_of_range(command, visitor, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for option in fields_of(command):
         wrong = {"integer": ["x", "1.5"], "number": ["x", "1,5"]}.get(option.kind, [])
@@ -129,7 +126,7 @@ def test_both_refuse_what_is_out_of_range(command, jobs, tmp_path, monkeypatch):
         wrong += ["other"] if option.kind == "choice" and option.strict else []
         wrong += [""] if option.required else []
         for value in wrong:
-            form = filled(command, least_form(command) | {option.name: value}, jobs, tmp_path)
+            form = filled(command, least_form(command) | {option.name: value}, visitor)
             with pytest.raises(OptionError) as refusal:
                 form.arguments(None)
             assert refusal.value.option == option.name
@@ -137,28 +134,24 @@ def test_both_refuse_what_is_out_of_range(command, jobs, tmp_path, monkeypatch):
 
 
 @every_command
-def test_no_text_on_the_page_becomes_a_path(command, jobs, tmp_path, monkeypatch):
+def test_no_text_on_the_page_becomes_a_path(command, visitor, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (folder := tmp_path / "job").mkdir()
     (private := tmp_path / "private.txt").write_text("p a")
     for option in fields_of(command):
         if option.is_input or option.kind == "output":
-            form = filled(command, least_form(command) | {option.name: str(private)}, jobs, folder)
-            if option.kind in ("model", "output"):
-                with pytest.raises(OptionError, match="not on offer"):
-                    form.arguments(None)
+            values = least_form(command) | {option.name: str(private)}
+            if option.rows:
+                value = getattr(filled(command, values, visitor).arguments(None), option.name)
+                assert Path(value[0] if option.repeated else value).read_text() == str(private)
             else:
-                value = getattr(form.arguments(None), option.name)
-                path = Path(value[0] if option.repeated else value)
-                assert (path.parent, path.read_text()) == (folder, str(private))
+                with pytest.raises(InputError, match="not on offer"):
+                    filled(command, values, visitor).arguments(None)
 
 
-def test_a_typed_word_is_not_tried_as_a_file_on_the_page(jobs, run, tmp_path):
+def test_a_typed_word_is_not_tried_as_a_file_on_the_page(visitor, run, tmp_path):
     words = str(tmp_path / "words.txt")
     assert "is a file" in run("score", words, status=2).err
-    job = jobs.start(lambda folder: filled(COMMANDS["score"], {"words": words}, jobs, folder))
-    job.wait(120)
-    assert "is a file" not in job.complaint[1]
+    assert "is a file" not in visitor.error(visitor.send("score", words=words), "words")
 
 
 LEXICON, FEATURES = "\n".join(WORDS), TOY_TABLE.encode()
@@ -209,14 +202,13 @@ CASES = {
 
 
 @every_command
-def test_the_same_values_give_the_same_result(command, jobs, run):
+def test_the_same_values_give_the_same_result(command, visitor, run):
     if command.name == "replicate allen":
         public("blick-lexicon.txt"), public("byu-syllabification.csv")
-    job = jobs.start(lambda folder: filled(command, CASES[command.name], jobs, folder))
+    job = visitor.jobs.start(filled(command, CASES[command.name], visitor))
     job.wait(300)
-    assert job.complaint is None
-    client = create_app(jobs).test_client()
-    page = client.get(f"/jobs/{job.id}").text
+    assert job.end["state"] == "done", job.end
+    page = visitor.get(job).text
 
     # The page has a control for each of typer's options, but for --file and the result's place.
     typers = typer.main.get_command(app)
@@ -225,25 +217,27 @@ def test_the_same_values_give_the_same_result(command, jobs, run):
     form = page[page.index('<form id="form"') : page.index("</form>")]
     controls = set(re.findall(r'<(?:input|select|textarea)[^>]*?\sname="(\w+)', form))
     own = {parameter.name for parameter in typers.params}
-    assert controls == own - {"output", "format", "overwrite", "file"}
+    own -= {"output", "format", "overwrite", "file"}
+    assert controls == own if len(job.form.screen.actions) == 1 else controls >= own
 
     line = shlex.split(html.unescape(re.search(r'id="command".*?>(.*?)</pre>', page, re.S)[1]))
     has_format = any(option.name == "format" for option in command.options)
     printed = run(*line[1:], *["--format", "tsv"] * has_format).out
-    if job.model:
-        shown = run("show", job.model.name).out
-        assert shown == run("show", job.model).out
-        printed = printed or shown
-    assert printed or job.result.downloads
+    if made := job.form.action.model:
+        shown = run("show", made).out
+        assert shown == run("show", visitor.workspace.path(visitor.model(job))).out
+        assert shown == visitor.get(job, "/tables/0.tsv").text or printed
     if printed:
-        assert printed == client.get(f"/jobs/{job.id}/tables/0.tsv").text
-    outputs = [
-        o for o in fields_of(command) if o.kind == "output" and o.name in CASES[command.name]
-    ]
-    assert len(job.result.downloads) >= len(outputs)
-    for name in job.result.downloads:
+        tables = range(len(job.result["tables"]))
+        assert printed in [visitor.get(job, f"/tables/{number}.tsv").text for number in tables]
+    outputs = {o.name for o in fields_of(command) if o.kind == "output"} & {*CASES[command.name]}
+    downloads = [name for name in job.result["downloads"] if name.split(".")[0] in outputs]
+    if command.name == "export":
+        downloads = job.result["downloads"]
+    assert len(downloads) >= len(outputs) and (printed or made or downloads)
+    for name in downloads:
         (written,) = Path().glob(f"exported.txt/{name}" if command.name == "export" else name)
-        assert written.read_bytes() == client.get(f"/jobs/{job.id}/downloads/{name}").data
+        assert written.read_bytes() == visitor.get(job, f"/downloads/{name}").data
 
 
 @every_command

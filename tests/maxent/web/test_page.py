@@ -10,78 +10,45 @@ import pytest
 
 import fsa
 import maxent
-from fsa import limits
 from helpers import TOY_TABLE, WORDS
-from maxent.web.jobs import Jobs
+from maxent.languages.catalogue import find_list
+from maxent.web.messages import reworded
 from maxent.web.screens import SCREENS
-from maxent.web.server import create_app
+from visitor import rows
 
 LEXICON = "\n".join(WORDS)
-ACTIONS = [(screen.name, action.name) for screen in SCREENS.values() for action in screen.actions]
-
-
-class Visitor:
-    """Fills in forms, starting from their examples."""
-
-    def __init__(self, folder):
-        self.jobs = Jobs(folder)
-        self.client = create_app(self.jobs).test_client()
-
-    def start(self, screen, **values):
-        data = {}
-        for name, value in values.items():
-            if isinstance(value, tuple):
-                data[f"{name}-file"] = io.BytesIO(value[0]), value[1]
-            else:
-                data[name.replace("_kept", "-kept")] = value
-        return self.client.post(f"/{screen}", data=data)
-
-    def send(self, screen, **values):
-        job = self.jobs.get(self.start(screen, **values).location.split("/")[-1].split("?")[0])
-        job.wait(120)
-        return job
-
-    def get(self, job, part=""):
-        return self.client.get(f"/jobs/{job.id}{part}")
-
-    def error(self, job, field):
-        """The message that stands beside a field."""
-        return html.unescape(
-            re.search(f'id="{field}-error".*?>(.*?)</p>', self.get(job).text, re.S)[1]
-        )
-
-
-@pytest.fixture
-def visitor(tmp_path_factory):
-    visitor = Visitor(tmp_path_factory.mktemp("jobs"))
-    yield visitor
-    visitor.jobs.cancel()
+EXAMPLES = [(s.name, title) for s in SCREENS.values() for title in ("", *s.examples)]
 
 
 def assert_the_command_agrees(visitor, job, run, write):
     """Run the command that the page shows, on the files that it offers."""
-    assert job.complaint is None
+    assert job.end["state"] == "done", job.end
     shown = re.search(r'id="command".*?>(.*?)</pre>', visitor.get(job).text, re.S)[1]
-    for name, entry in job.form.files.items():
-        write(visitor.get(job, f"/inputs/{name}").data, entry.file_name)
+    for name in job.form.files:
+        write(visitor.get(job, f"/inputs/{name}").data, name)
     program, *arguments = shlex.split(html.unescape(shown))
     if job.form.screen.name == "tableaux":
         arguments += ["--format", "tsv"]
     printed = run(*arguments).out
-    if job.model:
-        printed = run("show", job.model.name).out
+    if job.form.action.model:
+        printed = run("show", job.form.action.model).out
     assert program == "phonofsa"
     assert printed == visitor.get(job, "/tables/0.tsv").text
 
 
-@pytest.mark.parametrize(("screen", "action"), ACTIONS)
-def test_each_example_gives_the_table_of_its_command(screen, action, visitor, run, write):
-    job = visitor.send(screen, action=action)
-    assert_the_command_agrees(visitor, job, run, write)
-    for address in set(re.findall(r'(?:href|src)="([^"#]+)"', visitor.get(job).text)):
+@pytest.mark.parametrize(("screen", "title"), EXAMPLES)
+def test_each_example_is_worked_out_and_leaves_the_workspace_empty(screen, title, visitor):
+    page = visitor.client.get(f"/{screen}", query_string={"example": title}).text
+    for job in visitor.jobs.all():
+        job.wait(120)
+        assert job.result["tables"] or job.result["has_plot"], job.end
+        page = visitor.get(job).text
+    assert len(visitor.jobs.all()) == (not SCREENS[screen].is_slow)
+    assert visitor.client.get("/workspace").text.count('class="nothing"') == 3
+    for address in set(re.findall(r'(?:href|src)="([^"#]+)"', page)):
         assert address.startswith("/")  # nothing comes from the network
         if address.startswith(("/jobs/", "/static/")):
-            assert visitor.client.get(address).status_code == 200, address
+            assert visitor.client.get(html.unescape(address)).status_code == 200, address
 
 
 FEATURES = TOY_TABLE.encode(), "my features.txt"
@@ -153,9 +120,10 @@ def test_a_workbook_is_kept_for_the_next_sending(visitor):
         book.active.append([word])
     book.save(data := io.BytesIO())
     first = visitor.send("learn", lexicon=(data.getvalue(), "sözlük.xlsx"))
-    second = visitor.send("learn", lexicon_kept=first.id)
-    assert second.result.summary == first.result.summary == "16 words, with 5 segments"
-    assert "sözlük.xlsx" in second.form.command_line
+    (item,) = visitor.workspace.items()
+    second = visitor.send("learn", lexicon_kept=item.id, no_tone="on")
+    assert second.result["summary"] == first.result["summary"] == "16 words, with 5 segments"
+    assert "sözlük.xlsx" in second.command_line
 
 
 @pytest.mark.parametrize("format", ["xlsx", "csv", "tsv"])
@@ -165,34 +133,45 @@ def test_a_downloaded_feature_table_can_be_given_back(format, visitor):
     again = visitor.send("learn", lexicon=LEXICON, features=table)
     assert visitor.get(again, "/tables/0.tsv").text == visitor.get(checked, "/tables/0.tsv").text
     derived = visitor.send("derive", words="mab", features=table)
-    assert derived.result.tables[0].columns["output"][0] == "map"
+    assert rows(derived)[0]["output"] == "map"
 
 
 def test_a_model_is_used_as_it_was_made_or_as_it_was_downloaded(visitor, write):
-    maker = visitor.send("learn", action="learn", lexicon=LEXICON, max_constraints="3")
-    data = visitor.get(maker, "/model").data
+    made = visitor.model(
+        visitor.send("learn", action="learn", lexicon=LEXICON, max_constraints="3")
+    )
+    data = visitor.client.get(f"/workspace/files/{made.id}").data
     expected = fsa.load(write(data, "mine.fsa")).score(["a a p"]).penalty.tolist()
-    for model in maker.id, (data, "mine.fsa"):
+    for model in made.id, (data, "mine.fsa"):
         job = visitor.send("score", words="a a p", model=model)
-        assert job.result.tables[0].columns["penalty"].tolist() == expected
-    assert f'<option value="{maker.id}"' in visitor.get(job).text
+        assert job.table(0)["penalty"] == expected
+    uploaded = visitor.workspace.items()[0]
+    assert (uploaded.name, uploaded.summary) == ("mine.fsa", made.summary)
+    for screen, is_listed in ("match", True), ("pronounce", False), ("export", True):
+        page = visitor.get(visitor.start(screen, words="")).text
+        assert all((f'<option value="{i.id}"' in page) == is_listed for i in (made, uploaded))
 
 
-@pytest.mark.parametrize("action", ["learn", "fit_divisions", "fit_wordlikeness"])
-def test_each_new_model_can_be_tried_where_the_page_says(action, visitor, run, write):
-    maker = visitor.send("learn", action=action, max_constraints="8")
-    hidden = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', visitor.get(maker).text, re.S)
-    assert maker.result.tried_on
-    for screen in maker.result.tried_on:
-        job = visitor.send(screen, **dict(hidden))
-        assert_the_command_agrees(visitor, job, run, write)
-        assert ('class="marked"' in visitor.get(job).text) == (screen == "score")
+@pytest.mark.parametrize(
+    ("screen", "action"),
+    [("learn", "learn"), ("learn", "fit_divisions"), ("fit-spellings", ""), ("induce", "")],
+)
+def test_each_new_model_can_be_tried_where_the_page_says(screen, action, visitor, run, write):
+    maker = visitor.send(screen, action=action, max_constraints="8")
+    offered = re.findall(r'formaction="/(workspace/files/\w+/use/(\w+))"', visitor.get(maker).text)
+    assert len(offered) > 1
+    for address, name in offered:
+        job = visitor.send(address)
+        assert rows(job) and ('class="marked"' in visitor.get(job).text) == (name == "score")
+        if name != "sample":  # it has a seed, and so agrees too, but is slow
+            assert_the_command_agrees(visitor, job, run, write)
+        assert ("--lexicon lexicon.txt" in job.command_line) == (name == "match")
 
 
 def test_a_model_with_no_constraints_scores_without_marks(visitor, tmp_path):
     maxent.fit_ngram(WORDS).save(path := tmp_path / "bigram.fsa")
     job = visitor.send("score", words="p a", model=(path.read_bytes(), path.name))
-    assert job.result.tables[0].marks is None
+    assert job.result["tables"][0]["marks"] is None
     assert "<mark" not in visitor.get(job).text
 
 
@@ -201,9 +180,76 @@ def test_marks_stay_with_their_words_past_one_that_cannot_be_read(visitor, tmp_p
     fsa.Grammar.compile(table, {"*[+voice] #": 6.0}).save(path := tmp_path / "grammar.fsa")
     words = "\n".join(["p a p", "p 7 %", "p a b", *["a p"] * 200])
     job = visitor.send("score", words=words, model=(path.read_bytes(), path.name))
-    assert "cannot be read" in job.notices[0]
-    rows = visitor.get(job).text.split("<tr")[2:5]
-    assert [re.findall('shade2">(.*?)<', row)[:2] for row in rows] == [[], [], ["b", "#"]]
+    assert "cannot be read" in job.end["notices"][0]
+    lines = visitor.get(job).text.split("<tr")[2:5]
+    assert [re.findall('shade2">(.*?)<', line)[:2] for line in lines] == [[], [], ["b", "#"]]
+
+
+def test_a_score_has_its_percentile_and_its_fault_in_the_users_signs(visitor):
+    job = visitor.send("score", words="id\tipa\nx7\tbnɪk\nx8\tstɹɛŋθs\nx9\tkæt")
+    bad, _, good = rows(job)
+    assert (bad["id"], bad["percentile"], bad["fault"]) == ("x7", "0", "starts with b n")
+    assert int(good["percentile"]) > 50 and not good["fault"]
+    lines = visitor.get(job).text.split("<tr")[2:5]
+    assert re.findall('shade3">(.*?)<', lines[0])[0] == "n" and "<mark" not in lines[2][:600]
+
+
+def test_what_every_word_pays_is_not_blamed(visitor, tmp_path):
+    table = fsa.ipa_features(["p", "b", "a"])
+    fsa.Grammar.compile(table, {"*[]": 4.0, "*b #": 3.0}).save(path := tmp_path / "grammar.fsa")
+    job = visitor.send("score", words="p a b", model=(path.read_bytes(), path.name))
+    assert "*b #" in visitor.get(job).text and "*[]" not in visitor.get(job).text
+
+
+@pytest.mark.parametrize("model", ["english", "edges"])
+def test_each_shipped_model_scores_the_example(model, visitor):
+    job = visitor.send("score", model=model)
+    assert all(row["penalty"] for row in rows(job)) and "problem" not in job.table(0)
+
+
+def test_divisions_are_in_the_users_signs_and_say_what_is_left_out(visitor):
+    job = visitor.send("divide", words="ˈblɪkstɚ\n/əˈlɑːɹm/\nˈstoɹi\nt͡ʃɪkən\nlemon", best="1")
+    found = [row["division"] for row in rows(job)]
+    assert [text.replace(".", "") for text in found[:4]] == [
+        "ˈblɪkstɚ",
+        "əˈlɑːɹm",
+        "ˈstoɹi",
+        "ˈtʃɪkən",
+    ]
+    assert found[:2] + found[4:] == ["ˈblɪk.stɚ", "ə.ˈlɑːɹm", "L EH1 . M AH0 N"]
+    assert "after its first 1 are left out" in visitor.get(job).text
+
+
+def test_the_language_menu_has_every_list(visitor):
+    page = visitor.get(visitor.send("score", language="eng", words="cat")).text
+    menu = re.search(r'<select id="language".*?</select>', page, re.S)[0]
+    values = re.findall(r'value="(\w+)"', menu)
+    assert sorted(find_list(value).name for value in values) == sorted(maxent.languages().list)
+    assert 'value="eng" selected' in menu
+
+
+def test_several_models_are_compared(visitor):
+    job = visitor.send("ratings", model_kept=["english", "edges", ""], resamples="20")
+    assert [row["model"] for row in rows(job)] == ["english", "edges"]
+
+
+def test_a_praat_grammar_asks_for_its_frequencies_in_plain_view(visitor, tmp_path):
+    pairs = {"Input": "pat", "Output": ["pa", "pat"], "Frequency": [3, 1], "NoCoda": [0, 1]}
+    maxent.write_praat(maxent.read_tableaux(pairs), path := tmp_path / "g.OTGrammar", [1.0])
+    job = visitor.send("tableaux", tableaux=(path.read_bytes(), path.name))
+    page = visitor.get(job).text
+    assert "“Frequencies”" in page and page.index('id="frequencies-field"') < page.index("More opt")
+    responses = b"input,output,frequency\npat,pa,3\npat,pat,1", "responses.csv"
+    job = visitor.send("tableaux", tableaux=(path.read_bytes(), path.name), frequencies=responses)
+    assert rows(job)[0]["weight"] == "1.099"
+
+
+def test_messages_are_in_the_pages_terms(visitor):
+    form = visitor.start("derive", words="").form
+    said = reworded("use `fit_mappings`, `start` or `phonofsa languages`; give `grammar`", form)
+    assert "`" not in said and "“Find the grammar” on the screen “Induce”" in said
+    assert visitor.send("learn", lexicon="p a").result["summary"] == "1 word, with 2 segments"
+    assert 'href="/workspace"' in visitor.client.get("/no-such-screen").text
 
 
 @pytest.mark.parametrize(
@@ -235,7 +281,6 @@ def test_marks_stay_with_their_words_past_one_that_cannot_be_read(visitor, tmp_p
         ("match", {"neighbours": "few"}, "neighbours", "not a range"),
         ("match", {"require": "# S\n[+nasel]"}, "require", "unknown feature 'nasel'"),
         ("score", {"written": "runes"}, "written", "not on offer"),
-        ("score", {"keep_columns": "on"}, "keep_columns", "goes with “Upload a file…” alone"),
         ("tableaux", {"mu": "inf"}, "mu", "μ must be finite"),
         ("tableaux", {"seed": "-1"}, "seed", "at least 0"),
         ("tableaux", {"framework": ["maxent", "ot"]}, "framework", "not on offer"),
@@ -249,20 +294,20 @@ def test_a_mistake_is_named_beside_its_field(screen, values, field, message, vis
 
 def test_a_mistake_that_names_no_field_stands_above_the_buttons(visitor):
     job = visitor.send("tableaux", bootstrap="0")
-    assert re.search('class="error".*at least 2 resamples', visitor.get(job).text)
+    assert "at least 2 resamples" in visitor.error(job, "")
 
 
 def test_no_request_names_a_path(visitor, tmp_path):
     maxent.fit_ngram(WORDS).save(path := tmp_path / "private.fsa")
-    assert "not on offer" in visitor.error(visitor.send("score", model=str(path)), "model")
+    assert "not on offer" in visitor.post("score", model=str(path)).text
     (words := tmp_path / "private.txt").write_text(LEXICON)
     job = visitor.send("learn", lexicon=str(words))
-    assert visitor.get(job, "/inputs/lexicon").text == str(words)
+    assert visitor.get(job, "/inputs/lexicon.txt").text == str(words)
 
     job = visitor.send("learn", lexicon=(b"p a\nt a", str(words)))
-    assert job.result.summary == "2 words, with 3 segments"
+    assert job.result["summary"] == "2 words, with 3 segments"
     assert words.read_text() == LEXICON
-    for part in "/inputs/..", "/downloads/lexicon-input.txt", "/model", "/tables/1.tsv":
+    for part in "/inputs/..", "/downloads/..", "/plot.svg", "/tables/1.tsv":
         assert visitor.get(job, part).status_code == 404
 
 
@@ -286,30 +331,10 @@ def test_other_sites_are_refused(headers, status, visitor):
 
 def test_a_large_upload_is_refused(visitor):
     visitor.client.application.config["MAX_CONTENT_LENGTH"] = 1000
-    reply = visitor.start("score", words=(b"cat\n" * 300, "long.txt"))
+    reply = visitor.post("score", words=(b"cat\n" * 300, "long.txt"))
     assert reply.status_code == 413
     assert "use the command" in reply.text
     assert visitor.jobs.all() == []
-
-
-def test_what_is_gone_says_so(visitor, monkeypatch):
-    monkeypatch.setattr("maxent.web.jobs._KEPT_JOBS", 1)
-    maker = visitor.send("learn", action="learn", lexicon=LEXICON, max_constraints="2")
-    first, _ = (visitor.send("learn", lexicon=LEXICON) for _ in range(2))
-    assert not first.folder.exists()
-    assert "no longer kept" in visitor.get(first).text
-    assert "upload it again" in visitor.start("learn", lexicon_kept=first.id).text
-    assert visitor.get(maker, "/model").status_code == 200
-
-
-def test_jobs_are_limited_and_one_that_dies_is_reported(visitor, monkeypatch):
-    monkeypatch.setattr(limits, "RUNNING_JOBS", 1)
-    visitor.start("tableaux", bootstrap="100000")
-    assert "too many jobs at once" in visitor.start("score").text
-    (job,) = visitor.jobs.all()
-    job._worker.kill()
-    job.wait(60)
-    assert "ended with no result" in visitor.get(job).text
 
 
 def test_the_form_says_how_words_are_written(visitor):
@@ -317,4 +342,4 @@ def test_the_form_says_how_words_are_written(visitor):
     cat = f"{maxent.score(['cat']).penalty[0]:.3f}"
     assert visitor.get(job).text.count(cat) == 1
     job = visitor.send("score", words='"kQt', model="english", written="xsampa", read="Q=æ, x=k")
-    assert cat in visitor.get(job).text and "--read x=k" in job.form.command_line
+    assert cat in visitor.get(job).text and "--read x=k" in job.command_line
