@@ -17,6 +17,8 @@ from fsa.division.cues import Cues
 from fsa.division.explanation import cue_columns
 from fsa.division.families import Scope
 from fsa.division.phrases import parted_at_gaps
+from fsa.division.sounds import Sounds
+from fsa.division.told import Pair, as_told, overrulings
 from fsa.division.transducer import dividing
 from fsa.division.values import Values
 from fsa.division.words import Words, read_words
@@ -52,6 +54,7 @@ class Divider(BaseModel):
     subwords: Model | None = None
     cues: Cues | None = None
     cue_weights: Array = field(default_factory=lambda: np.zeros(0))
+    told: dict[Pair, bool] = field(default_factory=dict)  # see `overruled_by`; it is not saved
 
     @classmethod
     def of(cls, model: BaseModel) -> Divider:
@@ -66,6 +69,11 @@ class Divider(BaseModel):
                 "tempered and only rank them; `fit_divisions` makes a divider"
             )
         return cls(model.encoding, model)
+
+    def overruled_by(self, words: Iterable[str]) -> Divider:
+        """The divider that joins and parts vowels as any rows that come with the words say."""
+        told = overrulings(words, self.reader) if isinstance(words, Lexicon) else {}
+        return replace(self, told=told) if told else self
 
     @property
     def parameters(self) -> int:
@@ -121,7 +129,7 @@ class Divider(BaseModel):
         lexicon = prepared(words, self.reader)
         lexicon = lexicon if names is None else replace(lexicon, typed=names)
         read = self.read(lexicon)
-        parts = list(self._divided(lexicon, read, best, violations))
+        parts = list(self.overruled_by(words)._divided(lexicon, read, best, violations))
         columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         owners = columns.pop("word")
         listed = {k: v.tolist() if v.dtype == object else v for k, v in columns.items()}
@@ -183,7 +191,8 @@ class Divider(BaseModel):
             return np.zeros(0)
         penalties = self._subword_penalties(divisions) + self._cue_penalties(divisions)
         with np.errstate(invalid="ignore"):
-            return log_softmax(-penalties, divisions.starts)
+            logs = log_softmax(-penalties, divisions.starts)
+        return as_told(logs, divisions, self.told, Sounds(self.inventory)) if self.told else logs
 
     def _cue_penalties(self, divisions: Divisions, scopes: Sequence[Scope] = (*Scope,)) -> Array:
         if self.cues is None or not len(divisions):
@@ -206,7 +215,11 @@ class Divider(BaseModel):
         return isinstance(self.subwords, Grammar) and not _knows_only_words(self.subwords)
 
     def _divided(
-        self, lexicon: Lexicon, words: Words, best: int | None, violations: bool
+        self,
+        lexicon: Lexicon,
+        words: Words,
+        best: int | None,
+        violations: bool,
     ) -> Iterator[Columns]:
         """The result of `divide` for some words at a time, as arrays. `word` has their indices."""
         names = lexicon.typed or lexicon.words

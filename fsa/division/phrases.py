@@ -15,7 +15,7 @@ from fsa.words.profile import SPACE
 from fsa.words.reader import WordReader
 from fsa.words.spacing import is_in_parts
 
-_NEVER = -60.0  # a log probability. Lattices need a finite one
+NEVER = -60.0  # a log probability. Lattices need a finite one
 
 
 def across_gaps(divisions: Divisions, texts: Sequence[str], reader: WordReader) -> Array:
@@ -52,5 +52,5 @@ def parted_at_gaps(
     """The candidates' log probabilities, with a sure break at each junction `across_gaps`."""
     breaks = divisions.starts[across_gaps(divisions, texts, reader)]
     logs = logs.copy()
-    logs[breaks], logs[breaks + 1] = 0, _NEVER
+    logs[breaks], logs[breaks + 1] = 0, NEVER
     return logs

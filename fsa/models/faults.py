@@ -20,12 +20,11 @@ from fsa.words.batch import Batch
 _ORDINARY = 25  # a word from this percentile up has no fault worth naming
 _LACKING = {"[+mainstress]": "main stress", "[+stress]": "stress", "[+syllabic]": "vowel"}
 _TIER_SOUNDS = {"vowels": "vowel", "consonants": "consonant", "[+syllabic]": "vowel"}
-_STRESS_FAULTS = (  # by the columns of `stress_gaps`
-    "has no main stress",
-    "has more than one main stress",
-    "",
-    "has too many unstressed syllables in a row",
-)
+_STRESS_FAULTS = {  # by the value that `stress_gaps` bans
+    "#": "has no main stress",
+    "ˈσ": "has more than one main stress",
+    "σ": "has too many unstressed syllables in a row",
+}
 _IMPOSSIBLE = 1e6  # puts a gap before whatever is merely rare
 
 Span = tuple[int, ...]
@@ -38,7 +37,8 @@ def worst_faults(model: Model, codes: Batch, penalties: Array) -> Columns:
         raise InputError("this model cannot name `faults`; give a grammar or a wordlikeness model")
     is_faulty = np.isfinite(penalties)
     if model.norms is not None:
-        is_faulty &= ~(model.norms.percentiles(penalties, codes.lengths) >= _ORDINARY)
+        lengths = codes.lengths.clip(*model.norms.lengths[[0, -1]])  # those that have norms
+        is_faulty &= ~(model.norms.percentiles(penalties, lengths) >= _ORDINARY)
     faults, rows = np.full(len(codes), "", object), np.flatnonzero(is_faulty)
     if len(rows):
         batch = model.likeliest(codes.take(rows))
@@ -60,7 +60,7 @@ def _of_grammar(grammar: Grammar, batch: Batch, words: list[list[str]]) -> Itera
                 lacking = _LACKING.get(tiers[label], f"sound that is {tiers[label]}")
                 costs[f"has no {lacking}" if len(span) == 2 else f"violates {label}"] += cost
             elif tiers[label] == "[+mainstress]" and sum(word[at] != "#" for at in span) > 1:
-                costs[_STRESS_FAULTS[1]] += cost
+                costs[_STRESS_FAULTS["ˈσ"]] += cost
             else:
                 costs[_described(word, span, tiers[label])] += cost
         yield max((fault for fault in costs if costs[fault] > 0), key=costs.__getitem__, default="")
@@ -84,7 +84,7 @@ def _of_parts(model: Wordlikeness, batch: Batch, words: list[list[str]]) -> Iter
         elif part.name == "segments" and at > start:
             context.insert(0, at - 2)
         if part.name == STRESS_GAPS:
-            yield _STRESS_FAULTS[column] if has_vowel else "has no vowel"
+            yield _STRESS_FAULTS[part.values[column]] if has_vowel else "has no vowel"
         elif context == [start - 1] and at == end:  # nothing is on the tier
             yield "has no consonant" if part.name == "consonants" else "has no vowel"
         elif part.name == "prosody":
@@ -113,8 +113,8 @@ def _described(word: Sequence[str], span: Span, tier: str) -> str:
     starts, ends = span[0] == 0, span[-1] == len(word) - 1
     if not (starts or ends) and "…" not in pieces:
         # A sound or a cluster is often bad only because of where it is.
-        ends = span[-1] == len(word) - 2
-        starts = span[0] == 1 and not ends
+        first, last = span[0] == 1, span[-1] == len(word) - 2
+        starts, ends = first and not last, last and not first
     text = " ".join(piece for piece in pieces if piece != "#")
     if text != text.strip("… "):  # something lies between it and the edge
         sounds = _TIER_SOUNDS.get(tier, "such sound") + "s" * (" " in text.strip("… "))

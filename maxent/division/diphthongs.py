@@ -12,12 +12,12 @@ import numpy as np
 
 from fsa.division.divider import Divider
 from fsa.division.sounds import NON_SYLLABIC
+from fsa.division.told import Pair
 from fsa.errors import listing, notify
 from fsa.segments import ipa
 from fsa.segments.segment import Segment
 from maxent.division.evidence import Evidence
 from maxent.division.prior import WIDE_MARGIN
-from maxent.division.told import Pair
 
 _LISTED = 24
 

@@ -51,6 +51,7 @@ def evaluate_divisions(
     """
     divider, judged = Divider.of(model), isinstance(words, Judgments)
     given = words.marked if isinstance(words, Judgments) else Lexicon.of(words)
+    divider = divider.overruled_by(given)
     given = prepared(given.with_variants(divider.inventory.segments), divider.reader)
     read = divider.read(given)
     report(given, read.problems)

@@ -14,6 +14,7 @@ from fsa.division.cues import GRADED, Cues
 from fsa.division.phonology import JOIN_CUES
 from fsa.division.phrases import across_gaps
 from fsa.division.sounds import Sounds
+from fsa.division.told import Told
 from fsa.errors import InputError, listing, located, notices, notify
 from fsa.formats.inventories import Features, trainable, with_encoding
 from fsa.formats.wordlists import read_lexicon
@@ -24,7 +25,7 @@ from fsa.words.lexicon import Lexicon
 from fsa.words.profile import SPACE, Profile
 from maxent.division.judgments import Judgments
 from maxent.division.marks import Marks
-from maxent.division.told import Told, vowel_rows, without
+from maxent.division.vowel_rows import vowel_rows, without
 from maxent.english.dictionary import is_arpabet
 
 Divided = Judgments | Lexicon | Iterable[str]

@@ -16,7 +16,7 @@ from fsa.words.profile import Profile
 from maxent.division.diphthongs import tell_of_rows
 from maxent.division.evidence import Evidence
 from maxent.division.fitting import DivisionTraining
-from maxent.division.told import vowel_rows, without
+from maxent.division.vowel_rows import vowel_rows, without
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -128,7 +128,7 @@ def syllabify(
         if features is not None:
             raise InputError("`features` are for a list with no `model`, which has its own")
         loaded = model if isinstance(model, BaseModel) else load_model(model)
-        return Syllabified.of(given, Divider.of(loaded))
+        return Syllabified.of(given, Divider.of(loaded).overruled_by(given))
     given = replace(given, problems={**non_strings(given.words), **given.problems})
     if features is None and (speller := given.speller or _english_speller(given)):
         return Syllabified.of(replace(given, speller=speller), _divider_of(speller))

@@ -90,6 +90,7 @@ def divide(
         [['L EH1 . M AH0 N', 'le.mon']]
     """
     divider = Divider.of(model if isinstance(model, BaseModel) else load_model(model))
+    divider = divider.overruled_by(words)
     given = prepared(words, divider.reader)
     spoken = transcribed(given, divider.reader)
     if is_arpabet(divider.inventory) and divider.inventory.has_stress:

@@ -105,6 +105,6 @@ def _inflections(stem: str) -> list[str]:
 
 
 def _marginal_words() -> list[str]:
-    """A short word for each onset that is common in the dictionary."""
+    """A word for each onset that is common in the dictionary, with the one vowel that all take."""
     counts = Counter(re.split(r"\b[AEIOU]", word, maxsplit=1)[0] for word in cmudict())
     return [f"{onset}UW1 T" for onset, count in counts.items() if count >= LOAN_ENTRIES]

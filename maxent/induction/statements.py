@@ -153,4 +153,6 @@ def usual_name(constraint: Constraint, names: ClassNames) -> str:
     harmony = (differ(backness) and re.search("front|back", constraint.text)) or (
         differ("round") and re.search("round|labial", constraint.text)
     )
-    return "Vowel harmony" if harmony and names.lies_in(on_tier, NUCLEUS) else ""
+    # A lone trigger, or an odd set of them, is more often the first half of a diphthong.
+    has_triggers = kinds[0] is not None and names.size(classes[0] & names.common) > 1
+    return "Vowel harmony" if harmony and has_triggers and names.lies_in(on_tier, NUCLEUS) else ""

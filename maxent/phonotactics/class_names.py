@@ -152,7 +152,11 @@ class ClassNames:
     def _segments(self, members: Array) -> list[str]:
         if listed := listed_class(self.symbols, members):
             return listed[1:-1].split()
-        return list(dict.fromkeys(self._names[members].tolist()))
+        if not self.splits_a_segment(members):
+            return list(dict.fromkeys(self._names[members].tolist()))
+        # A bare name would be taken for the segment with every stress and tone.
+        names = compress(("#", *self.symbols.segments), members)
+        return [f"plain {name}" if len(self.symbols.variants[name]) > 1 else name for name in names]
 
 
 def _one(name: str) -> str:

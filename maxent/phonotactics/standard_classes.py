@@ -113,7 +113,7 @@ def standard_classes(symbols: Inventory) -> list[Standard]:
                 name = " ".join([*(adjective.name for adjective in chosen), noun])
                 every = ",".join([values, *(adjective.values[0] for adjective in chosen)])
                 found.append(Standard(name, tuple(dict.fromkeys(every.split(","))), own, count))
-    return found
+    return [*found, Standard("long segment", ("+long",), having("+long"), 1)]
 
 
 def _is_primary(value: str, symbols: Inventory) -> Array:

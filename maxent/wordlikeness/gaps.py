@@ -13,6 +13,7 @@ from itertools import product
 import numpy as np
 
 from fsa.arrays import Array
+from fsa.errors import notify
 from fsa.machines.table import Table
 from fsa.machines.trie import first_of_each
 from fsa.machines.weighted import WeightedAcceptor
@@ -30,6 +31,9 @@ then put no more real words past the 99th percentile than are there anyway."""
 EXPECTED = 100
 """A missing pair is avoided if chance expects it so often. That is far more than a Poisson count
 would need, as a lexicon repeats its morphemes and legal pairs are often ten times too rare."""
+
+_AT_LIMIT = 100  # so many lapses must be of the greatest length, if that is to be a limit
+_EDGE, _MAIN, _SECONDARY, _UNSTRESSED, _CONSONANT = range(5)  # the columns of `stress_gaps`
 
 Context = tuple[int, ...]  # labels, of which the first may be 0 for the word's start
 Bans = dict[Context, Array]  # for each context, (labels,) whether each is banned after it
@@ -51,8 +55,17 @@ def unattested_part(encoding: Encoding, words: Batch) -> Part:
     size, names = len(encoding.symbols) + 1, ("#", *encoding.symbols.segments)
     counts = ngram_counts(words, np.ones(len(words)), 2, size)
     weight = max(0.0, np.log(len(words) / ((counts == 1).sum() + 1)))
+    is_vowel = encoding.symbols.vowels
+    alike = np.where(is_vowel, _same_sound(encoding) & is_vowel[:, None], np.eye(size))
+    counts = alike @ counts @ alike  # so that `W ER1` attests `W ER2`
     table = Table(np.arange(size), np.tile(np.arange(size, dtype=np.int32), (size, 1)))
     return Part(UNATTESTED, WeightedAcceptor(table, weight * (counts == 0)), names, names)
+
+
+def _same_sound(encoding: Encoding) -> Array:
+    """(labels, labels) Whether two symbols differ at most in stress, tone or position."""
+    bases = np.asarray(encoding.inventory.base_labels)[encoding.segment_labels]
+    return bases[:, None] == bases
 
 
 def _is_closed(counts: Iterable[int], words: int) -> bool:
@@ -60,26 +73,35 @@ def _is_closed(counts: Iterable[int], words: int) -> bool:
     return sum(count == 1 for count in counts) + 1 <= NOVEL * words
 
 
+def _tell_of_open_set(kind: str) -> None:
+    notify(
+        f"{kind} that the list lacks are graded but not banned: it is too short, or has too many "
+        "that occur just once, to show that they are impossible"
+    )
+
+
 def _stress_part(encoding: Encoding, words: Batch) -> Part:
     """The part that bans no main stress, a second one and too long a lapse, if no word has them."""
     symbols = encoding.symbols
-    # The columns are the boundary, the three kinds of syllable, and consonants.
-    kinds = [{PRIMARY: 1, SECONDARY: 2}.get(segment.stress or 0, 3) for segment in symbols.parsed]
-    columns = np.where(symbols.vowels, [0, *kinds], 4 * ~symbols.boundary)
-    syllables = projected(words, np.where(columns == 4, OFF_TIER, columns))
-    mains = np.bincount(np.minimum(syllables.count(syllables.labels == 1), 2), minlength=3)
+    stresses = {PRIMARY: _MAIN, SECONDARY: _SECONDARY}
+    kinds = [stresses.get(segment.stress or 0, _UNSTRESSED) for segment in symbols.parsed]
+    columns = np.array([_EDGE, *np.where(symbols.vowels[1:], kinds, _CONSONANT)])
+    syllables = projected(words, np.where(columns == _CONSONANT, OFF_TIER, columns))
+    # How many words have no main stress, one, and more.
+    mains = np.bincount(np.minimum(syllables.count(syllables.labels == _MAIN), 2), minlength=3)
     # For each position, how many unstressed syllables in a row end there.
-    lapses = np.arange(len(syllables.labels)) - syllables.nearest(syllables.labels != 3)[0]
-    # A limit is real only if many words go right up to it.
-    longest = int(lapses.max()) if (lapses == lapses.max()).sum() >= EXPECTED else 0
+    last_other = syllables.nearest(syllables.labels != _UNSTRESSED)[0]
+    lapses = np.arange(len(syllables.labels)) - last_other
+    longest = int(lapses.max()) if (lapses == lapses.max()).sum() >= _AT_LIMIT else 0
     states = list(product((0, 1), range(longest + 1)))  # (main stresses, lapse) so far
     next, banned = np.zeros((len(states), 5), np.int32), np.zeros((len(states), 5))
     for state, (main, lapse) in enumerate(states):
         after = (0, 0), (1, 0), (main, 0), (main, min(lapse + 1, longest)), (main, lapse)
         next[state] = [states.index(target) for target in after]
         if mains[1] and _is_closed(mains, len(words)):
-            banned[state, :2] = not main and not mains[0], main and not mains[2]
-            banned[state, 3] = 0 < longest == lapse
+            banned[state, _EDGE] = not main and not mains[0]
+            banned[state, _MAIN] = main and not mains[2]
+            banned[state, _UNSTRESSED] = 0 < longest == lapse
     contexts = tuple(("ˈσ …" if main else "#") + " σ" * lapse for main, lapse in states)
     machine = WeightedAcceptor(Table(columns, next), banned)
     return Part(STRESS_GAPS, machine, contexts, ("#", "ˈσ", "ˌσ", "σ"))
@@ -110,6 +132,7 @@ def _missing_onsets(encoding: Encoding, words: Batch) -> Bans:
     ends = words.nearest(vowels[words.labels])[1][words.starts]
     runs = _runs(words, words.starts, ends, vowels)
     if not _is_closed(runs.values(), len(words)):
+        _tell_of_open_set("initial clusters")
         return {}
     missing = _missing([(0, *run) for run in runs], vowels)
     avoided = _vowels_avoided_after_clusters(encoding, words, ends)
@@ -130,8 +153,7 @@ def _vowels_avoided_after_clusters(encoding: Encoding, words: Batch, nuclei: Arr
     shares = np.bincount(words.labels[nuclei], minlength=size) / len(words)
     expected = np.outer(observed.sum(axis=1), shares)
     classes = simple_classes(encoding.inventory)[:, encoding.segment_labels]  # (classes, labels)
-    bases = np.asarray(encoding.inventory.base_labels)[encoding.segment_labels]
-    seen = observed @ (bases[:, None] == bases)  # with any stress or tone
+    seen = observed @ _same_sound(encoding)
     avoids = (seen @ classes.T == 0) & (expected @ classes.T >= EXPECTED)
     return (avoids @ classes) & encoding.symbols.vowels
 
@@ -143,12 +165,14 @@ def _missing_codas(encoding: Encoding, words: Batch) -> Bans:
     others = ~is_coda & ~encoding.symbols.boundary
     runs = _runs(words, starts, words.nearest(others[words.labels])[1][starts], others)
     if not _is_closed(runs.values(), len(words)):
+        _tell_of_open_set("codas")
         return {}
     return {context: bans & ~others for context, bans in _missing(runs, others).items()}
 
 
 def _runs(words: Batch, starts: Array, ends: Array, enders: Array) -> Counter[Context]:
     """How often each stretch occurs, with its end. The first ender stands for them all."""
+    # Labels are raised by one for a while, so that a boundary in a stretch does not end it.
     labels = np.where(enders[words.labels], enders.argmax(), words.labels) + 1
     stretches = Substrings(labels, starts, ends + 1 - starts, 1).batch()
     return Counter({tuple(x - 1 for x in run): n for run, n in Counter(stretches.words()).items()})

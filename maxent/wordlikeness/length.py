@@ -48,12 +48,13 @@ def later_vowels(vowels: Array, words: Batch, penalties: Array) -> Part:
     columns = syllable_counter(vowels).machine.table.columns
     contexts = "#", "V", "V C", "V … V", "V … V C"
     table = Table(columns, np.array([[0, 1, 0], [0, 3, 2], [0, 3, 2], [0, 3, 4], [0, 3, 4]]))
-    arcs, on_vowels = table.paths(words), np.arange(1, len(table)) * table.width + 1
-    counts = [words.count(arcs == arc) for arc in on_vowels]  # (states but the first, words)
-    costs = np.linalg.lstsq(np.column_stack([*counts, np.ones(len(words))]), penalties)[0]
-    weights = np.zeros(table.next.shape)
-    weights[3:, 1] = -np.maximum(costs[2:4], 0)
-    return Part(LATER_VOWELS, WeightedAcceptor(table, weights + 0.0), contexts, ("#", "V"))
+    arcs, vowel = table.paths(words), 1  # the column of vowels
+    # Regress the penalties on the vowels after each context. Those from `V … V` on are the later.
+    counts = [words.count(arcs == state * table.width + vowel) for state in range(len(table))]
+    costs = np.linalg.lstsq(np.column_stack(counts), penalties)[0]  # (states,)
+    weights, later = np.zeros(table.next.shape), slice(contexts.index("V … V"), None)
+    weights[later, vowel] -= np.maximum(costs[later], 0)
+    return Part(LATER_VOWELS, WeightedAcceptor(table, weights), contexts, ("#", "V"))
 
 
 def normalized(model: Wordlikeness, machine: WeightedAcceptor, mean: float) -> Wordlikeness:

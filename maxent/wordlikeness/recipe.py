@@ -49,7 +49,7 @@ class Recipe:
     Attributes:
         sharing: How far similar segments share their evidence.
         sonority: The prior's weight for each step by which a cluster's sonority falls short.
-        brevity: A word counts as 1 / syllables to this power, as nonce words are mostly short.
+        brevity: A word counts as 1 / vowels to this power, as nonce words are mostly short.
         vowel_brevity: The same for `vowels`, whose evidence of harmony is in longer words.
         weights: How much each part counts.
         found: How much each tier counts that is found in the lexicon. With 0 none is sought.

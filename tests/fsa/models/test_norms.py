@@ -42,6 +42,7 @@ def test_a_fit_keeps_its_words_norms_in_its_file(tmp_path):
         ("B AH0 T", "has no main stress"),
         ("B AE1 T IY1", "has more than one main stress"),
         ("cat", ""),
+        ("eye", ""),
     ],
 )
 def test_english_faults(word, fault):

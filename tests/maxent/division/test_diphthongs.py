@@ -207,3 +207,15 @@ def test_the_two_sorts_of_list_count_alike():
     assert learn_list_weights([(some, True)] * 5 + [(none, False)]) == pytest.approx(few, abs=1e-4)
     penalties = [sum(few[k] * v for k, v in list_cues(counts).items()) for counts in (some, none)]
     assert penalties[0] < 0 < penalties[1]
+
+
+@pytest.mark.parametrize(("fitted", "asked", "count"), [("ai̯", "a i", 3), ("a i", "ai̯", 2)])
+def test_a_row_overrules_a_saved_divider(fitted, asked, count):
+    words = [f"{a}{v}{b}o" for a in "ptkms" for b in "ptkms" for v in ("ai", "a", "i")]
+    divider = maxent.fit_divisions(fsa.Lexicon(words).read_as(read=[f"ai={fitted}"]))
+    word = fsa.Lexicon(["taiko"]).read_as(read=[f"ai={asked}"])
+    for table in maxent.divide(word, divider, 1), divider.divide(word, 1):
+        assert table.division[0].count(".") + 1 == count
+        assert table.probability[0] > 0.9
+    assert len(maxent.syllables(word, divider)) == count
+    assert divider.divide(["taiko"], 1).division[0].count(".") + 1 != count

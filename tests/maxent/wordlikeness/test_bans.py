@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
+import fsa
 import maxent
 from fsa.machines.sums import diverges
 from fsa.machines.table import Table
@@ -59,7 +60,9 @@ def test_show_lists_only_the_arcs_that_ban(model):
 
 
 def test_a_short_list_shows_no_gap(words):
-    assert "gaps" not in maxent.fit_wordlikeness(words[::40], bans=True).show().tier.tolist()
+    with pytest.warns(fsa.Notice, match="initial clusters that the list lacks are graded but not"):
+        model = maxent.fit_wordlikeness(words[::40], bans=True)
+    assert "gaps" not in model.show().tier.tolist()
 
 
 def test_onsets_have_no_bans():

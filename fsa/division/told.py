@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
+from fsa.arrays import Array
+from fsa.division.candidates import Divisions
+from fsa.division.phrases import NEVER
 from fsa.division.sounds import NON_SYLLABIC, Sounds
-from fsa.division.words import as_segments
-from fsa.errors import InputError, notices
-from fsa.formats.inventories import Features, with_encoding
 from fsa.segments import ipa
 from fsa.segments.segment import Segment
 from fsa.words.lexicon import Lexicon
+from fsa.words.profile import Profile
 from fsa.words.reader import WordReader
 
 _TWO_VOWELS = re.compile(
@@ -48,30 +48,31 @@ class Told(NamedTuple):
         return cls(verdicts(single), verdicts(whole))
 
 
-def vowel_rows(words: Lexicon, features: Features) -> dict[str, str]:
-    """The user's rows that only join or part two vowels, and change no sound as `ei=ai̯` does.
-
-    A divider does not read by these, so that its results keep the user's own signs.
-    """
-    told = {**words.told.diphthongs, **words.told.rows}
-    rows = {
-        g: s for g, s in told.items() if _unmarked(g) == g and (_is_hiatus(s) or _is_diphthong(s))
+def rows_of_vowels(profile: Profile) -> dict[str, str]:
+    """The rows that only join or part two vowels."""
+    rows = {**profile.diphthongs, **profile.rows}
+    return {
+        g: s for g, s in rows.items() if _unmarked(g) == g and (_is_hiatus(s) or _is_diphthong(s))
     }
-    if not rows:
-        return {}
-    try:
-        with notices(lambda notice: None):
-            reader = with_encoding(without(words, rows), features)[1].reader
-    except InputError:  # the words cannot be read without them
-        return {}
-    sounds = Sounds(reader.inventory)
-    return {g: s for g, s in rows.items() if _is_written(g, pair_of(s, sounds), sounds, reader)}
 
 
-def without(words: Lexicon, rows: dict[str, str]) -> Lexicon:
-    """The same words, to be read without these rows."""
-    profile = None if words.profile is None else words.profile.without(rows)
-    return replace(words, profile=profile, readings=words.readings.without(rows))
+def overrulings(words: Lexicon, reader: WordReader) -> dict[Pair, bool]:
+    """Whether each pair is one nucleus, where words come with a row that their divider lacks."""
+    own = reader.profile.diphthongs.items() | reader.profile.rows.items()
+    if not (rows := dict(rows_of_vowels(words.told).items() - own)):
+        return {}
+    told = Told.of(words, rows, reader)
+    return told.whole | told.single
+
+
+def as_told(logs: Array, divisions: Divisions, told: dict[Pair, bool], sounds: Sounds) -> Array:
+    """The candidates' log probabilities, with each of these pairs surely joined or parted."""
+    labels, logs = sounds.toneless[divisions.batch.labels], logs.copy()
+    for (left, right), is_joined in told.items():
+        is_pair = (labels[divisions.lefts] == left) & (labels[divisions.rights] == right)
+        breaks = divisions.starts[is_pair & divisions.joinable]  # no break is the next candidate
+        logs[breaks], logs[breaks + 1] = (NEVER, 0) if is_joined else (0, NEVER)
+    return logs
 
 
 def pair_of(sound: str, sounds: Sounds) -> Pair | None:
@@ -84,16 +85,6 @@ def pair_of(sound: str, sounds: Sounds) -> Pair | None:
     letters = ipa.split_letters(_unmarked(sound).replace(" ", ""))
     found = [labels.get(Segment.of(letter).base, 0) for letter in letters]
     return (found[0], found[1]) if len(found) == 2 and all(found) else None
-
-
-def _is_written(grapheme: str, pair: Pair | None, sounds: Sounds, reader: WordReader) -> bool:
-    """Whether a grapheme is the list's own signs for two vowels, and is read as those."""
-    if pair is None:
-        return False
-    signs = "".join(reader.inventory.parsed[label - 1].letters for label in pair)
-    reading = reader.attempt([grapheme])
-    labels = sounds.toneless[as_segments(reading.batch, reader)[0].labels[:-1]]
-    return grapheme.replace(" ", "") == signs and tuple(labels.tolist()) == pair
 
 
 def _is_hiatus(sound: str) -> bool:
