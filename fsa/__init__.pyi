@@ -15,6 +15,7 @@ from .formats.inventories import feature_table as feature_table
 from .formats.inventories import profile_table as profile_table
 from .formats.mappings import read_mapping_grammar as read_mapping_grammar
 from .formats.modelfile import load as load
+from .formats.standards import standard_constraints as standard_constraints
 from .formats.wordlists import read_lexicon as read_lexicon
 from .formats.wordlists import stream_lexicon as stream_lexicon
 from .machines.openfst import symbol_table as symbol_table

@@ -52,7 +52,11 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "spelling transducer": ("pairs", "cues", "memories", "ngram", "temperature"),
     "dictionary": ("spellings", "symbols", "labels"),
     "speller": (*_MODEL, "letters", "dictionary", "reading", "writing"),
-    "mapping grammar": (*_MODEL, "constraints", "weights", "ranked", "never", "silent", "details"),
+    "gen": ("counted", "all_edits", "structure", "metathesis", "coalescence", "inserted"),
+    "mapping grammar": (
+        *(*_MODEL, "constraints", "weights", "ranked"),
+        *("never", "silent", "details", "gen"),
+    ),
 }
 
 CLASSES: dict[str, Callable[..., Any]] = {}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from fsa import limits
@@ -25,7 +25,7 @@ from fsa.sheets.numbers import number
 from fsa.sheets.sheet import Sheet, open_sheet
 from fsa.words.reader import WordReader
 
-_TIER_LINE = re.compile(r"tier\s+(\S+)\s*=\s*(.+)", re.IGNORECASE)
+TIER_LINE = re.compile(r"tier\s+(\S+)\s*=\s*(.+)", re.IGNORECASE)
 # Vowel +syllabic : high, back, word_boundary  Grams: 3
 _GUI_TIER = re.compile(r"(\S+)\s+([^:]+?)\s*:\s*(.*?)(?:\s*Grams\s*:\s*(\d+))?", re.IGNORECASE)
 # Vowel +syllabic all 2 3, where all but the first two may be left out
@@ -60,7 +60,7 @@ def read_grammar(
     inventory = features if isinstance(features, Inventory) else read_features(features)
     encoding = Encoding(WordReader(inventory, from_ipa=from_ipa_for(inventory)))
     sheet = open_sheet(path)
-    for line, cells in _whole_cells(sheet):
+    for line, cells in whole_cells(sheet):
         with located(sheet.source, line):
             if is_stage_line(cells):
                 encoding = with_stage(encoding, cells)
@@ -111,11 +111,7 @@ def _read(
 
 
 def constraint_rows(
-    sheet: Sheet,
-    symbols: Inventory,
-    tiers: Sequence[Tier],
-    unstarred: Callable[[str], object] = lambda text: False,
-    weight_names: Sequence[str] = ("weight",),
+    sheet: Sheet, symbols: Inventory, tiers: Sequence[Tier]
 ) -> Iterator[tuple[int, Constraint, str]]:
     """Each constraint in a grammar file, with its line and the text of its weight.
 
@@ -123,25 +119,22 @@ def constraint_rows(
         sheet: The file.
         symbols: The feature table that the constraints' classes use.
         tiers: Tiers that they may name, besides those that the file defines.
-        unstarred: Whether a text is a constraint of a kind that has no `*`, as `Max` is.
-        weight_names: What a header may call the weights.
     """
     known, header, count = list(tiers), None, 0
-    for line, cells in _whole_cells(sheet):
+    for line, cells in whole_cells(sheet):
         with located(sheet.source, line):
-            if defined := _TIER_LINE.fullmatch(" ".join(cells)):
+            if defined := TIER_LINE.fullmatch(" ".join(cells)):
                 known.append(Tier(defined[1], defined[2]))
                 known[-1].members(symbols)  # refuses a faulty class, here where its line is known
             elif not count and find_column(cells, "constraint") is not None:
                 header = cells
-            elif not is_stage_line(cells) and (
-                unstarred(cells[0]) or not _is_remark(cells, symbols, not count and header is None)
+            elif not is_stage_line(cells) and not _is_remark(
+                cells, symbols, not count and header is None
             ):
-                text, tier, weight, name, family = _fields(cells, header, symbols, weight_names)
-                starred = text if text[:1] == "*" or unstarred(text) else f"*{text}"
+                text, tier, weight, name, family = fields(cells, header, symbols.variants)
+                starred = text if text[:1] == "*" else f"*{text}"
                 constraint = replace(Constraint.of(starred, known), name=name, family=family)
                 if tier:
-                    tier = re.sub(r"(?i)^\(tier\s*=(.*)\)$", r"\1", tier)
                     constraint = replace(constraint, tier=Tier.named(tier, known))
                 count += 1
                 limits.check(count, limits.CONSTRAINTS, "constraints", "use fewer")
@@ -150,7 +143,7 @@ def constraint_rows(
         raise sheet.error("there are no constraints; write one on each line, as in *[+nasal] #")
 
 
-def _whole_cells(sheet: Sheet) -> Iterator[Row]:
+def whole_cells(sheet: Sheet) -> Iterator[Row]:
     """The rows, with a class that its own commas split put together again."""
     for line, cells in sheet.rows():
         joined = cells[:1]
@@ -173,17 +166,31 @@ def _is_remark(cells: list[str], symbols: Inventory, above: bool) -> bool:
     except InputError:
         if cells[0].startswith("#"):
             return len(cells) == 1 or not looks_numeric(cells[-1])
-        if re.search(r"[*\[]", "".join(cells)) or any(map(looks_numeric, cells[1:])):
+        later = [*cells[1:], *cells[0].split()[1:][-1:]]  # where a weight would be
+        if re.search(r"[*\[]", "".join(cells)) or any(map(looks_numeric, later)):
             return False
         notify(f"{quote(cells[0])} was taken as a title; a constraint starts with *")
         return True
     return cells == ["#"]
 
 
-def _fields(
-    cells: list[str], header: list[str] | None, symbols: Inventory, weight_names: Sequence[str]
+def fields(
+    cells: list[str],
+    header: list[str] | None,
+    segments: Collection[str],
+    weight_names: Sequence[str] = ("weight",),
 ) -> list[str]:
     """A row's constraint, tier, weight, name and family, in any of the dialects."""
+    text, tier, *others = _fields(cells, header, segments, weight_names)
+    return [text, re.sub(r"(?i)^\(tier\s*=(.*)\)$", r"\1", tier), *others]
+
+
+def _fields(
+    cells: list[str],
+    header: list[str] | None,
+    segments: Collection[str],
+    weight_names: Sequence[str],
+) -> list[str]:
     if header is not None:
         if any(map(looks_numeric, cells[len(header) :])):
             raise InputError("there is a number past the last column; write a weight as in 1.5")
@@ -195,7 +202,7 @@ def _fields(
     text, *rest = cells
     # In a typed grammar, only spaces may set the weight apart.
     *front, last = text.rsplit(None, 1) or [""]
-    if not rest and front and looks_numeric(last) and last not in symbols.variants:
+    if not rest and front and looks_numeric(last) and last not in segments:
         text, rest = front[0], [last]
     rest = [text for text in rest if not is_missing(text)]
     tier = rest.pop(0) if len(rest) > 1 or (rest and not looks_numeric(rest[0])) else ""
@@ -280,7 +287,7 @@ def read_rules(path: PathLike, inventory: Inventory) -> tuple[Rule, ...]:
     required = names[:4]
     rules: tuple[Rule, ...] = ()
     columns: list[int | None] = []
-    for line, cells in _whole_cells(sheet):
+    for line, cells in whole_cells(sheet):
         if not columns:
             found = [find_column(cells, name) for name in names]
             columns = [] if None in found[: len(required)] else found

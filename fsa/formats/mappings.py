@@ -2,106 +2,196 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from fsa.errors import InputError, located, quote
 from fsa.files import PathLike
-from fsa.formats.alphabets import from_ipa_for
+from fsa.formats.alphabets import alphabet_of, from_ipa_for
 from fsa.formats.features import read_features
-from fsa.formats.grammars import constraint_rows, read_projections
+from fsa.formats.grammars import read_projections
+from fsa.formats.statements import DOMINATES, NEVER, Statement, Statements, listed
+from fsa.mappings import library, universal
 from fsa.mappings.faithfulness import family
-from fsa.mappings.forms import Forms
 from fsa.mappings.grammar import MappingGrammar
-from fsa.mappings.machine import EditMachine
+from fsa.mappings.machine import compiled_alone
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
-from fsa.sheets.headings import find_column
 from fsa.sheets.numbers import number
 from fsa.sheets.sheet import open_sheet
 from fsa.words.reader import WordReader
 
-_NEVER = re.compile(r"never\s+", re.IGNORECASE)
-_RANKS = "rank", "stratum", "ranking"
+Features = Inventory | Encoding | PathLike | None
+Projections = Sequence[Tier] | PathLike | None
+Constraints = Iterable[Constraint | str] | PathLike
 
 
 def read_mapping_grammar(
     path: PathLike,
-    features: Inventory | Encoding | PathLike,
-    projections: Sequence[Tier] | PathLike | None = None,
+    features: Features = None,
+    projections: Projections = None,
     *,
     ranked: bool = False,
     never: Iterable[str] = (),
     weighted: bool = True,
+    words: Iterable[str] = (),
 ) -> MappingGrammar:
     r"""A grammar from input to output, from a text file.
 
     Args:
-        path: A constraint and its weight on each line. `never Dep` narrows GEN.
+        path: A constraint and its weight on each line, or a ranking such as `NoCoda >> Max`.
         features: The feature table, or its file or name. Outputs are made of its segments.
+            Without one, they are made of common segments of the IPA.
         projections: The tiers that the constraints name, or their file.
         ranked: Take the numbers as ranks, with 1 the highest; without any, take the file's order.
             The header `constraint`, `rank` says the same.
-        never: More edits that GEN is not to make.
+        never: More that GEN is not to make.
         weighted: Whether the numbers are needed. If not, every weight is 0.
+        words: With no `features`, some inputs, in case they are ARPAbet or all C and V, or L and H.
 
     Returns:
         The grammar.
 
     Example:
         >>> with open("grammar.txt", "w") as file:
-        ...     _ = file.write("*[-sonorant,+voice] #  20\nIdent  9\nMax  20\nDep  20")
-        >>> fsa.read_mapping_grammar("grammar.txt", "arpabet").derive("B AE", 1).output.item()
-        'B AE'
+        ...     _ = file.write("*FinalVoice, Max, Dep >> Ident-voice")
+        >>> fsa.read_mapping_grammar("grammar.txt").derive("bad").output.item()
+        'bat'
     """
-    if not isinstance(features, Encoding):
-        table = features if isinstance(features, Inventory) else read_features(features)
-        features = Encoding(WordReader(table, from_ipa=from_ipa_for(table)))
-    sheet, edits = open_sheet(path), Forms(features.reader).edits
-    if not isinstance(projections, list | tuple):
-        projections = [] if projections is None else read_projections(str(projections), features)
-    headers = [cells for _, cells in sheet.head if find_column(cells, "constraint") is not None]
-    if headers and not ranked and find_column(headers[0], "weight") is None:
-        ranked = find_column(headers[0], *_RANKS) is not None
-    names = (*_RANKS, "weight") if ranked else ("weight",)
+    encoding = _encoding(features, words)
+    said = _statements(path, encoding, projections, never, ranked)
+    with located(said.source):
+        grammar = _grammar(said, encoding, _values(said) if weighted else None)
+        _ = grammar.machine  # so that one that is too large is refused now
+    return grammar
 
-    banned, rows = [Constraint.of(edit, projections) for edit in never], []
-    for line, constraint, value in constraint_rows(
-        sheet, edits.symbols, projections, _unstarred, names
-    ):
-        with located(sheet.source, line):
-            # Each is compiled alone, so that a mistake in it is refused with its line.
-            if ban := _NEVER.match(constraint.text):
-                banned.append(replace(constraint, text=constraint.text[ban.end() :]))
-                EditMachine.compile(edits, [], banned[-1:], edits.marks & False)
-            else:
-                EditMachine.compile(edits, [constraint], [], edits.marks & False)
-                rows.append((line, constraint, number(value) if value and weighted else np.nan))
-    values = [value for *_, value in rows]
-    unnumbered = not weighted or (ranked and np.isnan(values).all())
-    for line, constraint, weight in rows:
-        if np.isnan(weight) and not unnumbered:
-            cure = "put one after a tab"
-            if not ranked:
-                cure += ", take the file's order as a ranking with `ranked`, or use `fit_mappings`"
-            what = "rank" if ranked else "weight"
-            raise InputError(f"{quote(constraint.text)} has no {what}; {cure}", sheet.source, line)
-    with located(sheet.source):
-        constraints, weights = [row[1] for row in rows], None if unnumbered else values
-        return MappingGrammar.compile(
-            features, constraints, weights, ranked=ranked and weighted, never=banned
-        )
+
+def unweighted_grammar(
+    constraints: Constraints,
+    features: Features = None,
+    projections: Projections = None,
+    never: Iterable[str] = (),
+    words: Iterable[str] = (),
+) -> MappingGrammar:
+    """The constraints of a file or a list, with weights of 0. No product is built yet."""
+    encoding = _encoding(features, words)
+    return _grammar(_statements(constraints, encoding, projections, never, False), encoding, None)
+
+
+def _encoding(features: Features, words: Iterable[str]) -> Encoding | None:
+    """How words are read, unless that is as any IPA."""
+    if features is None:
+        texts = [word for word in words if isinstance(word, str)]
+        features = universal.skeletal_table(texts)
+        if not features and (alphabet := alphabet_of(set(" ".join(texts).split()))):
+            features = alphabet.table(())
+    if features is None or isinstance(features, Encoding):
+        return features
+    table = features if isinstance(features, Inventory) else read_features(features)
+    return Encoding(WordReader(table, from_ipa=from_ipa_for(table)))
+
+
+def _statements(
+    given: Constraints,
+    encoding: Encoding | None,
+    projections: Projections,
+    never: Iterable[str],
+    ranked: bool,
+) -> Statements:
+    table = encoding.inventory if encoding else None
+    if isinstance(projections, str | os.PathLike):
+        projections = read_projections(projections, table or universal.common_table())
+    if isinstance(given, str | os.PathLike):
+        said = Statements.read(given, projections or (), table, ranked)
+    else:
+        said = Statements(None, list(projections or ()), table, ranked)
+        said.constraints = [Statement(None, library.resolved(c, said.tiers, table)) for c in given]
+    said.never[:0] = [Statement(None, library.resolved(ban, said.tiers, table)) for ban in never]
+    return said
+
+
+def _values(said: Statements) -> list[float]:
+    """The constraints' weights or ranks."""
+    if said.ranked and not any(value for *_, value in said.constraints):
+        return list(range(1, len(said.constraints) + 1))
+    values = []
+    for line, constraint, value in said.constraints:
+        with located(said.source, line):
+            if not value:
+                cure = "put one after a tab"
+                if not said.ranked:
+                    cure += (
+                        ", take the file's order as a ranking with `ranked`, or use `fit_mappings`"
+                    )
+                what = "rank" if said.ranked else "weight"
+                raise InputError(f"{quote(constraint.label)} has no {what}; {cure}")
+            values.append(number(value))
+    return values
+
+
+def _grammar(
+    said: Statements, encoding: Encoding | None, values: list[float] | None
+) -> MappingGrammar:
+    constraints, never = (
+        tuple(s.constraint for s in some) for some in (said.constraints, said.never)
+    )
+    all_edits = "with all edits" in said.settings
+    gen = library.gen_for(constraints, never, said.table, said.structure, all_edits)
+    if encoding is None:
+        encoding, gen = universal.for_grammar([*constraints, *never], gen)
+    weights = np.zeros(len(constraints)) if values is None else np.array(values, float)
+    grammar = MappingGrammar(
+        encoding, constraints, weights, said.ranked and values is not None, never, gen=gen
+    )
+    with located(said.source):
+        edits = grammar.forms.edits
+    # Each is compiled alone, so that a mistake in it is refused with its line.
+    for line, constraint, _ in (*said.constraints, *said.never):
+        with located(said.source if line else None, line):
+            try:
+                compiled_alone(constraint, edits, grammar.unshown)
+            except InputError as error:
+                error.message = (
+                    f"in {constraint.name}, {error.message}" if constraint.name else error.message
+                )
+                raise
+    return grammar
 
 
 def has_faithfulness(path: PathLike) -> bool:
     """Whether a text grammar is one from input to output, and not a phonotactic one."""
-    return any(_unstarred(cells[0]) for _, cells in open_sheet(path).rows())
+    if any(NEVER.match(text) or DOMINATES.search(text) for text in _lines(path)):
+        return True
+    # A run such as *CC is a standard name, and a phonotactic pattern too.
+    named = (c for c in _skimmed(path) if not re.fullmatch(r"\*[CV#]+", c.name))
+    return any(constraint.name or family(constraint.text) for constraint in named)
 
 
-def _unstarred(text: str) -> bool:
-    """Whether a cell holds faithfulness or a ban, perhaps with its weight after a space."""
-    return bool(_NEVER.match(text) or family(re.sub(r"\s+[-+−.\d]\S*$", "", text)))
+def builds_structure(constraints: Constraints, never: Iterable[str] = ()) -> bool:
+    """Whether some constraints seem to call for syllables, before their segments are known."""
+    if any(text.lower() in ("with syllables", "with feet") for text in _lines(constraints)):
+        return True
+    return bool(library.gen_for([*_skimmed(constraints), *_skimmed(never)]).structure)
+
+
+def _lines(given: Constraints) -> list[str]:
+    if not isinstance(given, str | os.PathLike):
+        return [
+            c if isinstance(c, str) else c.name for c in given if isinstance(c, str | Constraint)
+        ]
+    rows = open_sheet(given).rewritten(str).rows()
+    return [cells[0] for _, cells in rows if not cells[0].startswith("#")]
+
+
+def _skimmed(given: Constraints) -> Iterator[Constraint]:
+    """Those of some constraints that can be told with no table, no tiers and no header."""
+    for line in _lines(given):
+        for level in DOMINATES.split(re.sub(r"(?i)^never\s|\(tier\s*=[^()]*\)", "", line)):
+            for text in listed(re.sub(r"[\s:=,;]+[-+−.\d]\S*$", "", level)):
+                with suppress(InputError):
+                    yield library.resolved(text.strip("{} ") if level[:1] == "{" else text)

@@ -15,7 +15,7 @@ from fsa.arrays import Array
 from fsa.loops import fast
 from fsa.machines.lattice import FINAL, Lattice
 from fsa.machines.table import BLOCKED
-from fsa.mappings.edits import DELETE, END
+from fsa.mappings.edits import END, INSERT
 from fsa.mappings.machine import EditMachine, InputContexts
 from fsa.words.batch import Batch, parts
 
@@ -29,6 +29,10 @@ class Alignments:
     machine: EditMachine
     contexts: InputContexts
     outputs: Batch
+
+    def take(self, pairs: Array) -> Alignments:
+        """The chosen pairs."""
+        return Alignments(self.machine, self.contexts.take(pairs), self.outputs.take(pairs))
 
     def log_masses(self, weights: Array) -> Array:
         """(pairs,) The log of the total mass of each pair's correspondences, or -inf."""
@@ -75,11 +79,19 @@ class Alignments:
             next == BLOCKED, np.inf, (machine.kind_counts @ weights)[:, edits.kinds]
         )
         sizes = (inputs.lengths + 1) * (outputs.lengths + 1) * len(next)  # (pairs,) of states
-        keeping, inserting = edits.keeping(outputs.labels), edits.inserting(outputs.labels)
+        # Each way on from a state: its edit, and whether it reads and whether it writes.
+        moves = np.array(
+            [
+                *((edit, 1, 0) for edit in edits.unwritten),
+                *((edits.making(kind, np.array(0)), kind != INSERT, 1) for kind in edits.writers),
+                (END, 0, 0),
+            ],
+            np.intp,
+        )
         spans = np.column_stack([inputs.starts, inputs.ends, outputs.starts, outputs.ends])
-        loop = fast(_edit_lattices, 4 * int(sizes.sum()))
+        loop = fast(_edit_lattices, len(moves) * int(sizes.sum()))
         for pairs in parts(sizes, _STATES_AT_ONCE):
-            texts = spans[pairs], contexts.numbers, groups, keeping, inserting
+            texts = spans[pairs], contexts.numbers, groups, outputs.labels, moves
             *fields, costs = loop(*texts, in_context, in_state, next, sizes[pairs].sum())
             yield pairs, Lattice(*fields), costs
 
@@ -88,8 +100,8 @@ def _edit_lattices(
     spans: Array,
     contexts: Array,
     groups: Array,
-    keeping: Array,
-    inserting: Array,
+    outputs: Array,
+    moves: Array,
     in_context: Array,
     in_state: Array,
     next: Array,
@@ -103,15 +115,18 @@ def _edit_lattices(
     Args:
         spans: (pairs, 4) Where each input starts and ends among the positions, and each output.
         contexts: (input positions,) The input context at each, and in `groups` its group.
-        keeping: (output positions,) The edit that keeps a segment as each; `inserting` likewise.
+        outputs: (output positions,) The label at each.
+        moves: (moves, 3) An edit, to which the label that it writes is added; whether it reads;
+            and whether it writes.
         in_context: (contexts, edits) The penalty of each edit there.
         in_state: (kind states, edits) Its penalty there, and in `next` the state that it leads to.
         states: How many the lattice has.
     """
     kind_states, width = next.shape
     starts, bounds = np.empty(len(spans), np.intp), np.empty(states + 1, np.intp)
-    targets, labels = np.empty(3 * states, np.intp), np.empty(3 * states, np.intp)
-    weights, reached = np.empty(3 * states), np.zeros(states + 1, np.bool_)
+    most = (len(moves) - 1) * states + 1
+    targets, labels = np.empty(most, np.intp), np.empty(most, np.intp)
+    weights, reached = np.empty(most), np.zeros(states + 1, np.bool_)
     state = arcs = 0
     for pair, (first_in, end_in, first_out, end_out) in enumerate(spans):
         starts[pair], reached[state] = state, True
@@ -121,13 +136,12 @@ def _edit_lattices(
                 can_read, can_write, cell = read < end_in, written < end_out, state
                 for kind in range(kind_states):
                     bounds[state] = arcs
-                    for possible, edit, goal in (
-                        (can_read, DELETE, cell + kind_states),
-                        (can_write, inserting[written], cell + row),
-                        (can_read and can_write, keeping[written], cell + row + kind_states),
-                        (not (can_read or can_write), END, FINAL),
-                    ):
-                        if possible and reached[state]:
+                    for move in range(len(moves) if reached[state] else 0):
+                        reads, writes = moves[move, 1], moves[move, 2]
+                        edit = moves[move, 0] + writes * outputs[written]
+                        goal = cell + reads * kind_states + writes * row
+                        fits = (can_read or not reads) and (can_write or not writes)
+                        if fits and (edit != END or not (can_read or can_write)):
                             weights[arcs] = in_context[contexts[read], edit] + in_state[kind, edit]
                             if weights[arcs] < np.inf:
                                 targets[arcs] = FINAL if edit == END else goal + next[kind, edit]

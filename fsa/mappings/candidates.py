@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import compress
+
 import numpy as np
 
 from fsa.arrays import Array
 from fsa.mappings import optima
 from fsa.mappings.alignments import Alignments
-from fsa.mappings.edits import DELETE
 from fsa.mappings.likeliest import Outputs
 from fsa.mappings.machine import EditMachine, InputContexts
 from fsa.mappings.optima import Correspondence
+from fsa.mappings.parses import parses
 from fsa.mappings.sums import OutputSums, Steps, input_parts
 from fsa.words.batch import Batch
 
@@ -21,11 +24,24 @@ def log_totals(machine: EditMachine, contexts: InputContexts, weights: Array) ->
     return np.concatenate([OutputSums.of(steps, contexts.take(part)).log_z for part in parts])
 
 
+def log_masses(
+    machine: EditMachine, contexts: InputContexts, weights: Array, outputs: Batch
+) -> Array:
+    """(outputs,) The log of the mass of each input's output, over its parses and alignments."""
+    if not machine.edits.structure:
+        return Alignments(machine, contexts, outputs).log_masses(weights)
+    (words, owners), logs = parses(outputs, machine.edits), np.full(len(outputs), -np.inf)
+    if len(words):
+        each = Alignments(machine, contexts.take(owners), words).log_masses(weights)
+        np.logaddexp.at(logs, owners, each)
+    return logs
+
+
 def log_probabilities(
     machine: EditMachine, contexts: InputContexts, weights: Array, owners: Array, outputs: Batch
 ) -> Array:
     """(outputs,) log P(output | input), where `owners` has the number of each one's input."""
-    masses = Alignments(machine, contexts.take(owners), outputs).log_masses(weights)
+    masses = log_masses(machine, contexts.take(owners), weights, outputs)
     return np.minimum(masses - log_totals(machine, contexts, weights)[owners], 0)
 
 
@@ -34,30 +50,35 @@ def strata(ranks: Array) -> Array:
     return (ranks[:, None] == np.unique(ranks)).astype(float)
 
 
-def surviving(
-    machine: EditMachine, contexts: InputContexts, survivors: optima.Survivors
+def written(machine: EditMachine, way: Correspondence) -> tuple[int, ...]:
+    """A correspondence's output."""
+    return tuple(filter(None, machine.edits.outputs[list(way.edits)].tolist()))
+
+
+def contenders(machine: EditMachine, contexts: InputContexts) -> list[Correspondence]:
+    """The correspondences of one input that some weights, and so perhaps a ranking, make best."""
+    found = list(optima.best_correspondences(machine, contexts, optima.unbounded))
+    return list(compress(found, optima.can_win(np.array([way.counts for way in found]))))
+
+
+def _by_output(
+    machine: EditMachine, ways: Iterable[Correspondence]
 ) -> dict[tuple[int, ...], Correspondence]:
-    """The outputs of one input's surviving correspondences, each with the first of them."""
-    found = list(optima.best_correspondences(machine, contexts, survivors))
-    if survivors is optima.unbounded and found:
-        wins = optima.can_win(np.array([way.counts for way in found]))
-        found = [way for way, can in zip(found, wins, strict=True) if can]
-    outputs = machine.edits.outputs
-    return {
-        tuple(outputs[[edit for edit in way.edits if edit > DELETE]].tolist()): way
-        for way in found[::-1]
-    }
+    """The outputs of some correspondences, each with the first of them."""
+    return {written(machine, way): way for way in reversed(list(ways))}
 
 
 def ranked_outputs(
-    machine: EditMachine, contexts: InputContexts, ranks: Array, contenders: bool
+    machine: EditMachine, contexts: InputContexts, ranks: Array, all_contenders: bool
 ) -> Outputs:
     """Each input's winners, which share its probability, and perhaps its other contenders."""
     criteria, owners, words, logs = strata(ranks), [], [], []
     for word in range(len(contexts)):
         one = contexts.take(np.array([word]))
-        winners = surviving(machine, one, optima.least(criteria))
-        listed = (surviving(machine, one, optima.unbounded) if contenders else {}) | winners
+        winners = _by_output(
+            machine, optima.best_correspondences(machine, one, optima.least(criteria))
+        )
+        listed = _by_output(machine, contenders(machine, one) if all_contenders else ()) | winners
         for output in sorted(listed, key=lambda o: (*(listed[o].counts @ criteria), o)):
             owners.append(word)
             words.append(output)
@@ -69,7 +90,7 @@ def contending_outputs(machine: EditMachine, contexts: InputContexts, weights: A
     """The outputs of each input that some weights make best, with their probability under these."""
     log_totals(machine, contexts, weights)  # refuses weights whose sum diverges, before the search
     found = [
-        surviving(machine, contexts.take(np.array([w])), optima.unbounded)
+        _by_output(machine, contenders(machine, contexts.take(np.array([w]))))
         for w in range(len(contexts))
     ]
     owners = np.repeat(np.arange(len(contexts)), list(map(len, found)))

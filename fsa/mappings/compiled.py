@@ -10,6 +10,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import InputError
+from fsa.mappings.gen import PLAIN_GEN, Gen
 from fsa.models.base import BaseModel
 from fsa.models.weighted_constraints import check_weights, listed_classes, shown
 from fsa.notation.constraints import Constraint, distinct_labels
@@ -33,9 +34,10 @@ class CompiledGrammar(BaseModel):
         constraints: Markedness, which is read on the output, and faithfulness.
         weights: (constraints,) Their weights or, if `ranked`, their ranks, with 1 the highest.
         ranked: Whether it is a grammar of Optimality Theory.
-        never: The edits that GEN does not make, in the notation of faithfulness.
+        never: What GEN does not make: edits, in the notation of faithfulness, and patterns.
         silent: The boundaries that inputs have and outputs do not show.
         details: More columns for `show`.
+        gen: What it makes otherwise.
     """
 
     constraints: tuple[Constraint, ...]
@@ -44,6 +46,7 @@ class CompiledGrammar(BaseModel):
     never: tuple[Constraint, ...] = ()
     silent: tuple[str, ...] = ()
     details: Columns = field(default_factory=dict)
+    gen: Gen = PLAIN_GEN
 
     def __post_init__(self) -> None:
         if not self.constraints:
@@ -65,7 +68,7 @@ class CompiledGrammar(BaseModel):
         """Reads and writes its inputs and outputs."""
         from fsa.mappings.forms import Forms
 
-        return Forms(self.reader)
+        return Forms(self.reader, self.gen)
 
     @cached_property
     def machine(self) -> EditMachine:
@@ -73,8 +76,27 @@ class CompiledGrammar(BaseModel):
         from fsa.mappings.machine import EditMachine
 
         edits = self.forms.edits
-        silent = np.isin(["", *edits.symbols.segments], self.silent)
-        return EditMachine.compile(edits, self.constraints, self.never, silent)
+        return EditMachine.compile(edits, self.constraints, self.never, self.unshown, self.gen)
+
+    @cached_property
+    def unshown(self) -> Array:
+        """(labels,) The boundaries that only inputs have."""
+        edits = self.forms.edits
+        return (np.isin(["", *edits.symbols.segments], self.silent) | edits.roots) & ~edits.built
+
+    def describe_gen(self) -> str:
+        """Which edits GEN makes and what it builds, in a sentence.
+
+        Example:
+            >>> fsa.MappingGrammar.compile(fsa.Inventory.of("ta"), ["Max(t)"]).describe_gen()
+            'GEN deletes t'
+        """
+        from fsa.mappings.machine import made_edits
+        from fsa.mappings.repairs import description
+
+        edits = self.forms.edits
+        said = description(edits, made_edits(edits, self.gen, self.never))
+        return said + "".join(f"; never {ban.label}" for ban in self.never)
 
     def show(self) -> DataFrame:
         columns = shown(self.constraints, self.weights, "rank" if self.ranked else "weight")
@@ -86,7 +108,7 @@ class CompiledGrammar(BaseModel):
         from fsa.mappings.environments import visible
         from fsa.mappings.faithfulness import family
 
-        if constraint.acceptor is not None or family(constraint.text):
+        if constraint.acceptor is not None or family(constraint.text) or " & " in constraint.text:
             return ""
         edits = self.forms.edits
         seen = visible(constraint.text, constraint.tier, edits)

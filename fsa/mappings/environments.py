@@ -14,6 +14,7 @@ from fsa.errors import InputError, quote
 from fsa.machines import openfst
 from fsa.machines.counted import CountedAcceptor
 from fsa.mappings.edits import Edits
+from fsa.mappings.structure import FOOT_MARKS
 from fsa.notation.compiler import matcher, regular_language
 from fsa.notation.constraints import Tier
 from fsa.notation.parser import named_segments, parse, tokens
@@ -21,8 +22,14 @@ from fsa.words.batch import Batch
 
 
 def visible(text: str, tier: Tier, edits: Edits) -> Array:
-    """(labels,) What a pattern sees: the segments of its tier, and the boundaries that it names."""
-    named = np.isin(["", *edits.symbols.segments], named_segments(text))
+    """(labels,) What a pattern sees: the segments of its tier, and the boundaries that it names.
+
+    One that names a mark of feet or of stress sees all the structure.
+    """
+    names = named_segments(text)
+    named = np.isin(["", *edits.symbols.segments], names)
+    if not set(names).isdisjoint(FOOT_MARKS):
+        named |= edits.built
     return np.where(edits.marks, named, tier.members(edits.symbols))
 
 

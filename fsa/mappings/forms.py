@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,9 @@ import numpy as np
 from fsa import limits
 from fsa.arrays import Array
 from fsa.errors import WordError
-from fsa.mappings.edits import Edits
+from fsa.mappings.edits import ADVANCE, DELAYED, FUSE, MERGED, ROOT_MARK, Edits
+from fsa.mappings.gen import PLAIN_GEN, Gen
+from fsa.mappings.structure import FOOT_MARKS, MAIN, SECONDARY, positioned
 from fsa.segments.ipa import SYLLABLE_MARK
 from fsa.words.batch import Batch
 from fsa.words.chunks import character_codes
@@ -25,12 +28,15 @@ _TYPED_EMPTY = "Ø"  # the usual stand-in for ∅, as a whole word or morpheme
 _AROUND = " /[]#"
 
 
-def marks_beside(segments: Collection[str], profile: Profile | None = None) -> tuple[str, ...]:
+def marks_beside(
+    segments: Collection[str], profile: Profile | None = None, gen: Gen = PLAIN_GEN
+) -> tuple[str, ...]:
     """The boundaries that words may have: all but those that some sound is spelled with."""
     rows = profile.rows.items() if profile else ()
     signs = [sign for sign, sound in rows if sound not in ("", SYLLABLE_MARK, SPACE, sign)]
     letters = "".join(segments) + "".join(signs).replace(SYLLABLE_MARK, "")
-    return tuple(mark for mark in (SYLLABLE_MARK, *MORPHEME_MARKS) if mark not in letters)
+    marks = (mark for mark in (SYLLABLE_MARK, *MORPHEME_MARKS, ROOT_MARK) if mark not in letters)
+    return (*marks, *(FOOT_MARKS if gen.structure == "feet" else ()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +105,7 @@ class Forms:
     """Reads and writes words in the segments of a word reader, and in the boundaries."""
 
     words: WordReader
+    gen: Gen = PLAIN_GEN
 
     @cached_property
     def reader(self) -> WordReader:
@@ -109,20 +116,28 @@ class Forms:
     @cached_property
     def marks(self) -> tuple[str, ...]:
         """The boundaries."""
-        return marks_beside(self.words.inventory.segments, self.words.profile)
+        return marks_beside(self.words.inventory.segments, self.words.profile, self.gen)
 
     @cached_property
     def edits(self) -> Edits:
         """GEN's edits over the segments and boundaries. A boundary is 0 for every feature."""
-        table = self.words.inventory
-        values = np.pad(table.values, ((0, len(self.marks)), (0, 0)))
-        return Edits(
-            replace(table, segments=table.segments + self.marks, values=values), len(table)
+        table, gen = self.words.inventory, self.gen
+        own = positioned(table, gen.structure) if gen.structure else table
+        symbols = replace(
+            own,
+            segments=own.segments + self.marks,
+            values=np.pad(own.values, ((0, len(self.marks)), (0, 0))),
+            bases=own.bases and own.bases + self.marks,
         )
+        return Edits(symbols, len(own), table, gen.structure, gen.metathesis, gen.coalescence)
 
     def cut(self, words: Sequence[str]) -> Stretches:
         """The words' stretches between boundaries."""
-        return Stretches.of(words, self.marks, self.words.inventory.segments)
+        table = self.words.inventory
+        if self.gen.structure == "feet" and not re.search(r"\d", "".join(table.segments)):
+            WordReader.check_text(words)
+            words = _with_stress_marks(words, self.edits.symbols.members(self.edits.nuclei))
+        return Stretches.of(words, self.marks, table.segments)
 
     def read(self, words: Sequence[str]) -> Batch:
         """The words' labels. Raises `WordError` for the first that cannot be read."""
@@ -141,7 +156,10 @@ class Forms:
         the same as its one need not be read back.
         """
         like = [*like] * len(words) if len(like) == 1 else like
+        words = words.with_labels(self.edits.bases[words.labels])
         spelled, meant = words.spell(self.edits.symbols.segments), words.strings()
+        if self.gen.structure == "feet":
+            spelled = [re.sub(r"(?<=[(ˈˌ]) | (?=\))", "", word) for word in spelled]
         if self.words.from_ipa:  # these are always spaced
             return [word or EMPTY for word in spelled]
         singles = self.words.inventory.labels if self.words.spaced else ()
@@ -160,13 +178,42 @@ class Forms:
             for (row, text), own in zip(unspaced.items(), back, strict=True):
                 if own == meant[row]:
                     spelled[row] = text
+        if self.gen.inserted:  # with no table, the user's g is the IPA's
+            spelled = [
+                s.replace("ɡ", "g") if "g" in w else s for s, w in zip(spelled, like, strict=True)
+            ]
         return [word or EMPTY for word in spelled]
 
     def alignment(self, input: Sequence[int], edits: Sequence[int]) -> str:
-        """A correspondence as text, such as `h u n d:t` or `∅:ʔ a t:∅`."""
-        names, labels, pairs = (EMPTY, *self.edits.symbols.segments), iter(input), []
-        for edit in edits[:-1]:
-            inserted = edit >= self.edits.inserting(np.array(1))
-            before, after = names[0 if inserted else next(labels)], names[self.edits.outputs[edit]]
-            pairs.append(before if before == after else f"{before}:{after}")
+        """A correspondence as text: `h u n d:t`, `∅:ʔ a t:∅`, a swap `s< t>`, a fusion `m&p:m`."""
+        names, alphabet = (EMPTY, *self.edits.symbols.written), self.edits
+        kinds = alphabet.kinds[list(edits[:-1])].tolist()
+        labels = iter(input)
+        read = [names[0 if alphabet.inserts[edit] else next(labels)] for edit in edits[:-1]]
+        for first, kind in enumerate(kinds):
+            if kind == ADVANCE:
+                second = kinds.index(DELAYED, first)
+                read[first], read[second] = read[second], read[first]
+            elif kind == FUSE:
+                read[first] += "&" + read[kinds.index(MERGED, first)]
+        pairs = []
+        for before, edit, kind in zip(read, edits, kinds, strict=False):
+            after = names[alphabet.outputs[edit]]
+            pair = (
+                after
+                if before == after or alphabet.built[alphabet.outputs[edit]]
+                else f"{before}:{after}"
+            )
+            pairs += [] if kind == MERGED else [pair + {ADVANCE: "<", DELAYED: ">"}.get(kind, "")]
         return " ".join(pairs)
+
+
+def _with_stress_marks(words: Sequence[str], vowels: Sequence[str]) -> Sequence[str]:
+    """The words with a stress mark before a vowel in the place of a digit after it, as in `L1`."""
+    text = "\n".join(words)
+    if not re.search("[012]", text) or text.count("\n") >= len(words):
+        return words
+    for digit, mark in ("1", MAIN), ("2", SECONDARY), ("0", ""):
+        for vowel in sorted(vowels, key=len, reverse=True):
+            text = text.replace(vowel + digit, mark + vowel)
+    return text.split("\n")

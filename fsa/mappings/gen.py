@@ -1,16 +1,46 @@
-"""GEN, as pynini defines it: the transducer that relates an input to every one of its candidates.
+"""GEN: what a grammar asks of it, and the transducer from an input to each of its candidates.
 
-It is an edit transducer (Mohri 2003), as finite-state Optimality Theory has it (Riggle 2004).
+That is an edit transducer (Mohri 2003), as finite-state Optimality Theory has it (Riggle 2004).
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import pynini
 
+from fsa.archive.schema import stored_as
 from fsa.machines.openfst import Fst
+from fsa.mappings.structure import Structure
 from fsa.notation.compiler import one_of
+from fsa.notation.constraints import Constraint
+
+
+@stored_as("gen")
+@dataclass(frozen=True, eq=False)
+class Gen:
+    """Which candidates a grammar compares. It stays the same when a constraint is dropped.
+
+    Attributes:
+        counted: The faithfulness constraints whose edits it makes.
+        all_edits: Whether it makes every deletion, insertion and change, counted or not.
+        structure: What it builds.
+        metathesis: Whether it swaps neighbours.
+        coalescence: Whether it fuses them.
+        inserted: With no feature table to list the segments, the few that it may insert.
+    """
+
+    counted: tuple[Constraint, ...] = ()
+    all_edits: bool = True
+    structure: Structure = ""
+    metathesis: bool = False
+    coalescence: bool = False
+    inserted: tuple[str, ...] = ()
+
+
+PLAIN_GEN = Gen()
+"""The GEN that `gen` defines, with which constraints are induced."""
 
 
 def gen(segments: Iterable[int], boundaries: Iterable[int]) -> Fst:

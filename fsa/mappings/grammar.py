@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from fsa.archive.schema import stored_as
 from fsa.mappings.compiled import CompiledGrammar
+from fsa.mappings.structure import Structure
 from fsa.models.weighted_constraints import with_weights
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
@@ -31,23 +32,27 @@ class MappingGrammar(CompiledGrammar):
     @classmethod
     def compile(
         cls,
-        inventory: Inventory | Encoding,
+        inventory: Inventory | Encoding | None,
         constraints: Mapping[str, float] | Iterable[Constraint | str],
         weights: Iterable[float] | None = None,
         *,
         ranked: bool = False,
         never: Iterable[Constraint | str] = (),
         tiers: Sequence[Tier] = (),
+        structure: Structure = "",
+        all_edits: bool = False,
     ) -> MappingGrammar:
         """A grammar from constraints and their weights or ranks.
 
         Args:
-            inventory: The segments that outputs may have, and their features.
-            constraints: Constraints in the notation, or a mapping of each to its weight.
+            inventory: The segments that outputs may have, and their features. None is the IPA.
+            constraints: Standard names or the notation, or a mapping of each to its weight.
             weights: Their weights, unless the mapping gives them.
             ranked: Take the numbers as ranks, with 1 the highest; without any, take the order.
-            never: Edits that GEN is not to make, such as `Dep` or `Max[+syllabic]`.
+            never: What GEN is not to make, such as `Max[+syllabic]` or `*C C`.
             tiers: The tiers that the constraints name.
+            structure: `syllables` or `feet`, for GEN to build those though no constraint asks it.
+            all_edits: Let GEN delete, insert and change even what no constraint counts.
 
         Returns:
             The grammar.
@@ -58,9 +63,18 @@ class MappingGrammar(CompiledGrammar):
             >>> fsa.MappingGrammar.compile(table, ranking, ranked=True).derive("d d").output.item()
             'd t'
         """
-        listed, values = with_weights(constraints, weights, tiers, ranked)
-        banned = tuple(Constraint.of(edit, tiers) for edit in never)
-        grammar = cls(Encoding.of(inventory), listed, values, ranked, banned)
+        from fsa.mappings import library, universal
+
+        encoding = None if inventory is None else Encoding.of(inventory)
+        table = encoding.inventory if encoding else None
+        weights = constraints.values() if isinstance(constraints, Mapping) else weights
+        given = [library.resolved(constraint, tiers, table) for constraint in constraints]
+        listed, values = with_weights(given, weights, tiers, ranked)
+        banned = tuple(library.resolved(ban, tiers, table) for ban in never)
+        gen = library.gen_for(listed, banned, table, structure, all_edits)
+        if encoding is None:
+            encoding, gen = universal.for_grammar([*listed, *banned], gen)
+        grammar = cls(encoding, listed, values, ranked, banned, gen=gen)
         _ = grammar.machine  # so that a mistake in the notation shows now
         return grammar
 

@@ -17,7 +17,7 @@ from fsa.arrays import Array, places_in_runs
 from fsa.errors import notify
 from fsa.machines.table import BLOCKED
 from fsa.mappings.alignments import Alignments
-from fsa.mappings.edits import INSERT, KEEP
+from fsa.mappings.edits import BUILD, INSERT
 from fsa.mappings.machine import EditMachine, InputContexts
 from fsa.mappings.prefixes import EditTable, grid, rescale
 from fsa.mappings.sums import OutputSums, Steps, input_parts
@@ -154,9 +154,9 @@ class _BeamSearch:
             + len(self.next) * np.arange(len(owners))[:, None]
         )
         upper = np.zeros(targets.shape)
-        for kind in np.unique(edits.kinds[edits.kinds >= KEEP]):
-            reads = int(kind != INSERT)  # how far the edit goes in the input
-            chosen = edits.keeping(labels) if reads else edits.inserting(labels)
+        for kind in np.unique(edits.kinds[edits.outputs > 0]).tolist():
+            reads = int(kind not in (INSERT, BUILD))  # how far the edit goes in the input
+            chosen = edits.making(kind, labels)
             # (contexts, symbols)
             in_context = rows.in_context[:, chosen] * (edits.kinds[chosen] == kind)
             contexts = rows.numbers[: len(row) - reads]  # (positions, items)

@@ -10,27 +10,29 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, reduce
 
 import numpy as np
 
 from fsa import limits
-from fsa.arrays import Array, ranked
+from fsa.arrays import Array, numbered, ranked, row_keys
 from fsa.errors import InputError
 from fsa.machines.counted import CountedAcceptor, product
 from fsa.machines.table import BLOCKED, Table
+from fsa.mappings import gradient, reordering
 from fsa.mappings.edits import (
-    DELETE,
+    INSERT,
     ON_CORRESPONDENCE,
     Edits,
     correspondence_acceptor,
     with_epsilon_filter,
 )
-from fsa.mappings.environments import visible
-from fsa.mappings.faithfulness import Faithfulness, check_bare, family
-from fsa.notation.compiler import counting_acceptor
-from fsa.notation.constraints import Constraint, Tier
-from fsa.notation.parser import segment_set
+from fsa.mappings.faithfulness import FORMS, Faithfulness, check_bare, family
+from fsa.mappings.gen import PLAIN_GEN, Gen
+from fsa.mappings.markedness import forbidding, output_acceptor
+from fsa.mappings.repairs import counted_edits
+from fsa.mappings.structure import well_formed
+from fsa.notation.constraints import Constraint
 from fsa.words.batch import Batch
 
 SMALLER = "use fewer tiers, shorter patterns or fewer contexts"
@@ -78,12 +80,15 @@ class EditMachine:
 
     Attributes:
         edits: The edits.
-        silent: (labels,) The boundaries that inputs have and outputs do not show.
-        markedness: The product of the markedness constraints, over labels.
+        silent: (labels,) The boundaries that GEN does not copy from the input.
+        markedness: The product of the markedness constraints, over labels. It accepts only
+            well-formed outputs that no ban rules out.
         kind_next: (kind states, kinds) The acceptor that reads the kinds of edit.
         kind_counts: (kind states, kinds, constraints) Its violations.
         faithfulness: The constraints that count by input context, under their places.
         banned: The edits that GEN does not make.
+        made: (labels, edits) Those that it does, but for any ban with an environment.
+        aligned: The bracket that each constraint of gradient alignment counts, under its place.
     """
 
     edits: Edits
@@ -93,6 +98,8 @@ class EditMachine:
     kind_counts: Array
     faithfulness: dict[int, Faithfulness]
     banned: list[Faithfulness]
+    made: Array
+    aligned: dict[int, str]
 
     @classmethod
     def compile(
@@ -101,29 +108,41 @@ class EditMachine:
         constraints: Sequence[Constraint],
         never: Sequence[Constraint],
         silent: Array,
+        gen: Gen = PLAIN_GEN,
     ) -> EditMachine:
-        """The machine for some constraints, with a GEN that `never` makes some edits."""
+        """The machine for some constraints, with a GEN that `never` makes some things."""
         cure = "use a broader transcription"
-        limits.check(edits.segments, limits.MAPPING_SEGMENTS, "segments for a mapping", cure)
+        limits.check(len(edits.table), limits.MAPPING_SEGMENTS, "segments for a mapping", cure)
         limits.check(len(constraints), limits.MAPPING_CONSTRAINTS, "constraints", "use fewer")
-        columns = np.minimum(np.arange(len(silent)), 1)
-        markedness = CountedAcceptor.of(Table(columns, np.zeros((1, 2), np.intp)))
-        on_kinds, faithfulness = [], {}
-        for place, constraint in enumerate(constraints):
-            name = None if constraint.acceptor else family(constraint.text)
-            if name is None:
-                acceptor = output_acceptor(constraint, edits, silent)
-                markedness = product([markedness, acceptor.shifted(place)])
-                _check_states(len(markedness.table))
-            elif name in ON_CORRESPONDENCE:
-                check_bare(constraint)
-                on_kinds.append(correspondence_acceptor(name).shifted(place))
+        silent = silent | edits.built | edits.roots
+        outputs = Table(np.minimum(np.arange(len(silent)), 1), np.zeros((1, 2), np.intp))
+        if edits.structure:
+            outputs = well_formed(edits.symbols, edits.marks, edits.structure)
+        markedness = CountedAcceptor.of(outputs)
+        on_kinds, faithfulness, banned, aligned = [], {}, [], {}
+        # A ban has no place among the constraints.
+        for place, constraint in [*((None, ban) for ban in never), *enumerate(constraints)]:
+            part = compiled_alone(constraint, edits, silent)
+            if isinstance(part, Faithfulness) and place is None:
+                banned.append(part)
+            elif isinstance(part, Faithfulness):
+                faithfulness[place] = part
+            elif isinstance(part, str) and place is None:
+                raise InputError(f"{constraint.text} cannot be a ban; rank it highest")
+            elif isinstance(part, str):
+                aligned[place] = part
             else:
-                faithfulness[place] = Faithfulness.of(constraint, edits)
-        kind_next, kind_counts = with_epsilon_filter(on_kinds, len(constraints))
+                part = forbidding(part) if place is None else part.shifted(place)
+                if constraint.acceptor is None and family(constraint.text):
+                    on_kinds.append(part)
+                else:
+                    markedness = product([markedness, part])
+                    _check_states(len(markedness.table))
+        kind_next, kind_counts = with_epsilon_filter(on_kinds, len(constraints), edits)
         _check_states(len(markedness.table) * len(kind_next) // 2)
-        banned = [Faithfulness.of(ban, edits) for ban in never]
-        return cls(edits, silent, markedness, kind_next, kind_counts, faithfulness, banned)
+        made = made_edits(edits, gen, never)
+        acceptors = markedness, kind_next, kind_counts
+        return cls(edits, silent, *acceptors, faithfulness, banned, made, aligned)
 
     @property
     def size(self) -> int:
@@ -144,7 +163,7 @@ class EditMachine:
     def next(self) -> Array:
         """(states, edits) The state that each edit leads to, or `BLOCKED`."""
         written = self.output_arcs[0][:, self.edits.outputs]
-        written[:, DELETE] = np.arange(len(written))
+        written[:, self.edits.unwritten] = np.arange(len(written))[:, None]
         kinds = self.kind_next[:, None, self.edits.kinds]
         blocked = (kinds == BLOCKED) | (written == BLOCKED)
         return np.where(blocked, BLOCKED, kinds * len(written) + written).reshape(
@@ -157,7 +176,7 @@ class EditMachine:
         cells = self.next.size * self.size
         limits.check(cells, limits.MAPPING_CELLS, "states × edits × constraints", SMALLER)
         written = self.output_arcs[1][:, self.edits.outputs]
-        written[:, DELETE] = 0
+        written[:, self.edits.unwritten] = 0
         both = self.kind_counts[:, None, self.edits.kinds] + written
         return both.reshape(*self.next.shape, self.size)
 
@@ -180,23 +199,52 @@ class EditMachine:
                 numbers = ranked(2 * numbers + flags)[1]
         examples = np.zeros(numbers.max(initial=-1) + 1, np.intp)
         examples[numbers] = np.arange(len(numbers))  # (contexts,) a position that has each
-        states = len(self.next)
-        cells = len(examples) * max(
-            states * max(states, len(self.edits)), len(self.edits) * self.size
-        )
-        limits.check(cells, limits.MAPPING_CELLS, "cells in the grammar's matrices", SMALLER)
         held = np.array([flags[examples] for flags in holds]).reshape(len(holds), len(examples))
-        return InputContexts(Batch(labels), numbers, *self.in_contexts(labels[examples], held))
+        self._check_cells(len(examples))
+        counts, unbanned = self._marks(labels[examples], held)
+        allowed = self.made[labels[examples]] & unbanned
+        found = InputContexts(Batch(labels), numbers, counts, allowed)
+        if self.edits.metathesis or self.edits.coalescence:
+            found = self._with_neighbours(found, unbanned)
+        return self._with_distances(found) if self.aligned else found
 
     def in_contexts(self, labels: Array, holds: Array) -> tuple[Array, Array]:
-        """`InputContexts.counts` and `allowed` for some contexts.
+        """`InputContexts.counts` and `allowed` for some contexts, of one symbol each.
 
         Args:
             labels: (contexts,) The input symbol of each.
             holds: (`edit_constraints`, contexts) Whether each constraint's environment holds.
         """
+        counts, unbanned = self._marks(labels, holds)
+        return counts, self.made[labels] & unbanned
+
+    def has_outputs(self, contexts: InputContexts) -> Array:
+        """(inputs,) Whether GEN gives each any candidate."""
+        found = np.ones(len(contexts), bool)
+        if not self.banned and (self.markedness.table.next != BLOCKED).all():
+            return found
+
+        @cache
+        def step(states: tuple[int, ...], context: int) -> tuple[int, ...]:
+            allowed, inserts, reached = contexts.allowed[context], self.edits.inserts, set(states)
+            while (
+                fresh := {*self.next[list(reached)][:, allowed & inserts].flat}
+                - reached
+                - {BLOCKED}
+            ):
+                reached |= fresh
+            return tuple(
+                sorted({*self.next[list(reached)][:, allowed & ~inserts].flat} - {BLOCKED})
+            )
+
+        for word, numbers in enumerate(np.split(contexts.numbers, contexts.inputs.starts[1:])):
+            found[word] = bool(reduce(step, numbers.tolist(), (0,)))
+        return found
+
+    def _marks(self, labels: Array, holds: Array) -> tuple[Array, Array]:
+        """Each edit's violations in some contexts, and whether it is free of any ban."""
         counts = np.zeros((len(labels), len(self.edits), self.size))
-        allowed = self.edits.possible[labels]
+        unbanned = self.edits.possible[labels]
         marks = [
             e.counts[labels] * flags[:, None]
             for e, flags in zip(self.edit_constraints, holds, strict=True)
@@ -204,34 +252,69 @@ class EditMachine:
         for place, violations in zip(self.faithfulness, marks, strict=False):
             counts[:, :, place] = violations
         for violations in marks[len(self.faithfulness) :]:
-            allowed &= violations == 0
-        return counts, allowed
+            unbanned &= violations == 0
+        return counts, unbanned
 
-
-def output_acceptor(constraint: Constraint, edits: Edits, silent: Array) -> CountedAcceptor:
-    """A markedness constraint's acceptor, which passes over boundaries that it does not name."""
-    if constraint.acceptor is not None:
-        return _passing_marks(constraint.compile(edits.symbols.subset(_segments(edits))), edits)
-    seen = visible(constraint.text, constraint.tier, edits)
-    if (seen & silent).any():
-        raise InputError(
-            f"{constraint.text} names the boundary {edits.symbols.members(seen & silent)[0]}, "
-            "which the outputs do not show as the inputs do; write it in both, once for once"
+    def _with_neighbours(self, plain: InputContexts, unbanned: Array) -> InputContexts:
+        """The contexts split by the segments on either side, which a swap or a fusion involves."""
+        before, after = reordering.neighbours(plain.inputs, self.edits)
+        places = np.array([before, np.arange(len(before)), after])  # (3, positions)
+        numbers, examples = numbered(row_keys(plain.numbers[places].T))
+        self._check_cells(3 * len(examples))
+        labels, own = plain.inputs.labels[places[:, examples]], plain.numbers[places[:, examples]]
+        marks = reordering.join_neighbours(
+            self.edits, self.made, labels, plain.counts[own], unbanned[own]
         )
-    tier = Tier(criteria=segment_set(edits.symbols.members(seen)))
-    return counting_acceptor(replace(constraint, tier=tier).pattern(edits.symbols), seen)
+        return InputContexts(plain.inputs, numbers, *marks)
+
+    def _with_distances(self, plain: InputContexts) -> InputContexts:
+        """The contexts split by how far they are from the word's edges."""
+        edits, brackets = self.edits, self.aligned.values()
+        gradient.check_countable(self.made, edits)
+        distances = [gradient.distances(plain.inputs, edits, bracket) for bracket in brackets]
+        numbers, examples = numbered(row_keys(np.column_stack([plain.numbers, *distances])))
+        self._check_cells(len(examples))
+        counts, allowed = (
+            plain.counts[plain.numbers[examples]],
+            plain.allowed[plain.numbers[examples]],
+        )
+        for (place, bracket), distance in zip(self.aligned.items(), distances, strict=True):
+            building = edits.inserting(np.array(edits.symbols.labels[bracket]))
+            counts[:, building, place] = distance[examples]
+        return InputContexts(plain.inputs, numbers, counts, allowed)
+
+    def _check_cells(self, contexts: int) -> None:
+        states, edits = self.next.shape
+        cells = contexts * max(states * max(states, edits), edits * self.size)
+        limits.check(cells, limits.MAPPING_CELLS, "cells in the grammar's matrices", SMALLER)
 
 
-def _segments(edits: Edits) -> Sequence[str]:
-    return edits.symbols.segments[: edits.segments]
+def compiled_alone(
+    constraint: Constraint, edits: Edits, silent: Array
+) -> CountedAcceptor | Faithfulness | str:
+    """A constraint as an acceptor, as counts of edits, or as the bracket that it aligns."""
+    name = None if constraint.acceptor else family(constraint.text)
+    if name is None:
+        return output_acceptor(constraint, edits, silent)
+    if name in FORMS:
+        return Faithfulness.of(constraint, edits)
+    check_bare(constraint)
+    return correspondence_acceptor(name) if name in ON_CORRESPONDENCE else gradient.BRACKETS[name]
 
 
-def _passing_marks(acceptor: CountedAcceptor, edits: Edits) -> CountedAcceptor:
-    """An acceptor over the segments, with a loop on each state for every boundary."""
-    next, counts = acceptor.dense(1)
-    loops = np.tile(np.arange(len(next))[:, None], edits.marks.sum())
-    table = Table(np.arange(len(edits.marks)), np.hstack([next, loops]))
-    return CountedAcceptor.of(table, np.hstack([counts[:, :, 0], np.zeros(loops.shape)]))
+def made_edits(edits: Edits, gen: Gen, never: Sequence[Constraint]) -> Array:
+    """`EditMachine.made`."""
+    banned = [Faithfulness.of(ban, edits) for ban in never if family(ban.text) in FORMS]
+    made = counted_edits(edits, [Faithfulness.of(c, edits) for c in gen.counted], banned)
+    if gen.all_edits:
+        made |= edits.possible & (edits.kinds <= INSERT)
+    if gen.inserted:
+        is_listed = np.isin(["", *edits.symbols.written], gen.inserted)
+        made &= (edits.kinds != INSERT) | is_listed[edits.outputs]
+    for ban in banned:
+        if ban.environment is None:
+            made &= ban.counts == 0
+    return made
 
 
 def _check_states(states: int) -> None:

@@ -17,7 +17,7 @@ from fsa import limits
 from fsa.arrays import Array, numbered, row_keys
 from fsa.inequalities import winning_weights
 from fsa.machines.table import BLOCKED
-from fsa.mappings.edits import END, INSERT
+from fsa.mappings.edits import END
 from fsa.mappings.machine import EditMachine, InputContexts
 
 Survivors = Callable[[Array, Array], Array]
@@ -25,7 +25,7 @@ Survivors = Callable[[Array, Array], Array]
 
 _Key = tuple[int, bytes]  # an input position, and a row of `_CorrespondenceSearch`
 _STATE, _WRITTEN = 0, 1
-_STEPS_EACH = 100  # allowed for tracing each correspondence back
+_STEPS_EACH = 25  # allowed for tracing each correspondence back
 _EDITS_PER_SYMBOL = 4  # allowed in one correspondence, for each symbol of the longest word
 
 
@@ -47,6 +47,11 @@ def least(criteria: Array) -> Survivors:
     return survivors
 
 
+def everything(states: Array, profiles: Array) -> Array:
+    """Keeps all, which is finite only for a given output."""
+    return np.ones(len(states), bool)
+
+
 def unbounded(states: Array, profiles: Array) -> Array:
     """Keeps the Pareto front: what no single rival harmonically bounds."""
     kept = np.zeros(len(states), bool)
@@ -66,8 +71,23 @@ def best_correspondences(
     survivors: Survivors,
     output: Sequence[int] | None = None,
 ) -> Iterator[Correspondence]:
-    """The surviving correspondences of the one input in `contexts`, to any output or to one."""
-    return _CorrespondenceSearch(machine, contexts, survivors, output).run()
+    """The surviving correspondences of the one input in `contexts`, to any output or to one.
+
+    Of those with the same output and the same violations, it gives one.
+    """
+    return _CorrespondenceSearch(machine, contexts, survivors, output).traced()
+
+
+def tallied(
+    machine: EditMachine, contexts: InputContexts, survivors: Survivors, output: Sequence[int]
+) -> list[tuple[Correspondence, int]]:
+    """The `best_correspondences` to one output, each with how many have its violations."""
+    search = _CorrespondenceSearch(machine, contexts, survivors, output)
+    paths = {search.start: 1}
+    # An edit reads or writes, so this order puts each row after those that lead to it.
+    for key in sorted(search.backpointers, key=lambda k: (k[0], np.frombuffer(k[1])[_WRITTEN])):
+        paths[key] = sum(paths[source] for source, _ in search.backpointers[key])
+    return list(zip(search.traced(), map(paths.__getitem__, search.finals), strict=True))
 
 
 class _CorrespondenceSearch:
@@ -83,29 +103,40 @@ class _CorrespondenceSearch:
         self.machine, self.contexts, self.survivors = machine, contexts, survivors
         self.output = None if output is None else np.array([*output, 0])
         self.backpointers: dict[_Key, list[tuple[_Key, int]]] = defaultdict(list)  # into each row
-
-    def run(self) -> Iterator[Correspondence]:
-        rows = np.zeros((1, 2 + self.machine.size))
-        start, inserts = (0, rows[0].tobytes()), self.machine.edits.kinds == INSERT
-        for position in range(len(self.contexts.numbers)):
+        rows, inserts = np.zeros((1, 2 + machine.size)), machine.edits.inserts
+        self.start = 0, rows[0].tobytes()
+        for position in range(len(contexts.numbers)):
             fresh = rows
             while len(fresh):
                 rows, fresh = self._extend(fresh, position, inserts, position, rows)
             rows, _ = self._extend(rows, position, ~inserts, position + 1, rows[:0])
-        # Follow the backpointers, depth first. A cycle of free edits would never end.
-        pending: list[tuple[_Key, tuple[int, ...], Array]]
-        pending = [((len(self.contexts.numbers), row.tobytes()), (), row[2:]) for row in rows[::-1]]
-        for steps in range(_STEPS_EACH * limits.CONTENDERS):
-            if not pending:
-                return
-            key, edits, counts = pending.pop()
-            if key == start:
-                yield Correspondence(edits, counts)
-            _check(len(edits) * limits.CONTENDERS / (_EDITS_PER_SYMBOL * limits.WORD_LENGTH))
-            _check((steps + 2) / _STEPS_EACH)
-            pending += [
-                (source, (edit, *edits), counts) for source, edit in self.backpointers[key][::-1]
-            ]
+        self.finals = [(len(contexts.numbers), row.tobytes()) for row in rows]
+
+    def traced(self) -> Iterator[Correspondence]:
+        """Follow the backpointers, depth first. A cycle of free edits would never end."""
+        outputs, steps = self.machine.edits.outputs.tolist(), 0
+        for final in self.finals:
+            # A row, with the edits that follow it and what those write.
+            pending: list[tuple[_Key, tuple[int, ...], tuple[int, ...]]] = [(final, (), ())]
+            seen = set()
+            while pending:
+                key, edits, written = pending.pop()
+                if (key, written) in seen:
+                    continue
+                seen.add((key, written))
+                if key == self.start:
+                    yield Correspondence(edits, np.frombuffer(final[1])[2:])
+                steps += 1
+                _check(len(edits) * limits.CONTENDERS / (_EDITS_PER_SYMBOL * limits.WORD_LENGTH))
+                _check(steps / _STEPS_EACH)
+                pending += [
+                    (
+                        source,
+                        (edit, *edits),
+                        (outputs[edit], *written) if outputs[edit] else written,
+                    )
+                    for source, edit in self.backpointers.get(key, [])[::-1]
+                ]
 
     def _extend(
         self, rows: Array, position: int, chosen: Array, arrival: int, standing: Array
@@ -119,6 +150,8 @@ class _CorrespondenceSearch:
             due = machine.edits.outputs == self.output[written, None]
             possible &= due | (~writes & (machine.edits.kinds != END))
         sources, edits = np.nonzero(possible)
+        if not len(sources):
+            return standing, standing[:0]
         reached = rows[sources]
         reached[:, _STATE] = machine.next[states[sources], edits]
         reached[:, _WRITTEN] += writes[edits] & (self.output is not None)
@@ -139,8 +172,8 @@ class _CorrespondenceSearch:
 def _check(count: float) -> None:
     if count > limits.CONTENDERS:
         raise limits.LimitError(
-            f"more than {limits.CONTENDERS:,} candidates tie or contend; add faithfulness so that "
-            "no edit is free (Max, Dep and Ident), or narrow GEN with `never`"
+            f"more than {limits.CONTENDERS:,} candidates tie or contend; add constraints that "
+            "choose among them, as a Dep with no context does, or narrow GEN with `never`"
         )
 
 

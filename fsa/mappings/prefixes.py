@@ -14,7 +14,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.machines.table import BLOCKED
-from fsa.mappings.edits import DELETE, END, INSERT
+from fsa.mappings.edits import END, INSERT
 from fsa.mappings.machine import EditMachine, InputContexts
 from fsa.words.batch import Batch
 
@@ -59,9 +59,10 @@ class EditTable:
         return self.in_context.ravel().take(cells)[:, None]
 
     @cached_property
-    def deletions(self) -> Array:
-        """(input positions, 1, prefixes) The masses of deleting."""
-        return self.masses(DELETE)
+    def deletions(self) -> list[tuple[Array, Array]]:
+        """For each edit that writes nothing, its matrix of kind states and its `masses`."""
+        edits = self.machine.edits
+        return [(self.by_kind[edits.kinds[e]].T, self.masses(e)) for e in edits.unwritten]
 
     @cached_property
     def ends(self) -> Array:
@@ -77,24 +78,26 @@ class EditTable:
     def write(self, row: Array, labels: Array) -> Array:
         """The next row, after each prefix has one more label."""
         edits = self.machine.edits
-        keeping, inserting = edits.keeping(labels), edits.inserting(labels)
-        following = self.by_kind[INSERT].T @ row
-        following *= self.masses(inserting)
-        following[1:] += (self.through(row, keeping) * self.masses(keeping))[:-1]
+        inserting = edits.inserting(labels)
+        following = self.through(row, inserting) * self.masses(inserting)
+        for kind in edits.writers:
+            if kind != INSERT:
+                reading = edits.making(kind, labels)
+                following[1:] += (self.through(row, reading) * self.masses(reading))[:-1]
         return self._deleting(following)
 
     def through(self, row: Array, edits: Array) -> Array:
         """A row after the acceptor of kinds has read an edit for each prefix."""
         kinds, matrices = self.machine.edits.kinds[edits], self.by_kind.transpose(0, 2, 1)
-        usual, other = matrices[kinds.min()], matrices[kinds.max()]  # each is KEEP or COPY
+        usual, other = matrices[kinds.min()], matrices[kinds.max()]  # of segments, and of marks
         if np.array_equal(usual, other):
             return usual @ row
         return np.where(kinds == kinds.min(), usual @ row, other @ row)
 
     def _deleting(self, row: Array) -> Array:
-        step = self.by_kind[DELETE].T
         for place in range(len(row) - 1):
-            row[place + 1] += step @ row[place] * self.deletions[place]
+            for step, masses in self.deletions:
+                row[place + 1] += step @ row[place] * masses[place]
         return row
 
 

@@ -15,9 +15,10 @@ from itertools import pairwise
 import numpy as np
 
 from fsa.arrays import Array, numbered, offsets, row_keys
+from fsa.errors import listing
 from fsa.machines.sums import DivergenceError, path_sums
 from fsa.machines.table import BLOCKED
-from fsa.mappings.edits import DELETE, INSERT
+from fsa.mappings.edits import INSERT
 from fsa.mappings.machine import EditMachine, InputContexts
 
 TINY = 1e-250  # a mass this small may have lost its digits
@@ -65,7 +66,7 @@ class Steps:
         something between two states, only the heaviest is then kept.
         """
         states, noninserting = len(machine.next), machine.noninserting
-        inserts = machine.edits.kinds == INSERT
+        inserts, unwritten = machine.edits.inserts, machine.edits.unwritten
         with np.errstate(over="ignore", invalid="ignore"):
             in_context = contexts.masses(weights)
             in_state = np.where(machine.next == BLOCKED, 0, np.exp(-(machine.counts @ weights)))
@@ -75,13 +76,20 @@ class Steps:
         slots = np.maximum(machine.next, 0) + noninserting * inserts
         arcs = np.zeros((len(in_context), states, noninserting + states))
         rows = np.arange(len(in_context) * states).reshape(-1, states, 1)
-        deleting, masses[:, :, DELETE] = masses[:, :, DELETE].copy(), 0
+        deleting, masses[:, :, unwritten] = masses[:, :, unwritten], 0
         cells = rows * arcs.shape[2] + slots
         (np.maximum if bound else np.add).at(arcs.ravel(), cells.ravel(), masses.ravel())
-        arcs[:, np.arange(states), slots[:, DELETE]] += deleting
+        for place, edit in enumerate(unwritten):
+            arcs[:, np.arange(states), slots[:, edit]] += deleting[:, :, place]
 
         gaps, examples = numbered(row_keys(in_context[:, inserts]))
-        closures = np.array([closure(arcs[context, :, noninserting:]) for context in examples])
+        try:
+            # (I − Insert)⁻¹
+            closures = np.array(
+                [path_sums(arcs[c, :, noninserting:], np.eye(states)) for c in examples]
+            )
+        except DivergenceError:
+            raise _too_cheap(machine, contexts) from None
         onward = np.empty((len(in_context), states, noninserting))
         for gap, runs in enumerate(closures):
             onward[gaps == gap] = runs @ arcs[gaps == gap, :, :noninserting]
@@ -93,15 +101,19 @@ class Steps:
         return np.ascontiguousarray(self.onward[:, : self.machine.noninserting])
 
 
-def closure(insertions: Array) -> Array:
-    """(I − Insert)⁻¹, from the (states, states) masses of single insertions."""
-    try:
-        return path_sums(insertions, np.eye(len(insertions)))
-    except DivergenceError:
-        raise DivergenceError(
-            "insertion is so cheap that ever longer outputs have an infinite total; give Dep more "
-            "weight (above the log of the number of segments is always enough)"
-        ) from None
+def _too_cheap(machine: EditMachine, contexts: InputContexts) -> DivergenceError:
+    """The error for insertions whose sum is infinite."""
+    edits, cause = machine.edits, "ever longer outputs have an infinite total"
+    free = (contexts.allowed & ~contexts.counts.any(axis=2)).any(axis=0) & (edits.kinds == INSERT)
+    if names := dict.fromkeys(edits.symbols.written[label - 1] for label in edits.outputs[free]):
+        return DivergenceError(
+            f"in some places no Dep counts the insertion of {listing(names)}, so {cause}; add "
+            "one for those with no context, or forbid it with `never`"
+        )
+    return DivergenceError(
+        f"insertion is so cheap that {cause}; give each Dep more weight (above the log of the "
+        "number of segments is always enough)"
+    )
 
 
 def by_context(numbers: Array) -> Iterator[tuple[int, Array]]:

@@ -12,16 +12,22 @@ import numpy as np
 
 from fsa import limits
 from fsa.arrays import Array
+from fsa.errors import InputError
 from fsa.machines import openfst
 from fsa.machines.counted import CountedAcceptor, product
 from fsa.machines.table import BLOCKED, Table
-from fsa.mappings.edits import END, INSERT
+from fsa.mappings.edits import END
 from fsa.mappings.environments import matched
 from fsa.mappings.machine import SMALLER, EditMachine
 
 
 def transducer(machine: EditMachine, weights: Array) -> openfst.Graph:
     """The graph over labels in which a path weighs its correspondence's penalty."""
+    if machine.aligned or machine.edits.metathesis or machine.edits.coalescence:
+        raise InputError(
+            "metathesis, coalescence and gradient alignment are counted for one input at a time, "
+            "so this grammar has no one transducer; use `derive`"
+        )
     (left, left_fits), (right, right_fits) = _sides(machine, "left"), _sides(machine, "right")
     states, environments = len(machine.next), len(left) * len(right)
     size = environments * left.shape[1] * len(machine.edits) * max(states, machine.size)
@@ -32,7 +38,7 @@ def transducer(machine: EditMachine, weights: Array) -> openfst.Graph:
     sources = before * len(right) + np.where(labels > 0, right[after, labels], after)
     targets = np.where(labels > 0, left[before, labels], before) * len(right) + after
     counts, allowed = machine.in_contexts(labels, (left_fits[before] & right_fits[after]).T)
-    allowed[:, machine.edits.kinds == INSERT] &= (labels == 0)[:, None]
+    allowed[:, machine.edits.inserts] &= (labels == 0)[:, None]
     allowed[:, END] &= after == 0
     allowed[machine.silent[labels]] = False
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.loops import fast
-from fsa.mappings.edits import DELETE, END, INSERT
+from fsa.mappings.edits import END
 from fsa.mappings.sums import OutputSums
 from fsa.words.batch import Batch
 
@@ -63,11 +63,11 @@ class Walks:
         starts, lengths = contexts.inputs.starts[words], contexts.inputs.lengths[words] + 1
         walks = starts, _EDITS_PER_SYMBOL * lengths, error_rates
         masses = steps.in_context, steps.in_state, np.hstack([sums.backward, sums.to_come])
-        guesses, reads = steps.in_context.argmax(axis=1), alphabet.kinds != INSERT
+        guesses, reads = steps.in_context.argmax(axis=1), ~alphabet.inserts
         moving = contexts.numbers, guesses, steps.slots, steps.machine.next, reads
         loop = fast(_walk, int(lengths.sum()) * len(alphabet))
         counts, positions, edits, importance = loop(*walks, *masses, *moving, random)
-        outputs = Batch(alphabet.outputs[edits[edits != DELETE]])
+        outputs = Batch(alphabet.outputs[edits[~np.isin(edits, alphabet.unwritten)]])
         return cls(np.repeat(np.arange(len(words)), counts), positions, edits, importance, outputs)
 
 

@@ -48,7 +48,7 @@ def draw_mapping(grammar: MappingGrammar) -> Any:
     def describe(labels: Array) -> str:
         chosen = np.isin(np.arange(len(symbols) + 1), labels) & ~symbols.boundary
         parts = [
-            of_segments(chosen[~machine.edits.marks]),
+            of_segments(chosen[: len(grammar.inventory) + 1]),
             *symbols.members(chosen & machine.edits.marks),
         ]
         return " ".join(" ".join(parts).split()) or "ε"

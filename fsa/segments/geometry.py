@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import numpy as np
 
 from fsa.arrays import Array, numbered, row_keys
@@ -13,6 +15,19 @@ NODES = {
     "laryngeal": ("voice", "spread_glottis", "constricted_glottis"),
 }
 _PLACE_IN_SPE = "coronal", "anterior", "back"
+_QUALITY = "high low front back tense atr rtr round"
+_CORONAL = "anterior distributed strident delayed_release"
+_MANNER = "consonantal sonorant continuant approximant delayed_release strident lateral tap trill"
+_LARYNGEAL = "voice spread_glottis constricted_glottis"
+# A saved grammar's GEN rests on this table, so it never changes.
+_FOLLOWERS = {
+    "labial coronal dorsal": f"labial coronal dorsal labiodental {_CORONAL} {_QUALITY}",
+    "anterior distributed strident": _CORONAL,
+    _QUALITY: f"{_QUALITY} labial",
+    f"nasal {_MANNER}": f"{_MANNER} voice labiodental anterior distributed",
+    _LARYNGEAL: _LARYNGEAL,
+    "syllabic": "consonantal tense long",
+}
 
 
 def sounds(inventory: Inventory) -> Array:
@@ -49,17 +64,59 @@ def features_under(inventory: Inventory, name: str) -> list[str]:
 
 def is_node(inventory: Inventory, name: str) -> bool:
     """Whether a name stands for a group of features."""
-    return name.lower() in NODES and inventory.own_name(name) is None
+    return name.lower() in (*NODES, "segment") and inventory.own_name(name) is None
 
 
 def values_under(inventory: Inventory, name: str) -> Array:
     """(labels,) What a variable ranges over, with 0 for a label that has no value.
 
     A feature has +1 and -1, and one that is never - is privative, so that lacking it is -1. A node
-    has a number from 1 for each combination of its features.
+    has a number from 1 for each combination of its features, and `segment` one for each segment.
     """
+    if name.lower() == "segment" and is_node(inventory, name):
+        return (numbered(np.array(["", *inventory.written]))[0] + 1) * sounds(inventory)
     columns = np.column_stack([inventory.feature(f) for f in features_under(inventory, name)])
     if is_node(inventory, name):
         return (numbered(row_keys(columns > 0))[0] + 1) * sounds(inventory)
     values = columns[:, 0].astype(int) * ~inventory.boundary
     return values if (values < 0).any() else np.where(values > 0, 1, -1) * sounds(inventory)
+
+
+def followers(inventory: Inventory, name: str) -> list[str]:
+    """The table's features that may have to change when this one does."""
+    found = (
+        inventory.own_name(other)
+        for leaders, others in _FOLLOWERS.items()
+        if name in map(inventory.own_name, leaders.split())
+        for other in others.split()
+    )
+    return list(filter(None, found))
+
+
+def minimal_changes(inventory: Inventory, names: Collection[str]) -> Array:
+    """(labels, labels) The pairs of segments that differ in some features and in no more than that.
+
+    Features are not independent: n has to lose [sonorant] with [nasal]. So a pair may also differ
+    in the `followers` of a feature that changes, if neither has a closer partner in the table.
+    """
+    values, features = inventory.values, inventory.features
+    differs = values[:, None] != values  # (labels, labels, features)
+    named = np.isin(features, list(names))
+    explained = np.tile(named, (*differs.shape[:2], 1))
+    for name in names:
+        explained |= differs[..., [features.index(name)]] & np.isin(
+            features, followers(inventory, name)
+        )
+    # A feature of the table's own may come and go, as stress does with [syllabic].
+    known = {
+        inventory.own_name(name) for pair in _FOLLOWERS.items() for name in " ".join(pair).split()
+    }
+    explained |= (values[:, None] * values == 0) & ~np.isin(features, list(filter(None, known)))
+    possible = differs[..., named].any(axis=2) & (explained | ~differs).all(axis=2)
+    possible[0] = possible[:, 0] = False
+    distances = np.where(possible, differs[..., ~named].sum(axis=2), len(features) + 1)
+    targets = numbered(row_keys(values[:, named]))[0]  # (labels,) alike in the named features
+    nearest = np.empty_like(distances)
+    for target in np.unique(targets):
+        nearest[:, targets == target] = distances[:, targets == target].min(axis=1, keepdims=True)
+    return possible & (distances == nearest) & (distances == nearest.T)

@@ -1,4 +1,4 @@
-"""The commands for grammars from input to output: derive and fit mappings."""
+"""The commands for grammars from input to output: derive, constraints and fit mappings."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import fsa
 import maxent
 from fsa.errors import InputError, listing
+from fsa.tables import Columns
 from maxent.commands import options as o
-from maxent.commands.arguments import Arguments, OptionError
+from maxent.commands.arguments import Arguments
 from maxent.commands.declaration import CommandList, Option
 from maxent.commands.files import (
     check_otsoft,
@@ -36,9 +37,9 @@ COMMANDS = CommandList()
 _NEVER = Option(
     "never",
     "text",
-    "GEN does not make this edit, as in Dep.",
-    label="Edits that GEN never makes",
-    hint="One on each line, as in Dep",
+    "GEN does not make this, as in Dep or *CC.",
+    label="What GEN never makes",
+    hint="One on each line, as in Dep or *CC",
     repeated=True,
     metavar="EDIT",
 )
@@ -66,11 +67,11 @@ _NEVER = Option(
     o.GRAMMAR.but(
         help="A text grammar, in place of a model.",
         label="Grammar",
-        hint="A constraint and its weight on each line.",
+        hint="A constraint and its weight on each line, or a ranking such as NoCoda >> Max, Dep.",
         rows=6,
     ),
     o.FEATURES.but(
-        hint="The segments that outputs are made of. Learn makes such a table from a word list.",
+        hint="The segments that outputs are made of. IPA needs no table.",
         rows=4,
     ),
     o.PROJECTIONS,
@@ -109,22 +110,24 @@ def derive(args: Arguments) -> Outcome:
         raise InputError('there are no inputs; give some, as in "h u n d", or `file`')
     if args.words and args.file is not None:
         raise InputError("give the inputs on the command line or with `file`, and not both")
-    grammar = _chosen_grammar(args)
+    words = _forms(args, "input" if args.reverse is None else "output")
+    grammar = _chosen_grammar(args, words)
+    notes = [] if args.grammar is None else [grammar.describe_gen()]
     if args.reverse is not None:
         if args.violations or args.contenders or args.typeset or args.otsoft:
             raise InputError("`reverse` lists inputs and makes no tableaux; leave one of them out")
-        outputs, inputs = _forms(args, "output"), as_told(args, maxent.read_forms(args.reverse))
-        return Outcome([grammar.underlying(outputs, inputs, args.best)], model=grammar)
-    inputs = _forms(args, "input")
-    table = grammar.derive(inputs, args.best, **args.given("violations", "contenders"))
-    derived = partial(maxent.derived_tableaux, grammar, inputs, **args.given("best", "contenders"))
+        inputs = as_told(args, maxent.read_forms(args.reverse))
+        return Outcome([grammar.underlying(words, inputs, args.best)], model=grammar, notes=notes)
+    table = grammar.derive(words, args.best, **args.given("violations", "contenders"))
+    derived = partial(maxent.derived_tableaux, grammar, words, **args.given("best", "contenders"))
     if args.typeset or args.otsoft:
         tableaux = derived()
         if args.otsoft:
             maxent.write_otsoft(tableaux, args.otsoft)
         if args.typeset:
             write_typeset(args.typeset, tableaux)
-    return Outcome([table], model=grammar, details=derived)  # a function that makes the tableaux
+    # The details are a function that makes the tableaux.
+    return Outcome([table], model=grammar, details=derived, notes=notes)
 
 
 def _forms(args: Arguments, side: str) -> fsa.Lexicon:
@@ -132,27 +135,40 @@ def _forms(args: Arguments, side: str) -> fsa.Lexicon:
     return as_told(args, words)
 
 
-def _chosen_grammar(args: Arguments) -> MappingGrammar:
+def _chosen_grammar(args: Arguments, words: fsa.Lexicon) -> MappingGrammar:
     """The grammar that the options name."""
     if args.grammar is not None and args.model is None:
         if suffix(args.grammar) == "fsa":
             raise InputError("this is a fitted model; give it with `model`", args.grammar)
-        if args.features is None:
-            raise OptionError(
-                "`grammar` needs `features`, as outputs are made of the table's segments; "
-                "`phonofsa features WORDS -o features.csv` makes one from a list of IPA words",
-                "features",
-            )
         return fsa.read_mapping_grammar(
-            args.grammar, args.features, args.projections, ranked=args.ranked, never=args.never
+            args.grammar,
+            args.features,
+            args.projections,
+            words=words,
+            **args.given("ranked", "never"),
         )
     others = args.grammar, args.features, args.projections, args.ranked, args.never
     if args.model is None or any(others):
-        raise InputError("give `model` alone, or else `grammar` with `features`")
+        raise InputError("give `model` alone, or else `grammar` with any `features`")
     if not isinstance(model := fsa.load(args.model), fsa.MappingGrammar):
         cause = "this model does not map inputs to outputs; use `fit_mappings`"
         raise InputError(cause, args.model)
     return model
+
+
+@COMMANDS.add(
+    "constraints",
+    o.FEATURES.but(help="List only those that this feature table can state."),
+    *o.TABLE_OUTPUT,
+    stands_for="standard_constraints",
+)
+def constraints(args: Arguments) -> Outcome:
+    """List the standard constraints that a grammar may use by name."""
+
+    def for_reading(table: Columns) -> Columns:
+        return {name: table[name] for name in ("name", "violated_by", "source", "notation")}
+
+    return Outcome([fsa.standard_constraints(args.features)], for_reading=for_reading)
 
 
 @COMMANDS.add(

@@ -55,6 +55,11 @@ class Pairs(NamedTuple):
         """The same pairs, for a grammar that is to ignore tone."""
         return Pairs(self.inputs.without_tone(), self.outputs.without_tone())
 
+    def with_variants(self, segments: Sequence[str]) -> Pairs:
+        """The pairs with one for each variant of an output, as in `Lexicon.with_variants`."""
+        outputs = replace(self.outputs, spellings=self.inputs.words).with_variants(segments)
+        return Pairs(replace(outputs, words=outputs.spellings or [], frequencies=None), outputs)
+
     def read_as(
         self,
         written: str | None = None,
@@ -205,6 +210,12 @@ def read_forms(path: PathLike, column: str | None = None, side: str = "input") -
     lines, words, causes = map(list, zip(*rows, strict=True))
     problems = {row: cause for row, cause in enumerate(causes) if cause}
     return Lexicon(words, source=sheet.source, lines=lines, problems=problems)
+
+
+def has_outputs(path: PathLike) -> bool:
+    """Whether a file that `read_forms` takes is one of pairs."""
+    table = _as_pairs(open_sheet(path), "inputs")
+    return table is not None and "outputs" in table.roles
 
 
 def _as_pairs(sheet: Sheet, role: str) -> DataTable | None:

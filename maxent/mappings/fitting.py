@@ -14,17 +14,20 @@ from fsa import limits
 from fsa.errors import InputError, listing, notify
 from fsa.files import PathLike
 from fsa.formats.grammars import read_projections
-from fsa.formats.mappings import read_mapping_grammar
+from fsa.formats.mappings import builds_structure, unweighted_grammar
 from fsa.formats.tables import records
-from fsa.mappings.alignments import Alignments
+from fsa.mappings.candidates import log_masses
+from fsa.mappings.gen import PLAIN_GEN
 from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.likeliest import likeliest
+from fsa.mappings.parses import parses
+from fsa.mappings.profiles import UNMADE
 from fsa.notation.constraints import Constraint, Tier
 from fsa.segments.inventory import Inventory
 from fsa.tables import frame, plain_tables
 from fsa.words.batch import Batch
 from maxent.fitting.prior import Prior
-from maxent.mappings.files import PairData, read_pairs
+from maxent.mappings.files import PairData, Pairs, read_pairs
 from maxent.mappings.tableaux import PairModel, PairRows
 from maxent.mappings.training import Observations
 from maxent.mappings.weights import best_fit
@@ -59,7 +62,7 @@ def fit_mappings(
         constraints: Markedness and faithfulness, or their file. Without any, they are induced.
         features: The feature table. Without it, the words are read as IPA or ARPAbet.
         prior: By default a weak one, with weights of 0 or more.
-        never: Edits that GEN is not to make, such as `Dep`.
+        never: What GEN is not to make, such as `Dep`.
         tiers: Tiers that the constraints name or the learner is to try, or their file.
         bias: A file of priors for single constraints, as for `read_bias`.
         spread: What its third column is.
@@ -80,7 +83,9 @@ def fit_mappings(
     """
     if weighting not in ("token", "type") or max_constraints < 0:
         raise InputError("`weighting` must be token or type, and `max_constraints` 0 or more")
-    data, prior, start = Observations.of(read_pairs(pairs), features), prior or Prior(), None
+    given, prior, start = read_pairs(pairs), prior or Prior(), None
+    listed = constraints if isinstance(constraints, str | os.PathLike | None) else list(constraints)
+    grammar, data, tiers = _grammar_and_data(given, listed, features, list(never), tiers)
     if weighting == "type":
         totals = np.where(data.totals > 0, data.totals, 1)
         data = replace(data, frequencies=data.frequencies / totals[data.owners])
@@ -88,16 +93,6 @@ def fit_mappings(
         raise data.texts.outputs.error(
             int(data.frequencies.argmax()), limits.too_large("frequency")
         )
-    if isinstance(tiers, str | os.PathLike):
-        tiers = read_projections(tiers, data.encoding)
-    if isinstance(constraints, str | os.PathLike):
-        grammar = read_mapping_grammar(
-            constraints, data.encoding, list(tiers), never=never, weighted=False
-        )
-    else:
-        given = ["Dep"] if constraints is None else constraints
-        grammar = MappingGrammar.compile(data.encoding, given, never=never, tiers=tiers)
-    grammar = replace(grammar, silent=data.silent)
     data, impossible = _possible(grammar, data)
     if constraints is None:
         from maxent.mappings.learner import induce
@@ -110,23 +105,47 @@ def fit_mappings(
     return MappingFit(PairModel(tableaux), prior, fit, impossible=impossible)
 
 
+def _grammar_and_data(
+    pairs: Pairs,
+    constraints: list[Constraint | str] | PathLike | None,
+    features: Inventory | PathLike | None,
+    never: list[str],
+    tiers: Sequence[Tier] | PathLike,
+) -> tuple[MappingGrammar, Observations, Sequence[Tier]]:
+    """The grammar without weights, the pairs in its labels, and the tiers."""
+    if constraints is not None and builds_structure(constraints, never):
+        # Marks of structure are no segments of a word list, so the grammar reads the words.
+        grammar = unweighted_grammar(constraints, features, tiers, never, pairs.inputs.words)
+        return (*Observations.read_by(grammar, pairs), ())
+    data = Observations.of(pairs, features)
+    if isinstance(tiers, str | os.PathLike):
+        tiers = read_projections(tiers, data.encoding)
+    if constraints is not None:
+        grammar = unweighted_grammar(constraints, data.encoding, tiers, never)
+    else:
+        grammar = MappingGrammar.compile(data.encoding, ["Dep"], never=never, tiers=tiers)
+        grammar = replace(grammar, gen=PLAIN_GEN)
+    if grammar.gen.structure and constraints is not None:
+        return (*Observations.read_by(grammar, pairs), tiers)
+    return replace(grammar, silent=data.silent), data, tiers
+
+
 def _possible(
     grammar: MappingGrammar, data: Observations
 ) -> tuple[Observations, list[dict[str, Any]]]:
     """The pairs that GEN can make, and the observed ones that it cannot."""
-    if not grammar.never and all(c.acceptor is None for c in grammar.constraints):
+    if grammar.gen is PLAIN_GEN and not grammar.never:
         return data, []
-    pairs = Alignments(
-        grammar.machine, grammar.machine.contexts(data.inputs).take(data.owners), data.outputs
-    )
-    possible = pairs.log_masses(np.zeros(grammar.parameters)) > -np.inf
+    machine, zeros = grammar.machine, np.zeros(grammar.parameters)
+    contexts = machine.contexts(data.inputs).take(data.owners)
+    possible = log_masses(machine, contexts, zeros, data.outputs) > -np.inf
     inputs, outputs = data.texts
     rows = np.flatnonzero(~possible & (data.frequencies > 0)).tolist()
     named = listing(f"{inputs.words[i]} → {outputs.words[i]} ({inputs.places([i])})" for i in rows)
     if not data.frequencies[possible].any():
-        raise InputError(f"GEN can make none of the pairs: {named}; loosen `never`", inputs.source)
+        raise InputError(f"GEN can make none of the pairs: {named}; {UNMADE}", inputs.source)
     if rows:
-        notify(f"GEN cannot make these pairs, so they are left out of the fit: {named}")
+        notify(f"GEN cannot make these pairs, so they are left out of the fit: {named}; {UNMADE}")
     left_out = [{"input": inputs.words[row], "output": outputs.words[row]} for row in rows]
     return data.take(np.flatnonzero(possible)), left_out
 
@@ -168,8 +187,9 @@ class MappingFit(TableauFit[PairRows]):
         if len(doubtful):
             contexts = machine.contexts(data.inputs).take(data.owners[doubtful])
             best = likeliest(machine, contexts, self.fit.weights, 2, prove=False)
-            pairs = zip(data.owners, data.outputs.words(), strict=True)
-            observed = dict(zip(pairs, data.frequencies, strict=True))
+            words, places = parses(data.outputs, machine.edits)
+            pairs = zip(data.owners[places], words.words(), strict=True)
+            observed = dict(zip(pairs, data.frequencies[places], strict=True))
             for place, word in enumerate(best.words.words()):
                 row, probability = int(doubtful[best.owners[place]]), np.exp(best.logs[place])
                 count = observed.get((data.owners[row], word), 0)

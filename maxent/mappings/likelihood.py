@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from fsa.arrays import Array
+from fsa.arrays import Array, log_softmax, log_sum_exp
 from fsa.machines.sums import DivergenceError
 from fsa.mappings.alignments import Alignments
 from fsa.mappings.machine import EditMachine
+from fsa.mappings.parses import parses
 from fsa.mappings.sums import Steps, input_parts
 from maxent.mappings.moments import Moments
 from maxent.mappings.training import Observations
@@ -36,10 +37,17 @@ class PairLikelihood:
         self.contexts = machine.contexts(data.inputs)
         seen, totals = np.flatnonzero(frequencies), np.bincount(data.owners, frequencies)
         self.frequencies, self.rounding = frequencies[seen], _ROUNDING * float(totals.sum())
+        outputs, self._owners = parses(data.outputs.take(seen), machine.edits)
         self.pairs = Alignments(
-            machine, self.contexts.take(data.owners[seen]), data.outputs.take(seen)
+            machine, self.contexts.take(data.owners[seen][self._owners]), outputs
         )
-        self._markedness = machine.markedness.total(self.pairs.outputs, self.frequencies, self.size)
+        if machine.edits.structure:  # `pairs` has each parse that GEN can make
+            kept = np.flatnonzero(self.pairs.log_masses(np.zeros(self.size)) > -np.inf)
+            self.pairs, self._owners = self.pairs.take(kept), self._owners[kept]
+        self._has_parses = len(self._owners) > len(seen)
+        self._markedness = machine.markedness.total(
+            self.pairs.outputs, self.frequencies[self._owners], self.size
+        )
         runs = input_parts(self.contexts, machine.noninserting * self.size)
         self._parts = [(self.contexts.take(run), totals[run]) for run in runs]
 
@@ -61,6 +69,15 @@ class PairLikelihood:
 
     def observed(self, weights: Array) -> tuple[float, Array]:
         """The summed log masses of the pairs, and their violations, averaged over alignments."""
+        if self._has_parses:
+            logs, starts = (
+                self.pairs.log_masses(weights),
+                np.unique(self._owners, return_index=True)[1],
+            )
+            shares = self.frequencies[self._owners] * np.exp(log_softmax(logs, starts))
+            markedness = self.machine.markedness.total(self.pairs.outputs, shares, self.size)
+            violations = _aligned(self.pairs, weights, shares)[1] + markedness
+            return float(self.frequencies @ log_sum_exp(logs, starts)), violations
         logs, faithfulness = _aligned(self.pairs, weights, self.frequencies)
         return float(self.frequencies @ logs), faithfulness + self._markedness
 
@@ -75,11 +92,16 @@ class PairLikelihood:
         observed violations, by central differences.
         """
         weights, pairs, hidden = self._weights, self.pairs, np.zeros((self.size, self.size))
+        if self._has_parses:
+            for place, step in enumerate(_STEP * np.eye(self.size)):
+                lower, higher = self.observed(weights - step)[1], self.observed(weights + step)[1]
+                hidden[place] = (lower - higher) / (2 * _STEP)
+            return self.curvature() - (hidden + hidden.T) / 2
         # Doubling the weights squares each alignment's share, so this is 0 if one has it all.
         spread = -np.expm1(pairs.log_masses(2 * weights) - 2 * pairs.log_masses(weights))
         unsure = np.flatnonzero(spread * self.frequencies > _SETTLED)
         if len(unsure):
-            some = Alignments(self.machine, pairs.contexts.take(unsure), pairs.outputs.take(unsure))
+            some = pairs.take(unsure)
             by_kinds = self.machine.kind_counts.any(axis=(0, 1))
             for place in {*self.machine.faithfulness, *np.flatnonzero(by_kinds).tolist()}:
                 step = _STEP * (np.arange(self.size) == place)

@@ -8,11 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from fsa.arrays import Array, numbered
-from fsa.errors import InputError, notify, quote
+from fsa.errors import InputError, quote
 from fsa.files import PathLike
 from fsa.formats.features import read_features
 from fsa.formats.inventories import with_encoding
 from fsa.mappings.forms import Forms, Stretches, marks_beside
+from fsa.mappings.gen import PLAIN_GEN, Gen
+from fsa.mappings.grammar import MappingGrammar
+from fsa.mappings.reading import read_both, silent_marks
+from fsa.mappings.reading import same as same
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
@@ -37,6 +41,7 @@ class Observations:
         owners: (pairs,) The input of each pair.
         outputs: The output of each pair.
         frequencies: (pairs,) How often each was observed, which may be never.
+        gen: What says which marks of structure the outputs may have.
     """
 
     encoding: Encoding
@@ -46,32 +51,44 @@ class Observations:
     owners: Array
     outputs: Batch
     frequencies: Array
+    gen: Gen = PLAIN_GEN
 
     @classmethod
     def of(cls, pairs: Pairs, features: Inventory | PathLike | None) -> Observations:
         """Read pairs, in the segments of a feature table or else as IPA."""
         table = features if isinstance(features, Inventory | None) else read_features(features)
-        indexed = replace(pairs.outputs, spellings=pairs.inputs.words)
-        outputs = indexed.with_variants(table.segments if table else ())
-        inputs = replace(outputs, words=outputs.spellings or [], frequencies=None)
+        inputs, outputs = pairs.with_variants(table.segments if table else ())
         lines = [*inputs.lines, *inputs.lines] if inputs.lines else None
         both = replace(inputs, words=[*inputs, *outputs], spellings=None, lines=lines)
         encoding, labels = _read(both, table)
         rows = np.arange(len(inputs))
         read, written = labels.take(rows), labels.take(rows + len(rows))
         edits = Forms(encoding.reader).edits
-        silent = _silent(read, written, edits.marks, edits.symbols, inputs)
-        written = written.select(~silent)
+        silent = silent_marks(read, written, edits, inputs)
+        names = tuple(edits.symbols.members(silent))
+        return cls._merged(Pairs(inputs, outputs), read, written.select(~silent), encoding, names)
 
-        owners, first_inputs = _numbered(read)
-        numbers, firsts = numbered(owners * len(rows) + _numbered(written)[0])
+    @classmethod
+    def read_by(cls, grammar: MappingGrammar, pairs: Pairs) -> tuple[MappingGrammar, Observations]:
+        """Read pairs as a grammar reads words. The grammar that knows their segments comes too."""
+        pairs = pairs.with_variants(grammar.inventory.segments)
+        own, read, written = read_both(grammar, *pairs)
+        return own, replace(
+            cls._merged(pairs, read, written, own.encoding, own.silent), gen=own.gen
+        )
+
+    @classmethod
+    def _merged(
+        cls, pairs: Pairs, read: Batch, written: Batch, encoding: Encoding, silent: tuple[str, ...]
+    ) -> Observations:
+        (inputs, outputs), (owners, first_inputs) = pairs, _numbered(read)
+        numbers, firsts = numbered(owners * len(read) + _numbered(written)[0])
         order = np.argsort(owners[firsts], kind="stable")
         kept, counts = firsts[order], np.bincount(numbers, outputs.weights("token"))[order]
         texts = Pairs(inputs.take(kept.tolist()), outputs.take(kept.tolist()))
-        names = tuple(edits.symbols.members(silent))
         return cls(
             encoding=encoding,
-            silent=names,
+            silent=silent,
             texts=texts,
             inputs=read.take(first_inputs),
             owners=owners[kept],
@@ -85,7 +102,7 @@ class Observations:
     @cached_property
     def forms(self) -> Forms:
         """Reads and writes the words."""
-        return Forms(self.encoding.reader)
+        return Forms(self.encoding.reader, self.gen)
 
     @cached_property
     def starts(self) -> Array:
@@ -152,35 +169,6 @@ def _check_punctuation(words: Lexicon, inventory: Inventory) -> None:
             cause = f"{quote(name)} in {quote(words.words[row])} is no segment"
             cure = f'remove it, or say what it stands for, as in `read="{name}=ʔ"`'
             raise words.error(row, f"{cause}; {cure}")
-
-
-def _silent(
-    inputs: Batch, outputs: Batch, marks: Array, symbols: Inventory, rows: Lexicon
-) -> Array:
-    """(labels,) The boundaries that GEN cannot simply copy: some output lacks one, or edits one."""
-    silent = np.zeros(len(marks), bool)
-    for label in np.flatnonzero(marks).tolist():
-        before, after = (words.count(words.labels == label) for words in (inputs, outputs))
-        if not before.any() and not after.any():
-            continue
-        others = np.arange(len(marks)) != label
-        moved = same(inputs.select(others), outputs.select(others)) & ~same(inputs, outputs)
-        differing = np.flatnonzero((before != after) | moved)
-        silent[label] = len(differing) > 0
-        if silent[label] and after.any():
-            notify(
-                f"the boundary {symbols.segments[label - 1]} is left out of the outputs, as "
-                f"they do not copy it ({rows.places(differing, 5)}); only contexts can name it"
-            )
-    return silent
-
-
-def same(words: Batch, others: Batch) -> Array:
-    """(words,) Whether each word is the same as the other in its place."""
-    equal = words.lengths == others.lengths
-    mine, theirs = (batch.take(np.flatnonzero(equal)) for batch in (words, others))
-    equal[equal] = mine.count(mine.labels != theirs.labels) == 0
-    return equal
 
 
 def _numbered(words: Batch) -> tuple[Array, Array]:

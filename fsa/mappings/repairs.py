@@ -1,0 +1,84 @@
+"""Which edits GEN makes: those that some constraint counts, since any other would be free."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.errors import listing
+from fsa.mappings.edits import ADVANCE, DELETE, FUSE, INSERT, KEEP, Edits
+from fsa.mappings.faithfulness import Faithfulness
+from fsa.segments.geometry import minimal_changes
+
+
+def counted_edits(
+    edits: Edits, counted: Sequence[Faithfulness], banned: Sequence[Faithfulness]
+) -> Array:
+    """(labels, edits) The faithful edits, and those that a constraint counts in some place.
+
+    `Ident[F]` lets a segment change in F, but not in features that no `Ident` names.
+    """
+    marked = np.isin(edits.kinds, (DELETE, INSERT, KEEP, ADVANCE, FUSE))
+    keeps = edits.kinds == KEEP
+    same = edits.bases[:, None] == edits.bases[edits.outputs]
+    made, by_feature = ~marked | (keeps & same), np.zeros(edits.possible.shape, bool)
+    features: set[str] = set()
+    for faith in counted:
+        if faith.spared:
+            made |= keeps
+        elif faith.features:
+            by_feature |= _anywhere(faith.counts > 0, edits)
+            features |= set(faith.features)
+        else:
+            made |= _anywhere(faith.counts > 0, edits)
+    for ban in banned:  # to forbid every change but that of F is to ask for that one
+        if ban.spared:
+            by_feature |= keeps
+            features |= set(ban.spared)
+    if features:
+        changes = np.zeros((len(edits.marks),) * 2, bool)
+        size = len(edits.table) + 1
+        changes[:size, :size] = minimal_changes(edits.table, features)
+        made |= by_feature & changes[:, edits.bases[edits.outputs]]
+    return made & edits.possible
+
+
+def _anywhere(chosen: Array, edits: Edits) -> Array:
+    """Some (labels, edits) edits, whether they write an onset or a coda."""
+    plain = np.arange(len(edits)) - edits.outputs + edits.bases[edits.outputs]
+    either = chosen.copy()
+    np.logical_or.at(either.T, plain, chosen.T)
+    return either[:, plain]
+
+
+def description(edits: Edits, made: Array) -> str:
+    """What a GEN with these (labels, edits) edits does, in a sentence."""
+    names, segments = ("", *edits.symbols.written), np.arange(1, len(edits.table) + 1)
+
+    def named(chosen: Array) -> str:
+        return "any segment" if chosen.all() else _some(names[i] for i in segments[chosen])
+
+    deleted = made[segments, DELETE]
+    inserted = made[:, edits.inserting(segments)].any(axis=0)
+    changed = made[np.ix_(segments, edits.keeping(segments))] | np.eye(len(segments), dtype=bool)
+    pairs = [
+        f"{names[a + 1]}{'↔' if changed[b, a] else '→'}{names[b + 1]}"
+        for a, b in np.argwhere(changed).tolist()
+        if a < b or not changed[b, a]
+    ]
+    parts = {
+        f"deletes {named(deleted)}": deleted.any(),
+        f"inserts {named(inserted)}": inserted.any(),
+        f"changes {'any segment into any other' if changed.all() else _some(pairs)}": pairs,
+        "swaps neighbours": made[:, edits.kinds == ADVANCE].any(),
+        "fuses neighbours": made[:, edits.kinds == FUSE].any(),
+        "builds syllables": edits.structure == "syllables",
+        "builds syllables and feet": edits.structure == "feet",
+    }
+    return "GEN " + ("; ".join(text for text, holds in parts.items() if holds) or "changes nothing")
+
+
+def _some(names: Iterable[str]) -> str:
+    return listing(names, 12)

@@ -1,0 +1,89 @@
+"""The segments of a grammar that has no feature table.
+
+They do not depend on the words, so that one input's result is the same beside any other. An input
+with a rarer segment brings it along, with the segments that it might become.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from fsa.mappings.gen import Gen
+from fsa.notation.constraints import Constraint
+from fsa.notation.encoding import Encoding
+from fsa.notation.parser import named_segments
+from fsa.segments import ipa, standins
+from fsa.segments.inventory import Inventory
+from fsa.segments.phonetics import ipa_features, ipa_values
+from fsa.segments.segment import Segment
+
+_CONSONANTS = "p b t d k ɡ ʔ t͡ʃ d͡ʒ ɸ β f v θ ð s z ʃ ʒ x ɣ h m n ɲ ŋ l r ɾ j w"
+VOWELS = "i y ɨ ɯ u ɪ ʊ e ø ə o ɛ ɔ æ a ɑ"
+_RARER = "ʈ ɖ c ɟ q ɢ t͡s d͡z t͡ɕ d͡ʑ ʂ ʐ ɕ ʑ ç ʝ χ ʁ ħ ʕ ɦ ɬ ɮ ɳ ɴ ɭ ʎ ɥ ɰ ʉ ʏ ɘ ɵ ɤ œ ɜ ʌ ɒ"
+_EPENTHETIC = "ə", "ʔ"
+# A grammar that names one of these features gets the segments that have its diacritic.
+_DIACRITICS = {
+    "long|heavy": ("ː", VOWELS),
+    "nas": ("\u0303", VOWELS),
+    r"spread|\bsg\b|laryngeal": ("ʰ", "p t k t͡ʃ"),
+}
+_SKELETAL = (
+    {"C": "-syllabic", "V": "+syllabic"},
+    {"L": "+syllabic -long", "H": "+syllabic +long", "σ": "+syllabic 0long"},
+)
+
+
+@cache
+def common_table() -> Inventory:
+    """The commonest segments, with the features of Hayes (2009)."""
+    return ipa_features(f"{_CONSONANTS} {VOWELS}".split())
+
+
+def skeletal_table(words: Iterable[str]) -> Inventory | None:
+    """The table for words of nothing but C and V, or of light and heavy syllables."""
+    letters = {sign for word in words if isinstance(word, str) for sign in word if sign.isalpha()}
+    letters -= set(ipa.STRESS_MARKS)
+    return next((Inventory.of(own) for own in _SKELETAL if letters and letters <= set(own)), None)
+
+
+def for_grammar(constraints: Sequence[Constraint], gen: Gen) -> tuple[Encoding, Gen]:
+    """The common segments and those that some constraints name; and a GEN that inserts few."""
+    table, texts = common_table(), [c.notation for c in constraints if c.acceptor is None]
+    names = dict.fromkeys(name for text in texts for name in named_segments(text))
+    named = [Segment.of(name) for name in names if len(ipa.split_letters(name)) == 1]
+    named = [segment for segment in named if standins.possible(table, segment)]
+    marked = (
+        Segment.of(unicodedata.normalize("NFC", letter + mark))
+        for features, (mark, letters) in _DIACRITICS.items()
+        if re.search(f"(?i){features}", " ".join(texts))
+        for letter in letters.split()
+    )
+    encoding = with_relatives(_with_segments(Encoding.of(table), marked), named)
+    inserted = dict.fromkeys([*_EPENTHETIC, *(segment.base for segment in named)])
+    return encoding, replace(gen, inserted=tuple(inserted))
+
+
+def with_relatives(encoding: Encoding, segments: Iterable[Segment]) -> Encoding:
+    """The encoding with some segments, each also less a diacritic or changed in one feature."""
+    table, letters = encoding.inventory, f"{_CONSONANTS} {VOWELS} {_RARER}".split()
+    new = [segment for segment in segments if segment.base not in table.by_base]
+    for segment in list(new):
+        parts = unicodedata.normalize("NFD", segment.base)
+        own = max((a for a in letters if parts.startswith(a)), key=len, default=parts[0])
+        marks = parts[len(own) :]
+        others = [letter + marks for letter in letters]
+        differences = ipa_values(others, table.features) != ipa_values([parts], table.features)
+        near = [other for other, row in zip(others, differences, strict=True) if row.sum() == 1]
+        near += [own + marks[:place] + marks[place + 1 :] for place in range(len(marks))]
+        new += [Segment.of(unicodedata.normalize("NFC", name)) for name in near]
+    return _with_segments(encoding, new)
+
+
+def _with_segments(encoding: Encoding, segments: Iterable[Segment]) -> Encoding:
+    table = encoding.inventory
+    new = [s for s in segments if s.base not in table.by_base and standins.possible(table, s)]
+    return encoding.with_stand_ins(standins.StandIns.of(table, new)) if new else encoding
