@@ -29,8 +29,6 @@ from .languages.catalogue import languages as languages
 from .languages.ready import Language as Language
 from .languages.ready import load_language as load_language
 from .mappings.derived import derived_tableaux as derived_tableaux
-from .mappings.files import read_forms as read_forms
-from .mappings.files import read_pairs as read_pairs
 from .mappings.fitting import MappingFit as MappingFit
 from .mappings.fitting import fit_mappings as fit_mappings
 from .phonotactics.class_bigram import fit_class_bigram as fit_class_bigram
@@ -48,6 +46,8 @@ from .tableaux.comparison import plot_harmony as plot_harmony
 from .tableaux.files import read_tableaux as read_tableaux
 from .tableaux.fitting import fit_tableaux as fit_tableaux
 from .tableaux.otsoft import write_otsoft as write_otsoft
+from .tableaux.pairs import read_forms as read_forms
+from .tableaux.pairs import read_pairs as read_pairs
 from .tableaux.praat import write_praat as write_praat
 from .tableaux.ranking.analysis import rank as rank
 from .tableaux.ranking.hasse import draw_ranking as draw_ranking

@@ -187,11 +187,11 @@ class Statements:
                         known.setdefault(constraint.label, Statement(line, constraint))
             for higher, lower in pairwise([[], *levels]):
                 above |= {name: above.get(name, set()) | set(higher) for name in lower}
-        for line, constraint, value in self.constraints:
+        for at, constraint, value in self.constraints:
             if value or constraint.label not in above:
                 cause = "has a number" if value else "is in no ranking"
                 cure = "in a grammar with >>, each constraint is ranked by that alone"
-                raise InputError(f"{quote(constraint.label)} {cause}; {cure}", self.source, line)
+                raise InputError(f"{quote(constraint.label)} {cause}; {cure}", self.source, at)
         ranks: dict[str, int] = {}
         try:
             for name in TopologicalSorter(above).static_order():

@@ -8,7 +8,7 @@ two apart means that an environment adds no states.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
 
@@ -119,17 +119,19 @@ class EditMachine:
         if edits.structure:
             outputs = well_formed(edits.symbols, edits.marks, edits.structure)
         markedness = CountedAcceptor.of(outputs)
-        on_kinds, faithfulness, banned, aligned = [], {}, [], {}
+        on_kinds, banned = [], []
+        faithfulness, aligned = dict[int, Faithfulness](), dict[int, str]()
         # A ban has no place among the constraints.
         for place, constraint in [*((None, ban) for ban in never), *enumerate(constraints)]:
             part = compiled_alone(constraint, edits, silent)
-            if isinstance(part, Faithfulness) and place is None:
-                banned.append(part)
-            elif isinstance(part, Faithfulness):
-                faithfulness[place] = part
-            elif isinstance(part, str) and place is None:
-                raise InputError(f"{constraint.text} cannot be a ban; rank it highest")
+            if isinstance(part, Faithfulness):
+                if place is None:
+                    banned.append(part)
+                else:
+                    faithfulness[place] = part
             elif isinstance(part, str):
+                if place is None:
+                    raise InputError(f"{constraint.text} cannot be a ban; rank it highest")
                 aligned[place] = part
             else:
                 part = forbidding(part) if place is None else part.shifted(place)
@@ -224,21 +226,18 @@ class EditMachine:
         if not self.banned and (self.markedness.table.next != BLOCKED).all():
             return found
 
+        def moved(states: Iterable[int], chosen: Array) -> frozenset[int]:
+            return frozenset(self.next[list(states)][:, chosen].ravel().tolist()) - {BLOCKED}
+
         @cache
-        def step(states: tuple[int, ...], context: int) -> tuple[int, ...]:
-            allowed, inserts, reached = contexts.allowed[context], self.edits.inserts, set(states)
-            while (
-                fresh := {*self.next[list(reached)][:, allowed & inserts].flat}
-                - reached
-                - {BLOCKED}
-            ):
-                reached |= fresh
-            return tuple(
-                sorted({*self.next[list(reached)][:, allowed & ~inserts].flat} - {BLOCKED})
-            )
+        def step(states: frozenset[int], context: int) -> frozenset[int]:
+            allowed, inserts = contexts.allowed[context], self.edits.inserts
+            while fresh := moved(states, allowed & inserts) - states:
+                states |= fresh
+            return moved(states, allowed & ~inserts)
 
         for word, numbers in enumerate(np.split(contexts.numbers, contexts.inputs.starts[1:])):
-            found[word] = bool(reduce(step, numbers.tolist(), (0,)))
+            found[word] = bool(reduce(step, numbers.tolist(), frozenset([0])))
         return found
 
     def _marks(self, labels: Array, holds: Array) -> tuple[Array, Array]:

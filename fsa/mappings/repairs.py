@@ -61,7 +61,7 @@ def description(edits: Edits, made: Array) -> str:
         return "any segment" if chosen.all() else _some(names[i] for i in segments[chosen])
 
     deleted = made[segments, DELETE]
-    inserted = made[:, edits.inserting(segments)].any(axis=0)
+    inserted = np.count_nonzero(made[:, edits.inserting(segments)], axis=0) > 0
     changed = made[np.ix_(segments, edits.keeping(segments))] | np.eye(len(segments), dtype=bool)
     pairs = [
         f"{names[a + 1]}{'↔' if changed[b, a] else '→'}{names[b + 1]}"

@@ -27,12 +27,12 @@ from fsa.segments.inventory import Inventory
 from fsa.tables import frame, plain_tables
 from fsa.words.batch import Batch
 from maxent.fitting.prior import Prior
-from maxent.mappings.files import PairData, Pairs, read_pairs
 from maxent.mappings.tableaux import PairModel, PairRows
 from maxent.mappings.training import Observations
 from maxent.mappings.weights import best_fit
 from maxent.tableaux.bias import Spread, read_bias
 from maxent.tableaux.fit import TableauFit
+from maxent.tableaux.pairs import PairData, Pairs, read_pairs
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -24,7 +24,7 @@ from fsa.words.equivalents import broadly
 from fsa.words.lexicon import Lexicon
 from fsa.words.profile import Profile
 from maxent.mappings.features import covering, with_allophones
-from maxent.mappings.files import Pairs
+from maxent.tableaux.pairs import Pairs
 
 _PUNCTUATION = tuple(',;:!?*"~')
 

@@ -12,8 +12,8 @@ from fsa.sheets.separators import EDGE_ROWS, SAMPLE_ROWS
 from fsa.sheets.sheet import open_sheet
 from helpers import refuses
 from maxent.evaluation.files import FEWEST_WORDS
-from maxent.mappings.files import ALIKE
 from maxent.tableaux.grid import MANY_VIOLATIONS
+from maxent.tableaux.pairs import ALIKE
 from maxent.tableaux.solvers import ROUNDING
 
 

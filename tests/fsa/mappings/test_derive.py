@@ -234,7 +234,8 @@ def test_a_constraint_built_in_pynini():
     symbols = fsa.symbol_table(TABLE.segments)
     no_d = pynini.union(*(pynini.accep(s, token_type=symbols) for s in "at")).star.optimize()
     constraints = [fsa.Constraint.from_fst("No d", no_d, TABLE), "Max", "Dep", "Ident[syllabic]"]
-    table = fsa.MappingGrammar.compile(TABLE, constraints, [1, 9, 9, 9]).derive("da.da", 50)
+    table = fsa.MappingGrammar.compile(TABLE, [*constraints, "Ident"], [1, 9, 9, 9, 0])
+    table = table.derive("da.da", 50)
     assert table.output[0] == "ta.ta" and not table.output.str.contains("d").any()
 
 
@@ -249,7 +250,7 @@ def test_a_long_word_does_not_underflow():
     ("weights", "message"),
     [
         ({"Dep": 1.0}, "infinite total"),
-        ({"Max": 1.0}, "infinite total"),
+        ({"Dep(a) / _ t": 50, "Dep(t)": 50}, "no Dep counts the insertion of a"),
         ({"Dep": 900, "Max": 900, "*[-word_boundary]": 900}, "smaller weights"),
         ({"Max[voice]": 1}, "not a feature value"),
         ({"Max[+voice][+voice]": 1}, "write it as Max"),
@@ -269,7 +270,7 @@ def test_a_bad_grammar_is_refused(weights, message):
 
 def test_bad_questions_are_refused():
     grammar = fsa.MappingGrammar.compile(TABLE, {"Dep": 9})
-    ranked = fsa.MappingGrammar.compile(TABLE, ["Max"], ranked=True)
+    ranked = fsa.MappingGrammar.compile(TABLE, ["Max"], ranked=True, all_edits=True)
     for call, message in [
         (lambda: grammar.derive("t q"), "'q'"),
         (lambda: grammar.derive(""), "write ∅"),
@@ -278,7 +279,10 @@ def test_bad_questions_are_refused():
         (lambda: grammar.probability(["t", "d"], "t"), "pair them"),
         (lambda: ranked.derive("t"), "tie or contend"),
         (ranked.to_fst, "give weights"),
-        (lambda: fsa.MappingGrammar.compile(TABLE, ["Dep"], never=["*t"]), "names no edit"),
+        (
+            lambda: fsa.MappingGrammar.compile(TABLE, ["Dep"], never=["*t"]).derive("t"),
+            "no well-formed",
+        ),
         (
             lambda: fsa.MappingGrammar.compile(
                 fsa.Inventory.of(f"s{i}" for i in range(401)), ["Dep"]

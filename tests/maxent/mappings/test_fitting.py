@@ -154,7 +154,7 @@ def test_a_bad_file_is_refused(write, text, message):
 
 def test_bad_fits_are_refused():
     for rows, options, message in [
-        (VARYING, {"constraints": ["Max"]}, "add Dep"),
+        (VARYING, {"constraints": ["Max", "Dep / # _"]}, "add Dep"),
         (VARYING[:1], {"constraints": ["Dep"], "never": ["Ident", "Max"]}, "none of the pairs"),
         ([("ta-da", "tada")], {"constraints": ["*a -", "Dep"]}, "names the boundary -"),
         (VARYING, {"weighting": "log"}, "`weighting`"),
@@ -239,7 +239,7 @@ def test_the_commands(run, write):
     assert "use it with `derive`" in run("score", "ta", "-m", "m.fsa", status=2).err
     assert "--model alone" in run("derive", "ta", status=2).err
     assert "with --model" in run("derive", "ta", "--grammar", "m.fsa", status=2).err
-    assert "features WORDS" in run("derive", "ta", "--grammar", "g.txt", status=2).err
+    assert "has no weight" in run("derive", "ta", "--grammar", "g.txt", status=2).err
 
 
 @pytest.mark.parametrize(
