@@ -43,6 +43,7 @@ from .stimuli.samples import spelled_sample as spelled_sample
 from .tableaux.bias import read_bias as read_bias
 from .tableaux.comparison import compare_fits as compare_fits
 from .tableaux.comparison import plot_harmony as plot_harmony
+from .tableaux.counted import counted_tableaux as counted_tableaux
 from .tableaux.files import read_tableaux as read_tableaux
 from .tableaux.fitting import fit_tableaux as fit_tableaux
 from .tableaux.otsoft import write_otsoft as write_otsoft

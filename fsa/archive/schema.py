@@ -52,7 +52,15 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "spelling transducer": ("pairs", "cues", "memories", "ngram", "temperature"),
     "dictionary": ("spellings", "symbols", "labels"),
     "speller": (*_MODEL, "letters", "dictionary", "reading", "writing"),
-    "gen": ("counted", "all_edits", "structure", "metathesis", "coalescence", "inserted"),
+    "gen": (
+        "counted",
+        "all_edits",
+        "structure",
+        "metathesis",
+        "coalescence",
+        "inserted",
+        "unbuilt",
+    ),
     "mapping grammar": (
         *(*_MODEL, "constraints", "weights", "ranked"),
         *("never", "silent", "details", "gen"),

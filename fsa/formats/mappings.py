@@ -19,6 +19,7 @@ from fsa.mappings import library, universal
 from fsa.mappings.faithfulness import family
 from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.machine import compiled_alone
+from fsa.mappings.onsets import with_usual_onsets
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
@@ -64,7 +65,7 @@ def read_mapping_grammar(
         'bat'
     """
     encoding = _encoding(features, words)
-    said = _statements(path, encoding, projections, never, ranked)
+    said = _statements(path, encoding, projections, never, ranked, weighted)
     with located(said.source):
         grammar = _grammar(said, encoding, _values(said) if weighted else None)
         _ = grammar.machine  # so that one that is too large is refused now
@@ -80,7 +81,9 @@ def unweighted_grammar(
 ) -> MappingGrammar:
     """The constraints of a file or a list, with weights of 0. No product is built yet."""
     encoding = _encoding(features, words)
-    return _grammar(_statements(constraints, encoding, projections, never, False), encoding, None)
+    return _grammar(
+        _statements(constraints, encoding, projections, never, False, False), encoding, None
+    )
 
 
 def _encoding(features: Features, words: Iterable[str]) -> Encoding | None:
@@ -102,12 +105,13 @@ def _statements(
     projections: Projections,
     never: Iterable[str],
     ranked: bool,
+    valued: bool,
 ) -> Statements:
     table = encoding.inventory if encoding else None
     if isinstance(projections, str | os.PathLike):
         projections = read_projections(projections, table or universal.common_table())
     if isinstance(given, str | os.PathLike):
-        said = Statements.read(given, projections or (), table, ranked)
+        said = Statements.read(given, projections or (), table, ranked, valued)
     else:
         said = Statements(None, list(projections or ()), table, ranked)
         said.constraints = [Statement(None, library.resolved(c, said.tiers, table)) for c in given]
@@ -160,7 +164,7 @@ def _grammar(
                     f"in {constraint.name}, {error.message}" if constraint.name else error.message
                 )
                 raise
-    return grammar
+    return with_usual_onsets(grammar)
 
 
 def has_faithfulness(path: PathLike) -> bool:

@@ -52,6 +52,7 @@ class Statements:
         constraints: In the file's order.
         never: The bans.
         ranked: Whether the values are ranks.
+        valued: Whether the weights or ranks are wanted.
         settings: Those of the lines that begin with `with`.
     """
 
@@ -59,6 +60,7 @@ class Statements:
     tiers: list[Tier]
     table: Inventory | None
     ranked: bool
+    valued: bool = True
     constraints: list[Statement] = field(default_factory=list)
     never: list[Statement] = field(default_factory=list)
     settings: set[str] = field(default_factory=set)
@@ -66,11 +68,16 @@ class Statements:
 
     @classmethod
     def read(
-        cls, path: PathLike, tiers: Sequence[Tier], table: Inventory | None, ranked: bool
+        cls,
+        path: PathLike,
+        tiers: Sequence[Tier],
+        table: Inventory | None,
+        ranked: bool,
+        valued: bool,
     ) -> Statements:
         """Read a file. Every line is used, or is a comment, or is refused."""
         sheet = open_sheet(path)
-        found, header = cls(sheet.source, list(tiers), table, ranked), None
+        found, header = cls(sheet.source, list(tiers), table, ranked, valued), None
         rankings: list[tuple[int, str]] = []
         for place, (line, cells) in enumerate(rows(sheet)):
             text = " ".join(filter(None, cells))
@@ -187,6 +194,10 @@ class Statements:
                         known.setdefault(constraint.label, Statement(line, constraint))
             for higher, lower in pairwise([[], *levels]):
                 above |= {name: above.get(name, set()) | set(higher) for name in lower}
+        if not self.valued:
+            self.constraints = list(known.values())
+            notify("the grammar's ranking plays no part here; `fixed` holds one in a typology")
+            return
         for at, constraint, value in self.constraints:
             if value or constraint.label not in above:
                 cause = "has a number" if value else "is in no ranking"

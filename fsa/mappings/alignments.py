@@ -64,7 +64,7 @@ class Alignments:
             posteriors *= np.repeat(frequencies[pairs], lattice.sizes)  # (arcs,)
             np.add.at(tally, lattice.labels, posteriors)
             if machine.kind_counts.any():
-                kinds = machine.edits.kinds[lattice.labels % width]
+                kinds = machine.edits.roles[lattice.labels % width]
                 states = lattice.sources % len(by_kind)  # as `_edit_lattices` numbers them
                 np.add.at(by_kind, (states, kinds), posteriors)
         return logs, tally.reshape(-1, width), np.tensordot(by_kind, machine.kind_counts)
@@ -73,10 +73,10 @@ class Alignments:
         """Some pairs at a time, with their lattices and the arcs' weights."""
         machine, contexts, outputs = self.machine, self.contexts, self.outputs
         edits = machine.edits
-        inputs, next = contexts.inputs, machine.kind_next[:, edits.kinds].astype(np.intp)
+        inputs, next = contexts.inputs, machine.kind_next[:, edits.roles].astype(np.intp)
         in_context = np.where(contexts.allowed, contexts.counts @ weights, np.inf)
         in_state = np.where(
-            next == BLOCKED, np.inf, (machine.kind_counts @ weights)[:, edits.kinds]
+            next == BLOCKED, np.inf, (machine.kind_counts @ weights)[:, edits.roles]
         )
         sizes = (inputs.lengths + 1) * (outputs.lengths + 1) * len(next)  # (pairs,) of states
         # Each way on from a state: its edit, and whether it reads and whether it writes.

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import compress
 
 import numpy as np
 
 from fsa.arrays import Array
 from fsa.mappings import optima
 from fsa.mappings.alignments import Alignments
+from fsa.mappings.edits import Edits
 from fsa.mappings.likeliest import Outputs
 from fsa.mappings.machine import EditMachine, InputContexts
-from fsa.mappings.optima import Correspondence
+from fsa.mappings.optima import Correspondence, contenders
 from fsa.mappings.parses import parses
 from fsa.mappings.sums import OutputSums, Steps, input_parts
 from fsa.words.batch import Batch
@@ -50,22 +50,21 @@ def strata(ranks: Array) -> Array:
     return (ranks[:, None] == np.unique(ranks)).astype(float)
 
 
-def written(machine: EditMachine, way: Correspondence) -> tuple[int, ...]:
+def criteria_of(weights: Array, ranked: bool) -> Array:
+    """(constraints, criteria) What correspondences are compared by, in order."""
+    return strata(weights) if ranked else weights[:, None]
+
+
+def written(edits: Edits, way: Correspondence) -> tuple[int, ...]:
     """A correspondence's output."""
-    return tuple(filter(None, machine.edits.outputs[list(way.edits)].tolist()))
-
-
-def contenders(machine: EditMachine, contexts: InputContexts) -> list[Correspondence]:
-    """The correspondences of one input that some weights, and so perhaps a ranking, make best."""
-    found = list(optima.best_correspondences(machine, contexts, optima.unbounded))
-    return list(compress(found, optima.can_win(np.array([way.counts for way in found]))))
+    return tuple(filter(None, edits.outputs[list(way.edits)].tolist()))
 
 
 def _by_output(
     machine: EditMachine, ways: Iterable[Correspondence]
 ) -> dict[tuple[int, ...], Correspondence]:
     """The outputs of some correspondences, each with the first of them."""
-    return {written(machine, way): way for way in reversed(list(ways))}
+    return {written(machine.edits, way): way for way in reversed(list(ways))}
 
 
 def ranked_outputs(

@@ -96,6 +96,8 @@ class CompiledGrammar(BaseModel):
 
         edits = self.forms.edits
         said = description(edits, made_edits(edits, self.gen, self.never))
+        if unbuilt := " or ".join(ban.name for ban in self.gen.unbuilt):
+            said += f", but not {unbuilt}, which no constraint counts"
         return said + "".join(f"; never {ban.label}" for ban in self.never)
 
     def show(self) -> DataFrame:

@@ -28,6 +28,8 @@ from fsa.segments.inventory import Inventory
 # `reordering.py` explains the last four. The one edit of each of the first two has its number.
 _KINDS = 10
 END, DELETE, KEEP, COPY, INSERT, BUILD, ADVANCE, DELAYED, FUSE, MERGED = range(_KINDS)
+# Each kind has a twin that writes an onset. No edit has that of END, which must stand alone.
+_KIND_OF_ROLE = np.array([*range(_KINDS), DELETE, *range(1, _KINDS)])
 ROOT_MARK = "√"
 
 # Each state's (next state, violations) for END, DELETE, KEEP, COPY and INSERT.
@@ -143,6 +145,13 @@ class Edits:
         return np.concatenate([[END, DELETE], *blocks, np.full(int(self.coalescence), MERGED)])
 
     @cached_property
+    def roles(self) -> Array:
+        """(edits,) What the acceptors of kinds read: the kind, or for an onset its twin."""
+        if not self.structure:
+            return self.kinds
+        return self.kinds + _KINDS * (self.symbols.feature("ONSET") > 0)[self.outputs]
+
+    @cached_property
     def inserts(self) -> Array:
         """(edits,) Whether each reads nothing of the input."""
         return (self.kinds == INSERT) | (self.kinds == BUILD)
@@ -170,7 +179,20 @@ def correspondence_acceptor(name: str) -> CountedAcceptor:
     # A swap leaves no gap, but it takes a segment away from the edge.
     swap = KEEP if name == "contiguity" else INSERT
     columns = np.array([END, DELETE, KEEP, COPY, INSERT, COPY, swap, swap, KEEP, COPY])
-    return CountedAcceptor.of(Table(columns, next), counts)
+    return CountedAcceptor.of(Table(columns[_KIND_OF_ROLE], next), counts)
+
+
+def no_new_clusters() -> CountedAcceptor:
+    """The acceptor by which consonants share an onset only if the input begins with them."""
+    start, kept, elsewhere, closed = range(4)  # in `closed`, the onset takes no more
+    next = np.full((4, 2 * _KINDS), elsewhere)
+    next[:, [COPY, MERGED]] = np.arange(4)[:, None]
+    next[start, BUILD] = start
+    next[[kept, closed], DELETE] = closed
+    next[:, _KINDS:] = BLOCKED
+    next[[start, elsewhere], _KINDS:] = closed
+    next[np.ix_([start, kept], [KEEP + _KINDS, FUSE + _KINDS])] = kept
+    return CountedAcceptor.of(Table(np.arange(2 * _KINDS), next))
 
 
 def with_epsilon_filter(
@@ -181,12 +203,13 @@ def with_epsilon_filter(
     The second half of the states are those just after an insertion, where no deletion may follow.
 
     Returns:
-        The next states, (states, kinds), and the counts, (states, kinds, `size`).
+        The next states, (states, roles), and the counts, (states, roles, `size`).
     """
     next, counts = product([_finishing(edits), *on_kinds]).dense(size)
     next = np.tile(next, (2, 1))
     half = len(next) // 2
-    next[:, [INSERT, BUILD]] += half * (next[:, [INSERT, BUILD]] != BLOCKED)
+    inserting = [INSERT, BUILD, INSERT + _KINDS]
+    next[:, inserting] += half * (next[:, inserting] != BLOCKED)
     next[half:, DELETE] = BLOCKED
     return next, np.tile(counts, (2, 1, 1))
 
@@ -201,4 +224,4 @@ def _finishing(edits: Edits) -> CountedAcceptor:
         rows[0][FUSE] = len(rows)
         rows.append({COPY: len(rows), MERGED: 0})
     next = np.array([[row.get(kind, BLOCKED) for kind in range(_KINDS)] for row in rows])
-    return CountedAcceptor.of(Table(np.arange(_KINDS), next))
+    return CountedAcceptor.of(Table(_KIND_OF_ROLE, next))

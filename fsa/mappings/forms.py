@@ -25,7 +25,7 @@ from fsa.words.reader import WordReader
 MORPHEME_MARKS = ("+", "-", "=", "_")
 EMPTY = "∅"
 _TYPED_EMPTY = "Ø"  # the usual stand-in for ∅, as a whole word or morpheme
-_AROUND = " /[]#"
+_AROUND = " /[]|#"
 
 
 def marks_beside(
@@ -55,7 +55,7 @@ class Stretches:
 
     @classmethod
     def of(cls, words: Sequence[str], marks: Sequence[str], segments: Collection[str]) -> Stretches:
-        """Cut words, and take off the slashes, brackets or `#` around them."""
+        """Cut words, and take off the slashes, brackets, bars or `#` around them."""
         WordReader.check_text(words)
         around = "".join(sign for sign in _AROUND if sign not in "".join(segments))
         text = "\n".join([*words, ""])
@@ -162,7 +162,8 @@ class Forms:
             spelled = [re.sub(r"(?<=[(ˈˌ]) | (?=\))", "", word) for word in spelled]
         if self.words.from_ipa:  # these are always spaced
             return [word or EMPTY for word in spelled]
-        singles = self.words.inventory.labels if self.words.spaced else ()
+        is_spaced = self.words.spaced and not (self.gen.inserted or self.gen.structure)
+        singles = self.words.inventory.labels if is_spaced else ()
         known, unspaced = read.strings() if read else [None] * len(words), {}
         for row, word in enumerate(like):
             if " " not in word.strip() and word not in singles:

@@ -29,6 +29,7 @@ class Gen:
         metathesis: Whether it swaps neighbours.
         coalescence: Whether it fuses them.
         inserted: With no feature table to list the segments, the few that it may insert.
+        unbuilt: The patterns of syllables that it does not build, as no constraint counts them.
     """
 
     counted: tuple[Constraint, ...] = ()
@@ -37,7 +38,12 @@ class Gen:
     metathesis: bool = False
     coalescence: bool = False
     inserted: tuple[str, ...] = ()
+    unbuilt: tuple[Constraint, ...] = ()
 
+
+ONSETLESS = Constraint("*[C] . [V]", name="VC.V")
+CLUSTER = Constraint("*. [C][C]", name="V.CCV")
+"""What may be `unbuilt`. With the second, GEN makes no new cluster at a word's start either."""
 
 PLAIN_GEN = Gen()
 """The GEN that `gen` defines, with which constraints are induced."""

@@ -63,7 +63,7 @@ class MappingGrammar(CompiledGrammar):
             >>> fsa.MappingGrammar.compile(table, ranking, ranked=True).derive("d d").output.item()
             'd t'
         """
-        from fsa.mappings import library, universal
+        from fsa.mappings import library, onsets, universal
 
         encoding = None if inventory is None else Encoding.of(inventory)
         table = encoding.inventory if encoding else None
@@ -74,7 +74,7 @@ class MappingGrammar(CompiledGrammar):
         gen = library.gen_for(listed, banned, table, structure, all_edits)
         if encoding is None:
             encoding, gen = universal.for_grammar([*listed, *banned], gen)
-        grammar = cls(encoding, listed, values, ranked, banned, gen=gen)
+        grammar = onsets.with_usual_onsets(cls(encoding, listed, values, ranked, banned, gen=gen))
         _ = grammar.machine  # so that a mistake in the notation shows now
         return grammar
 

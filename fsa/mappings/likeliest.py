@@ -154,15 +154,16 @@ class _BeamSearch:
             + len(self.next) * np.arange(len(owners))[:, None]
         )
         upper = np.zeros(targets.shape)
-        for kind in np.unique(edits.kinds[edits.outputs > 0]).tolist():
+        for role in np.unique(edits.roles[edits.outputs > 0]).tolist():
+            kind = int(edits.kinds[edits.roles == role][0])
             reads = int(kind not in (INSERT, BUILD))  # how far the edit goes in the input
             chosen = edits.making(kind, labels)
             # (contexts, symbols)
-            in_context = rows.in_context[:, chosen] * (edits.kinds[chosen] == kind)
+            in_context = rows.in_context[:, chosen] * (edits.roles[chosen] == role)
             contexts = rows.numbers[: len(row) - reads]  # (positions, items)
             if not in_context.any(axis=1)[contexts].any():  # as for boundaries, in words with none
                 continue
-            reached = (rows.by_kind[kind].T @ row)[: len(contexts)]
+            reached = (rows.by_kind[role].T @ row)[: len(contexts)]
             to_come = self.to_come[reads].take(owners, axis=1)
             completions = np.einsum("iqb,ibqs->ibs", reached, to_come)
             # (positions, items, symbols)

@@ -21,14 +21,17 @@ from fsa.machines.counted import CountedAcceptor, product
 from fsa.machines.table import BLOCKED, Table
 from fsa.mappings import gradient, reordering
 from fsa.mappings.edits import (
+    ADVANCE,
+    DELETE,
     INSERT,
     ON_CORRESPONDENCE,
     Edits,
     correspondence_acceptor,
+    no_new_clusters,
     with_epsilon_filter,
 )
 from fsa.mappings.faithfulness import FORMS, Faithfulness, check_bare, family
-from fsa.mappings.gen import PLAIN_GEN, Gen
+from fsa.mappings.gen import CLUSTER, PLAIN_GEN, Gen
 from fsa.mappings.markedness import forbidding, output_acceptor
 from fsa.mappings.repairs import counted_edits
 from fsa.mappings.structure import well_formed
@@ -83,8 +86,8 @@ class EditMachine:
         silent: (labels,) The boundaries that GEN does not copy from the input.
         markedness: The product of the markedness constraints, over labels. It accepts only
             well-formed outputs that no ban rules out.
-        kind_next: (kind states, kinds) The acceptor that reads the kinds of edit.
-        kind_counts: (kind states, kinds, constraints) Its violations.
+        kind_next: (kind states, roles) The acceptor that reads the kinds of edit.
+        kind_counts: (kind states, roles, constraints) Its violations.
         faithfulness: The constraints that count by input context, under their places.
         banned: The edits that GEN does not make.
         made: (labels, edits) Those that it does, but for any ban with an environment.
@@ -121,8 +124,8 @@ class EditMachine:
         markedness = CountedAcceptor.of(outputs)
         on_kinds, banned = [], []
         faithfulness, aligned = dict[int, Faithfulness](), dict[int, str]()
-        # A ban has no place among the constraints.
-        for place, constraint in [*((None, ban) for ban in never), *enumerate(constraints)]:
+        bans = ((None, ban) for ban in (*never, *gen.unbuilt))  # these have no place
+        for place, constraint in [*bans, *enumerate(constraints)]:
             part = compiled_alone(constraint, edits, silent)
             if isinstance(part, Faithfulness):
                 if place is None:
@@ -140,9 +143,12 @@ class EditMachine:
                 else:
                     markedness = product([markedness, part])
                     _check_states(len(markedness.table))
+        made = made_edits(edits, gen, never)
+        is_unbuilt = any(ban.name == CLUSTER.name for ban in gen.unbuilt)
+        if is_unbuilt and made[:, np.isin(edits.kinds, (DELETE, INSERT, ADVANCE))].any():
+            on_kinds.append(no_new_clusters())
         kind_next, kind_counts = with_epsilon_filter(on_kinds, len(constraints), edits)
         _check_states(len(markedness.table) * len(kind_next) // 2)
-        made = made_edits(edits, gen, never)
         acceptors = markedness, kind_next, kind_counts
         return cls(edits, silent, *acceptors, faithfulness, banned, made, aligned)
 
@@ -166,7 +172,7 @@ class EditMachine:
         """(states, edits) The state that each edit leads to, or `BLOCKED`."""
         written = self.output_arcs[0][:, self.edits.outputs]
         written[:, self.edits.unwritten] = np.arange(len(written))[:, None]
-        kinds = self.kind_next[:, None, self.edits.kinds]
+        kinds = self.kind_next[:, None, self.edits.roles]
         blocked = (kinds == BLOCKED) | (written == BLOCKED)
         return np.where(blocked, BLOCKED, kinds * len(written) + written).reshape(
             -1, len(self.edits)
@@ -179,7 +185,7 @@ class EditMachine:
         limits.check(cells, limits.MAPPING_CELLS, "states × edits × constraints", SMALLER)
         written = self.output_arcs[1][:, self.edits.outputs]
         written[:, self.edits.unwritten] = 0
-        both = self.kind_counts[:, None, self.edits.kinds] + written
+        both = self.kind_counts[:, None, self.edits.roles] + written
         return both.reshape(*self.next.shape, self.size)
 
     @cached_property

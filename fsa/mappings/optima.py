@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -47,11 +48,6 @@ def least(criteria: Array) -> Survivors:
     return survivors
 
 
-def everything(states: Array, profiles: Array) -> Array:
-    """Keeps all, which is finite only for a given output."""
-    return np.ones(len(states), bool)
-
-
 def unbounded(states: Array, profiles: Array) -> Array:
     """Keeps the Pareto front: what no single rival harmonically bounds."""
     kept = np.zeros(len(states), bool)
@@ -78,16 +74,17 @@ def best_correspondences(
     return _CorrespondenceSearch(machine, contexts, survivors, output).traced()
 
 
-def tallied(
-    machine: EditMachine, contexts: InputContexts, survivors: Survivors, output: Sequence[int]
-) -> list[tuple[Correspondence, int]]:
-    """The `best_correspondences` to one output, each with how many have its violations."""
-    search = _CorrespondenceSearch(machine, contexts, survivors, output)
-    paths = {search.start: 1}
-    # An edit reads or writes, so this order puts each row after those that lead to it.
-    for key in sorted(search.backpointers, key=lambda k: (k[0], np.frombuffer(k[1])[_WRITTEN])):
-        paths[key] = sum(paths[source] for source, _ in search.backpointers[key])
-    return list(zip(search.traced(), map(paths.__getitem__, search.finals), strict=True))
+def contenders(
+    machine: EditMachine, contexts: InputContexts, most: int | None = None
+) -> list[Correspondence]:
+    """The correspondences of one input that some weights, and so perhaps a ranking, make best.
+
+    Of those with the same violations, it gives one for each output, or at `most` so many.
+    """
+    search = _CorrespondenceSearch(machine, contexts, unbounded, None)
+    wins = can_win(np.array([np.frombuffer(row)[2:] for _, row in search.finals]))
+    search.finals = list(compress(search.finals, wins))
+    return list(search.traced(most))
 
 
 class _CorrespondenceSearch:
@@ -112,19 +109,20 @@ class _CorrespondenceSearch:
             rows, _ = self._extend(rows, position, ~inserts, position + 1, rows[:0])
         self.finals = [(len(contexts.numbers), row.tobytes()) for row in rows]
 
-    def traced(self) -> Iterator[Correspondence]:
+    def traced(self, most: int | None = None) -> Iterator[Correspondence]:
         """Follow the backpointers, depth first. A cycle of free edits would never end."""
         outputs, steps = self.machine.edits.outputs.tolist(), 0
         for final in self.finals:
             # A row, with the edits that follow it and what those write.
             pending: list[tuple[_Key, tuple[int, ...], tuple[int, ...]]] = [(final, (), ())]
-            seen = set()
-            while pending:
+            seen, found = set(), 0
+            while pending and found != most:
                 key, edits, written = pending.pop()
                 if (key, written) in seen:
                     continue
                 seen.add((key, written))
                 if key == self.start:
+                    found += 1
                     yield Correspondence(edits, np.frombuffer(final[1])[2:])
                 steps += 1
                 _check(len(edits) * limits.CONTENDERS / (_EDITS_PER_SYMBOL * limits.WORD_LENGTH))

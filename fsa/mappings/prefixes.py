@@ -26,7 +26,7 @@ class EditTable:
     Attributes:
         machine: The constraints.
         in_context: (contexts + 1, edits) The masses of edits, with none past a word's end.
-        by_kind: (kinds, kind states, kind states) The masses of the acceptor that reads kinds.
+        by_kind: (roles, kind states, kind states) The masses of the acceptor that reads kinds.
         numbers: (input positions, prefixes) The input context at each position.
     """
 
@@ -88,11 +88,13 @@ class EditTable:
 
     def through(self, row: Array, edits: Array) -> Array:
         """A row after the acceptor of kinds has read an edit for each prefix."""
-        kinds, matrices = self.machine.edits.kinds[edits], self.by_kind.transpose(0, 2, 1)
-        usual, other = matrices[kinds.min()], matrices[kinds.max()]  # of segments, and of marks
-        if np.array_equal(usual, other):
-            return usual @ row
-        return np.where(kinds == kinds.min(), usual @ row, other @ row)
+        roles, matrices = self.machine.edits.roles[edits], self.by_kind.transpose(0, 2, 1)
+        usual, *others = np.flatnonzero(np.bincount(roles)).tolist()
+        following = matrices[usual] @ row
+        for role in others:
+            if not np.array_equal(matrices[role], matrices[usual]):
+                following = np.where(roles == role, matrices[role] @ row, following)
+        return following
 
     def _deleting(self, row: Array) -> Array:
         for place in range(len(row) - 1):

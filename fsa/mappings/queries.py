@@ -84,7 +84,7 @@ def derive(
 
 def _marks(grammar: CompiledGrammar, contexts: InputContexts, outputs: Outputs) -> Columns:
     """The best alignment of each output, with its penalty and its violations."""
-    criteria = candidates.strata(grammar.weights) if grammar.ranked else grammar.weights[:, None]
+    criteria = candidates.criteria_of(grammar.weights, grammar.ranked)
     ways = candidates.best_alignments(grammar.machine, contexts, criteria, outputs)
     inputs, counts = contexts.inputs.words(), np.array([way.counts for way in ways])
     pairs = zip(outputs.owners.tolist(), ways, strict=True)

@@ -13,7 +13,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import InputError, listing, notify, quote
-from fsa.mappings import universal
+from fsa.mappings import onsets, universal
 from fsa.mappings.compiled import CompiledGrammar
 from fsa.mappings.edits import Edits
 from fsa.mappings.environments import visible
@@ -75,6 +75,8 @@ def read_inputs(grammar: CompiledGrammar, words: Lexicon) -> Batch:
     with words.locating():
         labels = grammar.forms.read(words.words)
     _check_boundaries(grammar, labels)
+    if grammar.gen.inserted:
+        universal.note_central_vowels(grammar.constraints, grammar.forms.edits, labels)
     return labels
 
 
@@ -188,12 +190,22 @@ def read_both(grammar: Grammar, inputs: Lexicon, outputs: Lexicon) -> tuple[Gram
     with outputs.locating():
         written = own.forms.read(outputs.words)
     silent = edits.symbols.members(silent_marks(read, written, edits, inputs) | own.unshown)
-    gen = own.gen
-    if gen.inserted:  # any segment of the outputs may have been inserted
-        had = edits.symbols.members(np.isin(np.arange(len(edits.table) + 1), written.labels))
-        gen = replace(gen, inserted=tuple(dict.fromkeys([*gen.inserted, *had[1:]])))
-    own = replace(own, silent=tuple(silent), gen=gen)
-    return own, read, written.select(~own.unshown)
+    own = replace(own, silent=tuple(silent))
+    written = written.select(~own.unshown)
+    gen = replace(own.gen, unbuilt=onsets.unbuilt_beside(own, read, written))
+    if gen.inserted:
+        gained = _gained(read, written, edits)
+        gen = universal.inserting(gen, [*own.constraints, *own.never], edits, gained)
+    return replace(own, gen=gen), read, written
+
+
+def _gained(inputs: Batch, outputs: Batch, edits: Edits) -> Array:
+    """(labels,) The segments of which some output has more than its input."""
+    gained = np.zeros(len(edits.marks), bool)
+    for label in np.unique(outputs.labels[~edits.marks[outputs.labels]]).tolist():
+        before, after = (words.count(words.labels == label) for words in (inputs, outputs))
+        gained[label] = label and (after > before).any()
+    return gained
 
 
 def silent_marks(inputs: Batch, outputs: Batch, edits: Edits, rows: Lexicon) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -23,25 +24,23 @@ def counted_edits(
     marked = np.isin(edits.kinds, (DELETE, INSERT, KEEP, ADVANCE, FUSE))
     keeps = edits.kinds == KEEP
     same = edits.bases[:, None] == edits.bases[edits.outputs]
-    made, by_feature = ~marked | (keeps & same), np.zeros(edits.possible.shape, bool)
-    features: set[str] = set()
+    made = ~marked | (keeps & same)
+    size = len(edits.table) + 1
+    kept = edits.keeping(np.arange(size))  # the word's edge has no edit, and its column is unused
+    by_feature: dict[str, Array] = defaultdict(lambda: np.zeros((size, size), bool))
     for faith in counted:
-        if faith.spared:
-            made |= keeps
-        elif faith.features:
-            by_feature |= _anywhere(faith.counts > 0, edits)
-            features |= set(faith.features)
-        else:
-            made |= _anywhere(faith.counts > 0, edits)
+        chosen = keeps if faith.spared else _anywhere(faith.counts > 0, edits)
+        for feature in faith.features:
+            by_feature[feature] |= chosen[:size, kept]
+        if not faith.features:
+            made |= chosen
     for ban in banned:  # to forbid every change but that of F is to ask for that one
-        if ban.spared:
-            by_feature |= keeps
-            features |= set(ban.spared)
-    if features:
+        for feature in ban.spared:
+            by_feature[feature] |= True
+    if by_feature:
         changes = np.zeros((len(edits.marks),) * 2, bool)
-        size = len(edits.table) + 1
-        changes[:size, :size] = minimal_changes(edits.table, features)
-        made |= by_feature & changes[:, edits.bases[edits.outputs]]
+        changes[:size, :size] = minimal_changes(edits.table, by_feature)
+        made |= keeps & changes[:, edits.bases[edits.outputs]]
     return made & edits.possible
 
 
@@ -68,11 +67,13 @@ def description(edits: Edits, made: Array) -> str:
         for a, b in np.argwhere(changed).tolist()
         if a < b or not changed[b, a]
     ]
+    # Some analyses count fusion under Linearity.
+    swaps = "swaps neighbours" + ("" if edits.coalescence else " (to fuse them, add Uniformity)")
     parts = {
         f"deletes {named(deleted)}": deleted.any(),
         f"inserts {named(inserted)}": inserted.any(),
         f"changes {'any segment into any other' if changed.all() else _some(pairs)}": pairs,
-        "swaps neighbours": made[:, edits.kinds == ADVANCE].any(),
+        swaps: made[:, edits.kinds == ADVANCE].any(),
         "fuses neighbours": made[:, edits.kinds == FUSE].any(),
         "builds syllables": edits.structure == "syllables",
         "builds syllables and feet": edits.structure == "feet",

@@ -12,6 +12,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.errors import listing, notify
+from fsa.mappings.edits import Edits
 from fsa.mappings.gen import Gen
 from fsa.notation.constraints import Constraint
 from fsa.notation.encoding import Encoding
@@ -20,10 +25,11 @@ from fsa.segments import ipa, standins
 from fsa.segments.inventory import Inventory
 from fsa.segments.phonetics import ipa_features, ipa_values
 from fsa.segments.segment import Segment
+from fsa.words.batch import Batch
 
 _CONSONANTS = "p b t d k ɡ ʔ t͡ʃ d͡ʒ ɸ β f v θ ð s z ʃ ʒ x ɣ h m n ɲ ŋ l r ɾ j w"
-VOWELS = "i y ɨ ɯ u ɪ ʊ e ø ə o ɛ ɔ æ a ɑ"
-_RARER = "ʈ ɖ c ɟ q ɢ t͡s d͡z t͡ɕ d͡ʑ ʂ ʐ ɕ ʑ ç ʝ χ ʁ ħ ʕ ɦ ɬ ɮ ɳ ɴ ɭ ʎ ɥ ɰ ʉ ʏ ɘ ɵ ɤ œ ɜ ʌ ɒ"
+VOWELS = "i y ɨ ɯ u ɪ ʊ e ø ə ɤ o ɛ ʌ ɔ æ a ɑ"
+_RARER = "ʈ ɖ c ɟ q ɢ t͡s d͡z t͡ɕ d͡ʑ ʂ ʐ ɕ ʑ ç ʝ χ ʁ ħ ʕ ɦ ɬ ɮ ɳ ɴ ɭ ʎ ɥ ɰ ʉ ʏ ɘ ɵ œ ɜ ɒ"
 _EPENTHETIC = "ə", "ʔ"
 # A grammar that names one of these features gets the segments that have its diacritic.
 _DIACRITICS = {
@@ -53,7 +59,7 @@ def skeletal_table(words: Iterable[str]) -> Inventory | None:
 def for_grammar(constraints: Sequence[Constraint], gen: Gen) -> tuple[Encoding, Gen]:
     """The common segments and those that some constraints name; and a GEN that inserts few."""
     table, texts = common_table(), [c.notation for c in constraints if c.acceptor is None]
-    names = dict.fromkeys(name for text in texts for name in named_segments(text))
+    names = dict.fromkeys(name for c in constraints for name in _segment_names(c))
     named = [Segment.of(name) for name in names if len(ipa.split_letters(name)) == 1]
     named = [segment for segment in named if standins.possible(table, segment)]
     marked = (
@@ -65,6 +71,31 @@ def for_grammar(constraints: Sequence[Constraint], gen: Gen) -> tuple[Encoding, 
     encoding = with_relatives(_with_segments(Encoding.of(table), marked), named)
     inserted = dict.fromkeys([*_EPENTHETIC, *(segment.base for segment in named)])
     return encoding, replace(gen, inserted=tuple(inserted))
+
+
+def inserting(gen: Gen, constraints: Sequence[Constraint], edits: Edits, gained: Array) -> Gen:
+    """The GEN that inserts the (labels,) segments that outputs show, in place of ə or ʔ."""
+    named = {name for c in constraints for name in _segment_names(c)}
+    shown = {edits.nuclei[label] for label in np.flatnonzero(gained)}
+    spare = {s for s in _EPENTHETIC if edits.nuclei[edits.symbols.labels[s]] in shown} - named
+    kept = [name for name in gen.inserted if name not in spare]
+    return replace(gen, inserted=tuple(dict.fromkeys([*kept, *edits.symbols.members(gained)])))
+
+
+def _segment_names(constraint: Constraint) -> Sequence[str]:
+    return named_segments(constraint.notation) if constraint.acceptor is None else []
+
+
+def note_central_vowels(constraints: Sequence[Constraint], edits: Edits, words: Batch) -> None:
+    """Say if a grammar that names only [back] meets vowels which many textbooks call [+back]."""
+    text, symbols = " ".join(c.notation for c in constraints).lower(), edits.symbols
+    if "back" in text and "front" not in text:
+        central = edits.nuclei & (symbols.feature("back") < 0) & (symbols.feature("front") < 0)
+        if had := symbols.members(central & np.isin(np.arange(len(central)), words.labels)):
+            notify(
+                f"with no feature table, a central vowel ({listing(had)}) is [-back] and [-front]; "
+                "if it is to be [+back], write ɑ, ʌ or ɯ, or give `features`"
+            )
 
 
 def with_relatives(encoding: Encoding, segments: Iterable[Segment]) -> Encoding:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -93,30 +93,47 @@ def followers(inventory: Inventory, name: str) -> list[str]:
     return list(filter(None, found))
 
 
-def minimal_changes(inventory: Inventory, names: Collection[str]) -> Array:
+def minimal_changes(inventory: Inventory, changing: Mapping[str, Array]) -> Array:
     """(labels, labels) The pairs of segments that differ in some features and in no more than that.
 
     Features are not independent: n has to lose [sonorant] with [nasal]. So a pair may also differ
     in the `followers` of a feature that changes, if neither has a closer partner in the table.
+
+    Args:
+        inventory: The segments.
+        changing: For each of the features, the (labels, labels) pairs in which it may change.
     """
     values, features = inventory.values, inventory.features
     differs = values[:, None] != values  # (labels, labels, features)
-    named = np.isin(features, list(names))
-    explained = np.tile(named, (*differs.shape[:2], 1))
-    for name in names:
-        explained |= differs[..., [features.index(name)]] & np.isin(
-            features, followers(inventory, name)
-        )
+    named = np.isin(features, list(changing))
+
+    def with_followers(name: str) -> Array:
+        own = np.isin(features, [name, *followers(inventory, name)])
+        return differs[..., [features.index(name)]] & own
+
     # A feature of the table's own may come and go, as stress does with [syllabic].
     known = {
         inventory.own_name(name) for pair in _FOLLOWERS.items() for name in " ".join(pair).split()
     }
-    explained |= (values[:, None] * values == 0) & ~np.isin(features, list(filter(None, known)))
-    possible = differs[..., named].any(axis=2) & (explained | ~differs).all(axis=2)
+    is_own = ~np.isin(features, list(filter(None, known))) & ~named
+    explained = ~differs | ((values[:, None] * values == 0) & is_own)
+    allowed, is_led = explained.copy(), np.zeros(differs.shape[:2], bool)
+    for name, pairs in changing.items():
+        explained |= with_followers(name)
+        allowed |= with_followers(name) & pairs[..., None]
+        is_led |= differs[..., features.index(name)] & pairs
+    possible = differs[..., named].any(axis=2) & explained.all(axis=2)
     possible[0] = possible[:, 0] = False
-    distances = np.where(possible, differs[..., ~named].sum(axis=2), len(features) + 1)
+    gaps = differs[..., ~named].astype(int)
+    back, front = map(inventory.own_name, ("back", "front"))
+    if back in changing and front and front not in changing:
+        # The partner of ɑ is æ and not central a, for those who name only [back].
+        column = np.flatnonzero(~named).tolist().index(features.index(front))
+        gaps[..., column] ^= differs[..., features.index(back)]
+    distances = np.where(possible, gaps.sum(axis=2), len(features) + 1)
     targets = numbered(row_keys(values[:, named]))[0]  # (labels,) alike in the named features
     nearest = np.empty_like(distances)
     for target in np.unique(targets):
         nearest[:, targets == target] = distances[:, targets == target].min(axis=1, keepdims=True)
-    return possible & (distances == nearest) & (distances == nearest.T)
+    is_closest = possible & (distances == nearest) & (distances == nearest.T)
+    return is_closest & is_led & allowed.all(axis=2)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 import fsa
 import maxent
-from fsa.errors import InputError, listing
+from fsa.errors import InputError, listing, notify
 from fsa.tables import Columns
 from maxent.commands import options as o
 from maxent.commands.arguments import Arguments
@@ -32,17 +33,9 @@ from maxent.commands.tableaux import fit_lines
 
 if TYPE_CHECKING:
     from fsa.mappings.grammar import MappingGrammar
+    from maxent.tableaux.tableaux import Tableaux
 
 COMMANDS = CommandList()
-_NEVER = Option(
-    "never",
-    "text",
-    "GEN does not make this, as in Dep or *CC.",
-    label="What GEN never makes",
-    hint="One on each line, as in Dep or *CC",
-    repeated=True,
-    metavar="EDIT",
-)
 
 
 @COMMANDS.add(
@@ -82,7 +75,7 @@ _NEVER = Option(
         label="The numbers are ranks, with 1 the highest",
         flags=("--ranked", "--ranks"),
     ),
-    _NEVER,
+    o.NEVER,
     Option(
         "best",
         "integer",
@@ -120,14 +113,26 @@ def derive(args: Arguments) -> Outcome:
         return Outcome([grammar.underlying(words, inputs, args.best)], model=grammar, notes=notes)
     table = grammar.derive(words, args.best, **args.given("violations", "contenders"))
     derived = partial(maxent.derived_tableaux, grammar, words, **args.given("best", "contenders"))
-    if args.typeset or args.otsoft:
-        tableaux = derived()
-        if args.otsoft:
-            maxent.write_otsoft(tableaux, args.otsoft)
-        if args.typeset:
-            write_typeset(args.typeset, tableaux)
+    if args.otsoft:
+        maxent.write_otsoft(_for_otsoft(args, grammar, derived), args.otsoft)
+    derived = partial(derived, brief=not args.contenders)
+    if args.typeset:
+        write_typeset(args.typeset, derived())
     # The details are a function that makes the tableaux.
     return Outcome([table], model=grammar, details=derived, notes=notes)
+
+
+def _for_otsoft(
+    args: Arguments, grammar: MappingGrammar, derived: Callable[[], Tableaux]
+) -> Tableaux:
+    """The derived tableaux, or for a file of pairs those that have its outputs and counts."""
+    from maxent.mappings.derived import observed_tableaux
+    from maxent.tableaux.pairs import has_outputs
+
+    if args.file in (None, "-") or args.column is not None or not has_outputs(args.file):
+        return derived()
+    notify("the file for `otsoft` has the observed outputs and counts, beside all the contenders")
+    return observed_tableaux(grammar, as_told(args, maxent.read_pairs(args.file)))
 
 
 def _forms(args: Arguments, side: str) -> fsa.Lexicon:
@@ -186,7 +191,7 @@ def constraints(args: Arguments) -> Outcome:
     Option("constraints", "file", "Without it, they are induced.", rows=2),
     o.FEATURES,
     o.PROJECTIONS,
-    _NEVER,
+    o.NEVER,
     o.COLUMN.but(name="input_column"),
     o.COLUMN.but(name="output_column"),
     o.NO_STRESS,

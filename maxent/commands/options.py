@@ -277,6 +277,37 @@ TABLEAUX = Option(
     rows=10,
     positional=True,
 )
+NEVER = Option(
+    "never",
+    "text",
+    "GEN does not make this, as in Dep or *CC.",
+    label="What GEN never makes",
+    hint="One on each line, as in Dep or *CC",
+    repeated=True,
+    metavar="EDIT",
+)
+COUNTING = (
+    Option(
+        "constraints",
+        "file",
+        "A grammar that counts the violations.",
+        label="Constraints to count",
+        hint="One on each line, as in NoCoda, Max or *[+voice] #.",
+        rows=2,
+    ),
+    FEATURES,
+    PROJECTIONS,
+    NEVER,
+    Option(
+        "candidates",
+        "choice",
+        "Compare only the listed outputs, or all of GEN's.",
+        hint="",
+        default="auto",
+        choices={"auto": "As suits the data", "listed": "Those listed", "gen": "All of GEN's"},
+    ),
+    *READING,
+)
 FREQUENCIES = Option("frequencies", "file", "Responses apart: a table or a PairDistribution.")
 CONSTRAINT_COLUMNS = (
     Option(

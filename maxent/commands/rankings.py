@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import fsa
 import maxent
@@ -20,6 +20,7 @@ from maxent.commands.outcome import Outcome
 
 if TYPE_CHECKING:
     from maxent.tableaux.ranking.analysis import Ranking
+    from maxent.tableaux.tableaux import Tableaux
 
 COMMANDS = CommandList()
 _FIXED = Option(
@@ -35,8 +36,9 @@ _FIXED = Option(
 
 @COMMANDS.add(
     "rank",
-    o.TABLEAUX,
+    o.TABLEAUX.but(help="Tableaux; or with --constraints, pairs of input and output."),
     o.FREQUENCIES,
+    *o.COUNTING,
     _FIXED,
     *o.CONSTRAINT_COLUMNS,
     Option(
@@ -54,9 +56,7 @@ _FIXED = Option(
 )
 def rank(args: Arguments) -> Outcome:
     """Rank constraints by demotion, with the arguments for the ranking."""
-    tableaux = maxent.read_tableaux(
-        args.tableaux, **args.given("keep_columns", "ignore_columns", "frequencies")
-    )
+    tableaux = _tableaux(args, "rank")
     ranking = maxent.rank(tableaux, args.fixed)
     if args.hasse and ranking.consistent:
         fsa.save_picture(maxent.draw_ranking(ranking), args.hasse)
@@ -67,6 +67,19 @@ def rank(args: Arguments) -> Outcome:
     if args.typeset:
         write_typeset(args.typeset, tableaux.select(list(map(tableaux.place, ranking.values))))
     return Outcome([ranking.show()], text=lambda: _readable(ranking), summary=ranking.summary)
+
+
+def _tableaux(args: Arguments, purpose: Literal["rank", "typology"]) -> Tableaux:
+    """The tableaux in the file, or those that a grammar makes of it."""
+    from maxent.tableaux.counted import tableaux_for
+
+    columns = args.given("keep_columns", "ignore_columns")
+    if purpose == "rank":
+        columns |= args.given("frequencies")
+    counting = args.given("features", "projections", "never", "candidates")
+    return tableaux_for(
+        purpose, args.tableaux, args.constraints, columns, reading=args.reading, **counting
+    )
 
 
 def _readable(ranking: Ranking) -> Iterator[str]:
@@ -100,7 +113,8 @@ def _section(title: str, rows: list[dict[str, Any]], between: str = ", ") -> Ite
 
 @COMMANDS.add(
     "typology",
-    o.TABLEAUX,
+    o.TABLEAUX.but(help="Tableaux; or with --constraints, a list of inputs."),
+    *o.COUNTING,
     Option(
         "framework",
         "choice",
@@ -123,10 +137,7 @@ def _section(title: str, rows: list[dict[str, Any]], between: str = ", ") -> Ite
 )
 def typology(args: Arguments) -> Outcome:
     """List every language that the constraints of some tableaux predict."""
-    tableaux = maxent.read_tableaux(
-        args.tableaux, observed=False, **args.given("keep_columns", "ignore_columns")
-    )
-    found = maxent.typology(tableaux, args.framework, args.fixed, args.last)
+    found = maxent.typology(_tableaux(args, "typology"), args.framework, args.fixed, args.last)
     if args.implications:
         save_table([found.implications], args.implications)
     return Outcome(

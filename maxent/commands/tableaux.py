@@ -79,16 +79,7 @@ _FILE_ROWS = 10_000
     Option("noise", "number", "The noise's standard deviation.", default=2.0),
     *o.PRIOR,
     *o.CONSTRAINT_COLUMNS,
-    Option(
-        "constraints",
-        "file",
-        "Count these constraints' violations too.",
-        label="Constraints to count",
-        hint="One on each line, as in *[+voice] #. They are counted on the candidates.",
-        rows=2,
-    ),
-    o.FEATURES,
-    o.PROJECTIONS,
+    *o.COUNTING,
     *o.TESTS,
     Option(
         "unit",
@@ -121,7 +112,9 @@ def fit_tableaux(args: Arguments) -> Outcome:
         framework=args.framework or "maxent",
         spread=args.bias_spread,
         **args.given("keep_columns", "ignore_columns", "frequencies", "by", "scale", "random"),
-        **args.given("noise", "constraints", "features", "projections", "bias"),
+        reading=args.reading,
+        **args.given("constraints", "features", "projections", "never", "candidates"),
+        **args.given("noise", "bias"),
         **args.given("drop", "test_each", "bootstrap", "folds", "unit", "seed"),
         **args.given("predict", "temperature"),
     )

@@ -25,7 +25,7 @@ from maxent.tableaux.tableaux import Tableaux
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-TableauData: TypeAlias = "Tableaux | PathLike | DataFrame | Mapping[str, Any]"
+TableauData: TypeAlias = "Tableaux | Sheet | PathLike | DataFrame | Mapping[str, Any]"
 
 _ECHO = "Input: "  # how the Grammar Tool's output begins each tableau
 _TRAILER = "[end of tableaux]"  # OT-Help's
@@ -75,7 +75,7 @@ def read_tableaux(
     alone = frequencies is None  # if not, a column may be in either file
     tableaux = _read(data, [keep, ignore, by, covariates], alone, observed and alone, keep)
     if frequencies is not None:
-        sheet = _source(frequencies)
+        sheet = source_of(frequencies)
         if isinstance(sheet, Tableaux):
             raise InputError("this holds no frequencies; give a PairDistribution", sheet.source)
         with located(sheet.source):
@@ -110,7 +110,7 @@ def _read(
     rewards: Iterable[str] = (),
 ) -> Tableaux:
     """`names` are those of the columns in each field of `Said`. `rewards` keep their signs."""
-    found = _source(data)
+    found = source_of(data)
     if isinstance(found, Tableaux):
         return found
     names = list(map(list, names))
@@ -148,9 +148,9 @@ def _is_bias(cells: list[str]) -> bool:
     return len(cells) == 3 and list(map(looks_numeric, cells)) == [False, True, True]
 
 
-def _source(data: TableauData) -> Tableaux | Sheet:
+def source_of(data: TableauData) -> Tableaux | Sheet:
     """Tableaux that need no more reading, or else a table's cells."""
-    if isinstance(data, Tableaux):
+    if isinstance(data, Tableaux | Sheet):
         return data
     if not isinstance(data, str | os.PathLike):
         return open_sheet(_as_frame(data))

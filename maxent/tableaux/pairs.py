@@ -26,7 +26,9 @@ from fsa.words.profile import Profile
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-PairData: TypeAlias = "Pairs | PathLike | DataFrame | Mapping[str, Any] | Iterable[Sequence[Any]]"
+PairData: TypeAlias = (
+    "Pairs | Sheet | PathLike | DataFrame | Mapping[str, Any] | Iterable[Sequence[Any]]"
+)
 
 _ARROW = re.compile(r"\s*(?:-+>|=>|→|⟶|⇒|>)\s*")
 _WIDE_GAP = re.compile(r" {2,}|(?<=[/\]]) +(?=[/\[\d])")
@@ -165,7 +167,7 @@ def read_pairs(
     if count is None:
         _check_uncounted(table, len(set(inputs)) < len({*zip(inputs, outputs, strict=True)}))
     is_bare = not table.header and not input_column and count is None
-    if is_bare and isinstance(data, str | os.PathLike):
+    if is_bare and isinstance(data, str | os.PathLike | Sheet):
         _check_first(table, inputs, outputs)
     table.tell({}, f"a star means never observed, in line {listing(starred, 5)}" if starred else "")
     lines = [line for line, _ in rows]
@@ -175,7 +177,7 @@ def read_pairs(
     )
 
 
-def read_forms(path: PathLike, column: str | None = None, side: str = "input") -> Lexicon:
+def read_forms(path: PathLike | Sheet, column: str | None = None, side: str = "input") -> Lexicon:
     r"""Read a list of inputs or of outputs: a word list, or one side of a file of pairs.
 
     Args:
@@ -212,7 +214,7 @@ def read_forms(path: PathLike, column: str | None = None, side: str = "input") -
     return Lexicon(words, source=sheet.source, lines=lines, problems=problems)
 
 
-def has_outputs(path: PathLike) -> bool:
+def has_outputs(path: PathLike | Sheet) -> bool:
     """Whether a file that `read_forms` takes is one of pairs."""
     table = _as_pairs(open_sheet(path), "inputs")
     return table is not None and "outputs" in table.roles
@@ -240,7 +242,7 @@ def _as_pairs(sheet: Sheet, role: str) -> DataTable | None:
 
 
 def _sheet(data: Any) -> Sheet:
-    if isinstance(data, str | os.PathLike) or hasattr(data, "columns"):
+    if isinstance(data, str | os.PathLike | Sheet) or hasattr(data, "columns"):
         return open_sheet(data)
     if isinstance(data, Mapping):
         data = [list(data), *zip(*data.values(), strict=True)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Any
 import fsa
 from fsa.errors import InputError
 from fsa.files import PathLike
+from fsa.formats.mappings import has_faithfulness
 from fsa.formats.tables import from_records, records
 from fsa.tables import frame
 from maxent.fitting.prior import Prior
 from maxent.tableaux import resampling
 from maxent.tableaux.bias import Spread, read_bias
 from maxent.tableaux.comparison import compare_fits
-from maxent.tableaux.files import TableauData, read_alike, read_tableaux
+from maxent.tableaux.counted import Candidates, counted_tableaux, tableaux_for
+from maxent.tableaux.files import TableauData, read_alike
 from maxent.tableaux.fit import TableauFit
 from maxent.tableaux.fitting import NOISE, fit_tableaux
 from maxent.tableaux.mixed.fit import MixedFit
@@ -89,6 +91,9 @@ def analyze_tableaux(
     constraints: PathLike | None = None,
     features: PathLike | None = None,
     projections: PathLike | None = None,
+    never: Iterable[str] = (),
+    candidates: Candidates = "auto",
+    reading: Mapping[str, Any] | None = None,
     bias: PathLike | None = None,
     spread: Spread | None = None,
     drop: Iterable[str] = (),
@@ -114,9 +119,13 @@ def analyze_tableaux(
         random: Likewise.
         framework: One or several. The first is reported, and all are compared with MaxEnt.
         noise: As for `fit_tableaux`.
-        constraints: A file of constraints, whose violations are counted on the candidates.
+        constraints: A file of constraints, whose violations are counted. With faithfulness or
+            standard names among them, that is as in `counted_tableaux`, and pairs will do.
         features: Their feature table.
         projections: The definitions of their tiers.
+        never: As for `counted_tableaux`.
+        candidates: Likewise.
+        reading: Likewise.
         bias: A file of priors for single constraints.
         spread: What its third column is, as for `read_bias`.
         drop: Test the grammar without all of these constraints.
@@ -144,18 +153,24 @@ def analyze_tableaux(
     covariates, groups = list(map(column_of, scale)), [*as_list(by), *map(column_of, random)]
     if unit not in resampling.UNITS:
         groups.append(unit)
-    tableaux = read_tableaux(
-        data,
-        keep_columns=keep_columns,
-        ignore_columns=ignore_columns,
-        by=groups,
-        covariates=covariates,
-        frequencies=frequencies,
+    columns = {"keep_columns": keep_columns, "ignore_columns": ignore_columns, "by": groups}
+    labels = {"covariates": covariates, "frequencies": frequencies}
+    counting: dict[str, Any] = {"never": list(never), "candidates": candidates, "reading": reading}
+    # Patterns alone are counted as a phonotactic grammar's, which takes any symbols.
+    is_told = counting["never"] or candidates != "auto" or any((reading or {}).values())
+    patterns = (
+        None if constraints is None or is_told or has_faithfulness(constraints) else constraints
     )
+    if patterns is None:
+        counting |= {"features": features, "projections": projections}
+    grammar = None if patterns else constraints
+    tableaux = tableaux_for("fit", data, grammar, {**columns, **labels}, **counting)
     new = None if predict is None else read_alike(predict, tableaux, ignore_columns, covariates)
-    if constraints is not None:
-        tableaux = _with_counted(tableaux, constraints, features, projections)
-        new = None if new is None else _with_counted(new, constraints, features, projections)
+    if patterns is not None:
+        tableaux = _with_counted(tableaux, patterns, features, projections)
+        new = new and _with_counted(new, patterns, features, projections)
+    elif new is not None and grammar is not None:
+        new = counted_tableaux(new, grammar, purpose="fit", **counting)
     prior = prior if bias is None else read_bias(bias, tableaux, spread, prior)
     fit, *others = fits = [
         fit_tableaux(tableaux, prior, scale=scale, random=random, framework=name, noise=noise)

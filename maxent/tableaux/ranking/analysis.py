@@ -11,10 +11,12 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import listing, notify, quote
+from fsa.formats.mappings import Constraints, Features
 from fsa.formats.tables import from_records
 from fsa.inequalities import winning_weights
 from fsa.tables import frame
-from maxent.tableaux.files import TableauData, read_tableaux
+from maxent.tableaux.counted import tableaux_for
+from maxent.tableaux.given import GivenForms
 from maxent.tableaux.ranking import arguments, winners
 from maxent.tableaux.ranking.arguments import Argument, members
 from maxent.tableaux.ranking.bounding import bounds
@@ -27,12 +29,20 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def rank(data: TableauData, fixed: Iterable[str] = ()) -> Ranking:
+def rank(
+    data: GivenForms,
+    fixed: Iterable[str] = (),
+    *,
+    constraints: Constraints | None = None,
+    features: Features = None,
+) -> Ranking:
     """Rank constraints by recursive constraint demotion. The most frequent candidates win.
 
     Args:
-        data: Tableaux, or whatever `read_tableaux` takes.
+        data: Tableaux, or whatever `read_tableaux` takes. With `constraints`, pairs will do.
         fixed: Rankings that must hold, as in `"Max >> Dep, NoCoda"`.
+        constraints: A grammar, to count the violations as `counted_tableaux` does.
+        features: Its feature table.
 
     Returns:
         Whether the winners are `consistent`, the `strata`, the ranking `arguments`, and more.
@@ -42,7 +52,7 @@ def rank(data: TableauData, fixed: Iterable[str] = ()) -> Ranking:
         >>> maxent.rank(rows | {"Max": [1, 0], "NoCoda": [0, 1]}).strata
         [['NoCoda'], ['Max']]
     """
-    tableaux = read_tableaux(data)
+    tableaux = tableaux_for("rank", data, constraints, {}, features=features)
     tableaux.check_usable()
     _note_winners(tableaux)
     choices = list(winners.readings(tableaux))

@@ -13,8 +13,10 @@ import numpy as np
 from fsa import limits
 from fsa.arrays import numbered
 from fsa.errors import InputError, quote
+from fsa.formats.mappings import Constraints, Features
 from fsa.tables import Columns, frame
-from maxent.tableaux.files import TableauData, read_tableaux
+from maxent.tableaux.counted import tableaux_for
+from maxent.tableaux.given import GivenForms
 from maxent.tableaux.ranking.demotion import read_fixed
 from maxent.tableaux.ranking.languages import Language, ranked_languages
 from maxent.tableaux.ranking.weighted_languages import weighted_languages
@@ -33,19 +35,24 @@ class PredictedLanguage(NamedTuple):
 
 
 def typology(
-    data: TableauData,
+    data: GivenForms,
     framework: Literal["ot", "hg"] = "ot",
     fixed: Iterable[str] = (),
     last: Iterable[str] = (),
+    *,
+    constraints: Constraints | None = None,
+    features: Features = None,
 ) -> Typology:
     """Find every language that the constraints can give. The frequencies play no part.
 
     Args:
-        data: Tableaux, or whatever `read_tableaux` takes.
+        data: Tableaux, or whatever `read_tableaux` takes. With `constraints`, inputs will do.
         framework: `"ot"` ranks the constraints, and `"hg"` gives them weights above 0.
         fixed: Rankings that must hold, as in `"Max >> Dep, NoCoda"`. Under `"hg"`, the higher
             constraint is the heavier.
         last: One of these constraints is ranked lowest of all.
+        constraints: A grammar, to count the violations as `counted_tableaux` does.
+        features: Its feature table.
 
     Returns:
         The `languages`, and the `implications` between mappings.
@@ -59,7 +66,7 @@ def typology(
     """
     if framework not in ("ot", "hg"):
         raise InputError(f"there is no `framework` {quote(framework)} for a typology; use ot or hg")
-    tableaux = read_tableaux(data, observed=False)
+    tableaux = tableaux_for("typology", data, constraints, {}, features=features)
     tableaux.check_usable(observed=False)
     shown, names = tableaux.unrepeated, tableaux.constraints
     kinds, firsts = numbered(tableaux.patterns[shown])

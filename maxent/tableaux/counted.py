@@ -1,0 +1,270 @@
+"""Tableaux whose violations a grammar counts: of the user's candidates, or of GEN's."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from fsa.arrays import Array, numbered, offsets
+from fsa.errors import InputError, listing, notify, quote
+from fsa.formats.mappings import Constraints, Features, Projections, unweighted_grammar
+from fsa.mappings.grammar import MappingGrammar
+from fsa.mappings.profiles import FEW_TIES, UNMADE, Profiles, contending, profiles, sees_input
+from fsa.mappings.reading import knowing, read_both, read_inputs, usable_words
+from fsa.margins import MOST
+from fsa.words.lexicon import Lexicon
+from maxent.fitting.choices import dense
+from maxent.tableaux.files import read_tableaux
+from maxent.tableaux.given import GivenForms, read_given
+from maxent.tableaux.tableaux import Tableaux
+
+Candidates = Literal["auto", "listed", "gen"]
+Purpose = Literal["rank", "typology", "fit"]
+
+_REPLACED = re.compile(r"(\S+):∅ ∅:(\S+)")
+
+
+def counted_tableaux(
+    data: GivenForms,
+    constraints: Constraints | MappingGrammar,
+    features: Features = None,
+    *,
+    candidates: Candidates = "auto",
+    purpose: Purpose = "typology",
+    projections: Projections = None,
+    never: Iterable[str] = (),
+    reading: Mapping[str, Any] | None = None,
+    **columns: Any,
+) -> Tableaux:
+    """Tableaux for some inputs, pairs or candidates, with every violation counted.
+
+    An output has a row for each of its parses, and for each correspondence that no other one of
+    that parse bounds. GEN's candidates are the contenders: all that some weights make best.
+
+    Args:
+        data: Inputs, or whatever `read_pairs` or `read_tableaux` takes.
+        constraints: Standard names or the notation, their file, or a grammar.
+        features: The feature table. The IPA needs none.
+        candidates: `listed` compares only the outputs in the data, and `gen` adds GEN's. `auto`
+            takes the first if most inputs list rivals, and the second if few do.
+        purpose: For `rank`, only an output that was never observed shows that rivals are listed,
+            and few of the candidates that tie are kept. Only `typology` needs no outputs.
+        projections: The tiers that the constraints name, or their file.
+        never: More that GEN is not to make.
+        reading: How the words are written, as the arguments of `Lexicon.read_as`.
+        columns: More arguments for `read_tableaux`.
+
+    Returns:
+        Tableaux for `rank`, `typology`, `fit_tableaux` and the like.
+
+    Example:
+        >>> maxent.counted_tableaux(["pat"], ["NoCoda", "Max", "Dep-V"]).candidates
+        ['pat', 'pa', 'pa.tə']
+    """
+    if candidates not in ("auto", "listed", "gen"):
+        raise InputError(f"`candidates` is listed or gen, and not {quote(candidates)}")
+    given = read_given(data, purpose != "typology", columns)
+    grammar = constraints
+    if not isinstance(grammar, MappingGrammar):
+        words = given.words if isinstance(given, Lexicon) else [*given.inputs, *given.candidates]
+        grammar = unweighted_grammar(grammar, features, projections, never, words)
+    most = FEW_TIES if purpose == "rank" else None
+    if isinstance(given, Lexicon):
+        if candidates == "listed":
+            raise InputError("there are only inputs; list outputs, or leave out `candidates`")
+        return _of_inputs(grammar, given.read_as(**reading or {}), most)
+    is_listed = _is_listed(given, purpose) if candidates == "auto" else candidates == "listed"
+    if not is_listed and (typed := [c for c in given.constraints if c not in grammar.labels]):
+        raise InputError(
+            f"GEN's candidates have no marks for {listing(typed)}; define those in the grammar, "
+            "or name them in `ignore_columns`",
+            given.source,
+        )
+    if not is_listed and purpose == "fit":
+        notify("the fit compares the contenders alone; `fit_mappings` sums over all outputs")
+    return _of_candidates(grammar, given, reading or {}, is_listed, most)
+
+
+def tableaux_for(
+    purpose: Purpose,
+    data: Any,
+    constraints: Constraints | MappingGrammar | None,
+    columns: Mapping[str, Any],
+    **counting: Any,
+) -> Tableaux:
+    """`counted_tableaux` if there are `constraints`, and else `read_tableaux` with `columns`."""
+    if constraints is not None:
+        return counted_tableaux(data, constraints, purpose=purpose, **counting, **columns)
+    told = counting | (counting.pop("reading", None) or {})
+    for name in ("features", "projections", "never", "candidates", "written", "profile", "read"):
+        if told.get(name) not in (None, "auto", (), []):
+            raise InputError(f"`{name}` goes with `constraints`; give those, or leave it out")
+    return read_tableaux(data, observed=purpose != "typology", **columns)
+
+
+def _is_listed(given: Tableaux, purpose: Purpose) -> bool:
+    """Whether the data are whole tableaux, and not observations whose rivals GEN is to give."""
+    if given.constraints:
+        return True
+    firsts = np.arange(len(given.candidates)) if given.overt is None else given.overt
+    rivals = np.bincount(given.owners[firsts]) > 1
+    if purpose == "rank":
+        rivals &= np.bincount(given.owners[firsts], given.frequencies[firsts] == 0) > 0
+    verdict = MOST.says(rivals.sum(), len(given))
+    if verdict is None:
+        raise InputError(
+            f"{rivals.sum():,} of the {len(given):,} inputs list rivals; give "
+            '`candidates="listed"` to compare only those, or `candidates="gen"` for all of GEN\'s',
+            given.source,
+        )
+    if verdict:
+        notify('only the listed candidates are compared; `candidates="gen"` adds all others')
+    return verdict
+
+
+def _of_inputs(grammar: MappingGrammar, inputs: Lexicon, most: int | None) -> Tableaux:
+    inputs = inputs.take(numbered(np.array(inputs.words))[1].tolist())
+    words = usable_words(inputs, grammar)
+    grammar = knowing(grammar, words)
+    notify(grammar.describe_gen())
+    found = contending(grammar, words, read_inputs(grammar, words), most)
+    names = grammar.forms.spell(found.words, [inputs.words[owner] for owner in found.owners])
+    lines = None if inputs.lines is None else np.array(inputs.lines)[found.owners]
+    tableaux = Tableaux(
+        grammar.labels,
+        inputs.words,
+        np.searchsorted(found.owners, np.arange(len(inputs))),
+        names,
+        np.zeros(len(names)),
+        found.counts,
+        source=inputs.source,
+        lines=lines,
+    )
+    return _with_hidden(tableaux, names, found.alignments)
+
+
+def _of_candidates(
+    grammar: MappingGrammar,
+    given: Tableaux,
+    told: Mapping[str, Any],
+    is_listed: bool,
+    most: int | None,
+) -> Tableaux:
+    typed = [place for place, name in enumerate(given.constraints) if name not in grammar.labels]
+    rows = _distinct_rows(given, typed)
+    lines = None if given.lines is None else given.lines[rows].tolist()
+    forms = [(given.hidden and given.hidden[row]) or given.candidates[row] for row in rows]
+    inputs, outputs = (
+        Lexicon(texts, source=given.source, lines=lines).read_as(**told)
+        for texts in ([given.inputs[owner] for owner in given.owners[rows]], forms)
+    )
+    if is_listed and not any(map(sees_input, (*grammar.constraints, *grammar.never))):
+        grammar, _, written = read_both(grammar, outputs, outputs)
+        read = None  # the inputs may be mere labels
+    else:
+        grammar, read, written = read_both(grammar, inputs, outputs)
+    if not is_listed:
+        notify(grammar.describe_gen())
+    found = profiles(grammar, read, written)
+    if len(unmade := np.setdiff1d(np.arange(len(rows)), found.owners)):
+        pair = f"{inputs.words[unmade[0]]} → {forms[unmade[0]]}"
+        raise outputs.error(unmade[0], f"{grammar.describe_gen()}, so not {pair}. {UNMADE}")
+    _note_replacements(inputs, outputs, found)
+    sources = rows[found.owners]  # for each new row, the one of `given` that it comes from
+    _check_typed(given, grammar, sources, found.counts)
+    names = [given.candidates[row] for row in sources]
+    parses = grammar.forms.spell(found.words, [forms[owner] for owner in found.owners])
+    if not is_listed and read is not None:
+        firsts = np.searchsorted(rows, given.starts)
+        rivals = contending(grammar, inputs.take(firsts.tolist()), read.take(firsts), most)
+        known = set(zip(given.owners[sources], found.words.words(), strict=True))
+        pairs = zip(rivals.owners, rivals.words.words(), strict=True)
+        rivals = rivals.take(np.flatnonzero([pair not in known for pair in pairs]))
+        spelled = grammar.forms.spell(rivals.words, [given.inputs[i] for i in rivals.owners])
+        sources = np.concatenate([sources, given.starts[rivals.owners]])
+        names, parses, found = names + spelled, parses + spelled, found.joined(rivals)
+    is_own = np.arange(len(names)) < len(names) - (0 if is_listed else len(rivals.owners))
+    order = np.argsort(given.owners[sources], kind="stable")
+    sources, is_own, found = sources[order], is_own[order], found.take(order)
+    tableaux = replace(
+        given,
+        constraints=[*(given.constraints[place] for place in typed), *grammar.labels],
+        abbreviations=given.abbreviations
+        and [*(given.abbreviations[place] for place in typed), *grammar.labels],
+        starts=offsets(np.bincount(given.owners[sources]))[:-1],
+        candidates=[names[row] for row in order],
+        frequencies=given.frequencies[sources] * is_own * (np.diff(sources, prepend=-1) != 0),
+        violations=np.hstack([dense(given.violations)[sources][:, typed], found.counts]),
+        lines=None if given.lines is None else given.lines[sources],
+        labels={name: [texts[row] for row in sources] for name, texts in given.labels.items()},
+        label_origin=None,
+    )
+    # Rows that the file gave as rivals stay so, even if they have one name.
+    groups = sources if given.overt is None else np.searchsorted(given.overt, sources, "right")
+    return _with_hidden(
+        tableaux, [parses[row] for row in order], found.alignments, np.where(is_own, groups, -1)
+    )
+
+
+def _distinct_rows(given: Tableaux, typed: list[int]) -> Array:
+    """The rows, less those that differ only in marks which are to be counted afresh."""
+    if given.overt is None:
+        return np.arange(len(given.candidates))
+    marks, firsts = dense(given.violations)[:, typed], dict[tuple[int, str], int]()
+    for row, owner in enumerate(given.owners.tolist()):
+        if (marks[firsts.setdefault((owner, given.row_name(row)), row)] != marks[row]).any():
+            raise given.error(
+                f"{quote(given.candidates[row])} has several parses that are not written out, so "
+                "typed marks cannot be matched with counted ones; write each under `hidden`",
+                row,
+            )
+    return np.array(list(firsts.values()))
+
+
+def _with_hidden(
+    tableaux: Tableaux, parses: list[str], alignments: list[str], groups: Array | None = None
+) -> Tableaux:
+    """The tableaux in which the rows of one candidate are its hidden structure, if it has more."""
+    keys = [tableaux.owners, tableaux.candidates, *([] if groups is None else [groups])]
+    rows = list(zip(*keys, strict=True))
+    overt = np.flatnonzero([row != last for row, last in zip(rows, [None, *rows], strict=False)])
+    if len(overt) == len(rows):
+        return replace(tableaux, hidden=None, overt=None)
+    uses, hidden = Counter(zip(rows, parses, strict=True)), []
+    for row, parse, alignment in zip(rows, parses, alignments, strict=True):
+        shown = [parse] * (parse != row[1]) + [f"({alignment})"] * (uses[row, parse] > 1)
+        hidden.append(" ".join(shown))
+    return replace(tableaux, hidden=hidden, overt=overt)
+
+
+def _note_replacements(inputs: Lexicon, outputs: Lexicon, found: Profiles) -> None:
+    """Say where what looks like a change can only be a deletion beside an insertion."""
+    matches = [_REPLACED.search(alignment) for alignment in found.alignments]
+    otherwise = {owner for owner, match in zip(found.owners, matches, strict=True) if not match}
+    changes = {
+        owner: f"{match[1]}→{match[2]} in {inputs.words[owner]} → {outputs.words[owner]}"
+        for owner, match in zip(found.owners, matches, strict=True)
+        if match and owner not in otherwise
+    }
+    if changes:
+        notify(f"a change that no Ident counts is a Max and a Dep: {listing(changes.values(), 3)}")
+
+
+def _check_typed(given: Tableaux, grammar: MappingGrammar, sources: Array, counts: Array) -> None:
+    """Say whether the file's own marks for the grammar's constraints are the counted ones."""
+    both = [name for name in given.constraints if name in grammar.labels]
+    if not both:
+        return
+    typed = dense(given.violations)[:, [given.constraints.index(name) for name in both]]
+    counted = counts[:, [grammar.labels.index(name) for name in both]]
+    keys = [(owner, given.row_name(row)) for row, owner in enumerate(given.owners.tolist())]
+    known = {(keys[row], *marks) for row, marks in zip(sources, counted.tolist(), strict=True)}
+    wrong = [row for row, marks in enumerate(typed.tolist()) if (keys[row], *marks) not in known]
+    named = (f"{given.inputs[given.owners[row]]} → {given.row_name(row)}" for row in wrong)
+    verdict = f"differ from the typed ones for {listing(named, 5)}" if wrong else "are as typed"
+    notify(f"the marks of {listing(both)} were counted afresh, and {verdict}")
