@@ -144,6 +144,7 @@ def _grammar(
     constraints, never = (
         tuple(s.constraint for s in some) for some in (said.constraints, said.never)
     )
+    constraints = library.settled(constraints, said.table, said.structure)
     all_edits = "with all edits" in said.settings
     gen = library.gen_for(constraints, never, said.table, said.structure, all_edits)
     if encoding is None:
@@ -155,7 +156,8 @@ def _grammar(
     with located(said.source):
         edits = grammar.forms.edits
     # Each is compiled alone, so that a mistake in it is refused with its line.
-    for line, constraint, _ in (*said.constraints, *said.never):
+    lines = (statement.line for statement in (*said.constraints, *said.never))
+    for line, constraint in zip(lines, (*constraints, *never), strict=True):
         with located(said.source if line else None, line):
             try:
                 compiled_alone(constraint, edits, grammar.unshown)
@@ -171,9 +173,13 @@ def has_faithfulness(path: PathLike) -> bool:
     """Whether a text grammar is one from input to output, and not a phonotactic one."""
     if any(NEVER.match(text) or DOMINATES.search(text) for text in _lines(path)):
         return True
-    # A run such as *CC is a standard name, and a phonotactic pattern too.
-    named = (c for c in _skimmed(path) if not re.fullmatch(r"\*[CV#]+", c.name))
-    return any(constraint.name or family(constraint.text) for constraint in named)
+
+    def is_named(constraint: Constraint) -> bool:
+        """*CC is a standard name, and a pattern too; and the ts of *ts may be one segment."""
+        name, text = (re.sub(r"[\s*]", "", t) for t in (constraint.name, constraint.text))
+        return not re.fullmatch("[CV#]*", name) and name != text
+
+    return any(is_named(constraint) or family(constraint.text) for constraint in _skimmed(path))
 
 
 def builds_structure(constraints: Constraints, never: Iterable[str] = ()) -> bool:

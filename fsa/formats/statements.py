@@ -15,6 +15,7 @@ from fsa.errors import InputError, listing, located, notify, quote
 from fsa.files import PathLike
 from fsa.formats.grammars import TIER_LINE, fields, whole_cells
 from fsa.mappings.library import name_and_text, resolved
+from fsa.mappings.shorthand import OPENING_EDGE
 from fsa.mappings.structure import Structure
 from fsa.mappings.universal import VOWELS
 from fsa.notation.constraints import Constraint, Tier
@@ -26,8 +27,10 @@ from fsa.sheets.sheet import Sheet, open_sheet
 
 RANKS = "rank", "stratum", "ranking"
 NEVER = re.compile(r"never\s+(.+)", re.IGNORECASE)
-DOMINATES = re.compile(r"\s*(?:>>|≫|»)\s*")
+DOMINATES = re.compile(r"\s*(?:>>|≫|»|(?<=\s)>(?=\s))\s*")
 _WEIGHT = re.compile(r"(.*?\S)(\s*[:=]\s*|[\s,;]+)([-+−]?[.,]?\d[\d.,eE+-]*)")
+_IN_BRACKETS = re.compile(r"\s*\((?:w|weight)\s*[:=]\s*([^()]+)\)$")
+_NUMBERED = re.compile(r"^\(?\d+[.)]\s+(?=[*A-Z])")
 _SETTINGS = "with syllables", "with feet", "with all edits"
 # A comment that could be a pattern which begins at the word's edge.
 _EDGE_PATTERN = re.compile(r"#\s*([\[{].*|(\S{1,2}\s+)+[\d.]+)")
@@ -137,7 +140,7 @@ class Statements:
         if header is not None or (len(cells) > 1 and not _is_weighted(cells)):
             names = (*RANKS, "weight") if self.ranked else ("weight",)
             return fields(cells, header, segments, names)
-        text = " ".join(filter(None, cells))
+        text = _IN_BRACKETS.sub(r" = \1", " ".join(filter(None, cells)))
         match = _WEIGHT.fullmatch(text)
         # A segment may be named by a digit, and then only a tab or a sign sets a weight apart.
         if match is None or (match[3] in segments and not cells[1:] and not match[2].strip()):
@@ -185,7 +188,9 @@ class Statements:
             levels: list[list[str]] = []
             with located(self.source, line):
                 for level in DOMINATES.split(text):
-                    names = listed(re.sub(r"^\{(.*)\}$", r"\1", level.strip(", ")))
+                    # A full stop may end a ranking, but in a pattern it is a syllable's edge.
+                    level = re.sub(r"^([^*/]*[\w)\]}]|\{.*\})\.$", r"\1", level.strip(", "))
+                    names = listed(re.sub(r"^\{(.*)\}$", r"\1", level))
                     if not all(names):
                         raise InputError("a constraint is missing; write a ranking as A >> B, C")
                     found = [resolved(n, self.tiers, self.table, self._defined) for n in names]
@@ -231,7 +236,7 @@ def rows(sheet: Sheet) -> Iterator[Row]:
     )
     for line, cells in whole_cells(sheet if is_table else raw):
         if not cells[0].startswith("#"):
-            yield line, cells
+            yield line, [_NUMBERED.sub("", cells[0]), *cells[1:]]
         elif _EDGE_PATTERN.fullmatch(" ".join(cells)):
             cause = (
                 "this could be a comment or a pattern; begin a pattern with *, or a comment with ##"
@@ -268,8 +273,8 @@ def _is_open(ranking: str) -> bool:
 def listed(text: str) -> list[str]:
     """Constraints with commas between them. A comma inside brackets is part of its constraint."""
     parts, depth = [""], 0
-    for piece in re.findall(r'"[^"\s]+"|.', text):
-        depth += (piece in ("(", "[", "{")) - (piece in (")", "]", "}"))
+    for piece in re.findall(rf'"[^"\s]+"|{OPENING_EDGE}|.', text):
+        depth = max(depth + (piece in ("(", "[", "{")) - (piece in (")", "]", "}")), 0)
         if piece == "," and not depth:
             parts.append("")
         else:

@@ -70,6 +70,7 @@ class MappingGrammar(CompiledGrammar):
         weights = constraints.values() if isinstance(constraints, Mapping) else weights
         given = [library.resolved(constraint, tiers, table) for constraint in constraints]
         listed, values = with_weights(given, weights, tiers, ranked)
+        listed = library.settled(listed, table, structure)
         banned = tuple(library.resolved(ban, tiers, table) for ban in never)
         gen = library.gen_for(listed, banned, table, structure, all_edits)
         if encoding is None:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from fsa.errors import InputError, quote, suggestion
 from fsa.files import shipped
+from fsa.mappings import shorthand
 from fsa.mappings.conjunction import conjuncts
 from fsa.mappings.faithfulness import FORMS, family
 from fsa.mappings.gen import Gen
@@ -25,6 +26,8 @@ from fsa.notation.parser import named_segments, tokens
 from fsa.segments.inventory import ABBREVIATIONS, Inventory
 
 ANY_FEATURE = "[F]"
+# The keys of constraints that nothing of GEN's violates.
+_OBEYED = "nuc", "nucleus", "peak", "*cunsyll", "grwdprwd", "lxpr", "culminativity", "rooting"
 _NAMED = re.compile(r"(\S[^:=]*?)\s*(?:[:=]\s+|(?<!\*.)[:=])(\S.*)")
 
 
@@ -69,7 +72,12 @@ def resolved(
         return Constraint.of(given)
     text = unicodedata.normalize("NFC", given).strip()
     name, text = name_and_text(text)
-    parts, domain = conjuncts(text)
+    if name and _standard(name, table) and re.fullmatch(r"[A-Za-z]+( [A-Za-z,'-]{2,})+\.?", text):
+        raise InputError(
+            f"a definition is in the notation; {name} is a standard constraint, so write its name "
+            "alone, and put the words on a line that starts with #"
+        )
+    parts, domain = conjuncts(shorthand.with_domain(text))
     found = [_one(part, tiers, table, defined or {}) for part in parts]
     constraint = _conjoined(found, domain) if parts[1:] else found[0]
     if name:  # one's own NoCoda is about syllables too
@@ -81,7 +89,7 @@ def resolved(
 
 def name_and_text(text: str) -> tuple[str, str]:
     """The two halves of `Name: constraint`; or nothing and the whole."""
-    if match := _NAMED.fullmatch(text):
+    if (match := _NAMED.fullmatch(text)) and _key(text) not in {*_by_key(), *_OBEYED}:
         name, rest = match.groups()
         is_word = re.fullmatch(r"[A-Z][\w-]{2,}", name)
         is_whole = name.count("(") == name.count(")") and name.count("{") == name.count("}")
@@ -90,6 +98,19 @@ def name_and_text(text: str) -> tuple[str, str]:
         ):
             return name, rest
     return "", text
+
+
+def settled(
+    constraints: Sequence[Constraint], table: Inventory | None, structure: Structure
+) -> tuple[Constraint, ...]:
+    """The constraints, with Parse about segments (Prince and Smolensky 1993) if none has feet."""
+    usual = _by_key()["parse"].notation
+    is_parse = [_key(c.name) == "parse" and c.text == usual for c in constraints]
+    others = (c for c, parse in zip(constraints, is_parse, strict=True) if not parse)
+    if not any(is_parse) or gen_for(list(others), (), table, structure).structure == "feet":
+        return tuple(constraints)
+    pairs = zip(constraints, is_parse, strict=True)
+    return tuple(Constraint("Max", name=c.name) if parse else c for c, parse in pairs)
 
 
 def gen_for(
@@ -133,6 +154,10 @@ def _one(
     """A constraint that is no conjunction. It has a name if it was not given in the notation."""
     if text in defined:
         return defined[text]
+    edged, has_syllable = shorthand.with_edges(text)
+    if edged != text:
+        found = _one(edged, tiers, table, defined)
+        return replace(found, name=text, family="syllables" if has_syllable else found.family)
     given = Constraint.of(text, tiers)
     head, slash, context = (part.strip() for part in given.text.partition("/"))
     if "_" not in context and not family(head):  # as in the segment P/onset
@@ -161,18 +186,36 @@ def _spelled_out(text: str, table: Inventory | None) -> Constraint:
         return replace(Constraint.of(row.notation), name=text, family=_building(row))
     if family(text):
         return Constraint(text)
-    if short := re.fullmatch(r"(?i)(max|dep)(?:-io)?-(\S+)", text):
+    if short := re.fullmatch(r"((?i:max|dep))(?i:-io)?-(?![A-Z][A-Za-z]{2})(\S+)", text):
         return Constraint(f"{short[1]}({short[2]})", name=text)
-    word = re.match(r"\*?([A-Z][A-Za-z-]{2,})", text)
-    is_segment = word and table and (word[1] in table.variants or word[1].isupper())
-    if word and not is_segment and not re.fullmatch("[CV]+", word[1]):
-        names = [row.name for row in standards()]
+    if _key(text) in _OBEYED:
         raise InputError(
-            f"no standard constraint is named {quote(text)}; define it, as in "
-            f"{text}: *C #, or see those that `standard_constraints` lists; "
-            f"{suggestion(text, names)}"
+            f"GEN never violates {text}: it parses every segment, and gives each syllable a vowel "
+            "and each word with feet a main stress; leave it out"
         )
-    return Constraint(text if text.startswith("*") else f"*{text}")
+    starred = text if text.startswith("*") else f"*{text}"
+    word = re.match(r"\*?([A-Z][A-Za-z-]{2,})", text)
+    if (spaced := shorthand.with_spaces(starred, table)) != starred and not (
+        word and text != starred
+    ):
+        return Constraint(spaced, name=text)
+    is_segment = word and table and (word[1] in table.variants or re.fullmatch("[A-Z]{3}", word[1]))
+    if word and not is_segment and not re.fullmatch("[CV]+", word[1]):
+        raise InputError(f"no standard constraint is named {quote(text)}; {_instead(text)}")
+    return Constraint(starred)
+
+
+def _instead(name: str) -> str:
+    """What to write for a name that the library lacks."""
+    if re.match("(?i)faith", name):
+        return "name each kind of faithfulness, as in Max, Dep, Ident"
+    if re.search("(?i)af(fi)?x?$", name):
+        return "for affixes write the plain constraint, and rank Max-Root or Ident-Root above it"
+    example = "Max / # _" if re.match("(?i)max|dep|ident", name) else "*C #"
+    return (
+        f"define it, as in {name}: {example}, or see those that `standard_constraints` lists; "
+        f"{suggestion(name, [row.name for row in standards()])}"
+    )
 
 
 def _within(name: str, members: str) -> str:
@@ -229,11 +272,10 @@ def _standard(text: str, table: Inventory | None) -> Standard | None:
 def _key(name: str) -> str:
     """What all the spellings of a name have in common."""
     if name.startswith("*"):  # in *NC or *VTV, small letters would be segments
-        is_word = re.fullmatch(r"\*[A-Za-z][\w()#-]{3,}|\*[A-Z][a-z]{2}", name)
-        return re.sub(r"[-_()]", "", name).lower() if is_word else name
-    return re.sub(
-        r"[-_()\[\] ]", "", re.sub(r"(?<=[A-Za-z])[-_ ]?IO(?![a-zA-Z])", "", name)
-    ).lower()
+        is_word = re.fullmatch(r"\*[A-Za-z][\w()#^-]{3,}|\*[A-Z][a-z]{2}|\*V\w+ N", name)
+        return re.sub(r"[-_()^ ]", "", name).lower() if is_word else name
+    plain = re.sub(r"(?<=\w)[-_ ]?IO(?![a-zA-Z])", "", name)
+    return re.sub(r"[-−_^=≈()\[\] ]", "", plain).lower()
 
 
 @cache
