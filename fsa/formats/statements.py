@@ -201,7 +201,7 @@ class Statements:
                 above |= {name: above.get(name, set()) | set(higher) for name in lower}
         if not self.valued:
             self.constraints = list(known.values())
-            notify("the grammar's ranking plays no part here; `fixed` holds one in a typology")
+            notify("the grammar's ranking plays no part here, as only its constraints are used")
             return
         for at, constraint, value in self.constraints:
             if value or constraint.label not in above:

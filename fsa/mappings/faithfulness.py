@@ -136,7 +136,11 @@ def _counts(name: str, arguments: str, edits: Edits) -> tuple[Array | None, str 
 
     if name in ("dep", *_OF_INPUTS) and (match := re.fullmatch(_ONE_CLASS, arguments)):
         if name != "dep":
-            return read(match[1] or match[2]) & (edits.kinds == _OF_INPUTS[name]), None
+            # The edit that begins a swap reads one of the two segments, and writes the other.
+            involved = read(match[1] or match[2]) | (
+                written(match[1] or match[2]) & (name != "max")
+            )
+            return involved & (edits.kinds == _OF_INPUTS[name]), None
         return read(None) & written(match[1] or match[2]) & (edits.kinds == INSERT), None
     if name == "map" and (match := re.fullmatch(rf"\({_SIDE},{_SIDE}\)", arguments)):
         features, before, after = None, match[1], match[2]

@@ -51,13 +51,14 @@ def least(criteria: Array) -> Survivors:
 def unbounded(states: Array, profiles: Array) -> Array:
     """Keeps the Pareto front: what no single rival harmonically bounds."""
     kept = np.zeros(len(states), bool)
-    by_total = np.argsort(profiles.sum(axis=1), kind="stable")
-    for state in np.unique(states):
-        waiting = by_total[states[by_total] == state]
-        while len(waiting):
-            extra = profiles[waiting] - profiles[waiting[0]]
-            kept[waiting[~extra.any(axis=1)]] = True
-            waiting = waiting[(extra < 0).any(axis=1)]
+    waiting = np.lexsort((profiles.sum(axis=1), states))
+    columns, states = np.ascontiguousarray(profiles[waiting].T), states[waiting]
+    # In each round, the least marked that is left in each state removes all that it bounds.
+    while len(waiting):
+        extra = columns - columns.take(np.searchsorted(states, states), axis=1)
+        kept[waiting[~extra.any(axis=0)]] = True
+        left = np.flatnonzero((extra < 0).any(axis=0))
+        waiting, states, columns = waiting[left], states[left], columns.take(left, axis=1)
     return kept
 
 
@@ -170,8 +171,8 @@ class _CorrespondenceSearch:
 def _check(count: float) -> None:
     if count > limits.CONTENDERS:
         raise limits.LimitError(
-            f"more than {limits.CONTENDERS:,} candidates tie or contend; add constraints that "
-            "choose among them, as a Dep with no context does, or narrow GEN with `never`"
+            f"more than {limits.CONTENDERS:,} candidates tie or contend; try a shorter input, "
+            "add a Dep that has no context, or narrow GEN with `never` or with Ident[F] for Ident"
         )
 
 

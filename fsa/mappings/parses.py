@@ -7,7 +7,7 @@ structure (Tesar and Smolensky 2000), which a probability sums over and a rankin
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, pairwise, product
 from math import prod
 
@@ -25,6 +25,7 @@ Footing = tuple[tuple[str, str], ...]
 """For each syllable, the marks of feet and stress before it and after it."""
 
 _STRESSES = MAIN, SECONDARY
+_SYLLABLES = 100
 
 
 def parses(outputs: Batch, edits: Edits) -> tuple[Batch, Array]:
@@ -121,6 +122,7 @@ def _footings(gaps: tuple[str, ...]) -> list[Footing]:
     compared = [mark for kind in (_STRESSES, (OPEN, CLOSE)) if written & set(kind) for mark in kind]
     before = [sorted(m for m in gap if m in FOOT_MARKS and m != CLOSE) for gap in gaps]
     closes = [gap.count(CLOSE) for gap in gaps]
+    limits.check(count, _SYLLABLES, "syllables in a word with feet", "split it")
     if before[-1] or closes[0]:
         return []
 
@@ -129,17 +131,26 @@ def _footings(gaps: tuple[str, ...]) -> list[Footing]:
             CLOSE not in compared or len(closing) == closes[syllable + 1]
         )
 
-    def rest(first: int, has_main: bool) -> Iterator[Footing]:
-        if first == count and has_main:
-            yield ()
-        pieces: list[Footing] = [(("", ""),)]
+    @cache
+    def beginnings(first: int, has_main: bool) -> list[tuple[Footing, bool]]:
+        """The foot or stray syllable that may come next, and whether the main stress is past."""
+        pieces: list[tuple[Footing, bool]] = [((("", ""),), has_main)]
         for stress in _STRESSES[has_main:]:
-            pieces.append(((OPEN + stress, CLOSE),))
-            pieces += [((OPEN + stress, ""), ("", CLOSE)), ((OPEN, ""), (stress, CLOSE))]
-        for piece in pieces:
-            end = first + len(piece)
-            if end <= count and all(fits(i, *marks) for i, marks in enumerate(piece, first)):
-                main = has_main or any(MAIN in opening for opening, _ in piece)
-                yield from (piece + later for later in rest(end, main))
+            feet: list[Footing] = [((OPEN + stress, CLOSE),)]
+            feet += [((OPEN + stress, ""), ("", CLOSE)), ((OPEN, ""), (stress, CLOSE))]
+            pieces += [(foot, has_main or stress == MAIN) for foot in feet]
+        return [
+            (piece, main)
+            for piece, main in pieces
+            if first + len(piece) <= count
+            and all(fits(i, *marks) for i, marks in enumerate(piece, first))
+            and (main if first + len(piece) == count else beginnings(first + len(piece), main))
+        ]
+
+    def rest(first: int, has_main: bool) -> Iterator[Footing]:
+        if first == count:
+            yield ()
+        for piece, main in beginnings(first, has_main):
+            yield from (piece + later for later in rest(first + len(piece), main))
 
     return list(islice(rest(0, False), limits.CONTENDERS + 1))

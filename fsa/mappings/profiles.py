@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from fsa.machines.counted import CountedAcceptor
 from fsa.machines.table import Table
 from fsa.mappings import candidates, gradient, optima
 from fsa.mappings.compiled import CompiledGrammar
+from fsa.mappings.edits import Edits
 from fsa.mappings.faithfulness import family
 from fsa.mappings.machine import EditMachine, InputContexts, compiled_alone
 from fsa.mappings.optima import Correspondence
@@ -99,11 +100,11 @@ def contending(
         try:
             ways = optima.contenders(machine, contexts.take(np.array([word])), most)
         except LimitError as error:
-            raise words.error(word, f"for {quote(words.words[word])}, {error.message}") from None
-        by_output: dict[tuple[int, ...], list[Correspondence]] = {}
-        for way in sorted(ways, key=lambda w: (w.counts @ is_faith, *-w.counts)):
-            by_output.setdefault(candidates.written(edits, way), []).append(way)
-        return [way for same in by_output.values() for way in same]
+            cause = f"for {quote(words.words[word])}, {error.message}"
+            raise LimitError(
+                cause, words.source, words.lines[word] if words.lines else None
+            ) from None
+        return _by_output(edits, sorted(ways, key=lambda w: (w.counts @ is_faith, *-w.counts)))
 
     return Profiles.of(grammar, contexts, map(of_input, range(len(inputs))), grammar.parameters)
 
@@ -115,25 +116,35 @@ def telling(grammar: CompiledGrammar, words: Lexicon, inputs: Batch) -> Profiles
     """
     machine, edits, ranks = grammar.machine, grammar.forms.edits, grammar.weights
     contexts, criteria = machine.contexts(inputs), candidates.strata(ranks)
-    faithful = profiles(grammar, inputs, contexts.inputs)
-
-    def best(word: int, place: int) -> Correspondence:
-        demoted = candidates.strata(np.where(np.arange(len(ranks)) == place, np.inf, ranks))
-        one = contexts.take(np.array([word]))
-        tied = islice(optima.best_correspondences(machine, one, optima.least(demoted)), FEW_TIES)
-        # Of badə and badʔ, a reader expects the first.
-        return max(tied, key=lambda way: edits.nuclei[edits.outputs[list(way.edits)]].sum())
-
-    ways = ([best(w, place) for place in range(len(ranks))] for w in range(len(words)))
-    found = Profiles.of(grammar, contexts, ways, len(ranks))
     is_faith = np.array(list(map(sees_input, grammar.constraints)))
-    costs = np.column_stack([faithful.counts @ is_faith, faithful.counts @ criteria])
-    order = np.lexsort((*costs.T[::-1], faithful.owners))
-    found = faithful.take(order[numbered(faithful.owners[order])[1]]).joined(found)
-    # Of the rows with one output, the first stands for it.
-    rows = zip(found.owners.tolist(), found.words.words(), strict=True)
-    firsts = {row: place for place, row in reversed(list(enumerate(rows)))}
-    return found.take(np.array(sorted(firsts.values())))
+
+    def best(word: int, by: Array, output: Sequence[int] | None = None) -> list[Correspondence]:
+        one = contexts.take(np.array([word]))
+        tied = optima.best_correspondences(machine, one, optima.least(by), output)
+        # Of badə and badʔ, a reader expects the first.
+        return sorted(
+            islice(tied, FEW_TIES), key=lambda w: -edits.nuclei[edits.outputs[list(w.edits)]].sum()
+        )[:1]
+
+    def rivals(word: int, own: Sequence[int]) -> Iterable[Correspondence]:
+        by_faith = np.column_stack([is_faith, criteria])
+        ways = best(word, by_faith, None if edits.structure else own)
+        for lowest in np.eye(len(ranks), dtype=bool):
+            ways += best(word, candidates.strata(np.where(lowest, np.inf, ranks)))
+        return _by_output(edits, ways, 1)
+
+    ways = starmap(rivals, enumerate(contexts.inputs.words()))
+    return Profiles.of(grammar, contexts, ways, len(ranks))
+
+
+def _by_output(
+    edits: Edits, ways: Iterable[Correspondence], most: int | None = None
+) -> list[Correspondence]:
+    """Some correspondences with those of one output together, and at `most` so many of those."""
+    groups: dict[tuple[int, ...], list[Correspondence]] = {}
+    for way in ways:
+        groups.setdefault(candidates.written(edits, way), []).append(way)
+    return [way for same in groups.values() for way in same[:most]]
 
 
 def profiles(grammar: CompiledGrammar, inputs: Batch | None, outputs: Batch) -> Profiles:

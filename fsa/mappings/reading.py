@@ -18,7 +18,7 @@ from fsa.mappings.compiled import CompiledGrammar
 from fsa.mappings.edits import Edits
 from fsa.mappings.environments import visible
 from fsa.mappings.forms import EMPTY, MORPHEME_MARKS
-from fsa.mappings.machine import InputContexts
+from fsa.mappings.machine import InputContexts, made_edits
 from fsa.segments.ipa import SYLLABLE_MARK
 from fsa.segments.segment import Segment
 from fsa.segments.standins import StandIns
@@ -182,29 +182,39 @@ def check_outputs(grammar: CompiledGrammar, contexts: InputContexts, words: Lexi
         raise words.error(row, f"{quote(words.words[row])}: {NO_OUTPUTS}")
 
 
-def read_both(grammar: Grammar, inputs: Lexicon, outputs: Lexicon) -> tuple[Grammar, Batch, Batch]:
-    """The labels of some pairs, and the grammar with their segments and their silent boundaries."""
-    inputs, outputs = usable_words(inputs, grammar), usable_words(outputs, grammar)
-    own = knowing(grammar, inputs, outputs)
-    read, edits = read_inputs(own, inputs), own.forms.edits
-    with outputs.locating():
-        written = own.forms.read(outputs.words)
-    silent = edits.symbols.members(silent_marks(read, written, edits, inputs) | own.unshown)
+def read_both(
+    grammar: Grammar, inputs: Lexicon | None, outputs: Lexicon
+) -> tuple[Grammar, Batch, Batch]:
+    """The labels of some pairs, and the grammar with their segments and their silent boundaries.
+
+    With no `inputs`, each output is its own.
+    """
+    sides = [usable_words(side, grammar) for side in (inputs, outputs) if side is not None]
+    own = knowing(grammar, *sides)
+    with sides[-1].locating():
+        written, edits = own.forms.read(sides[-1].words), own.forms.edits
+    read = written if inputs is None else read_inputs(own, sides[0])
+    silent = edits.symbols.members(silent_marks(read, written, edits, sides[0]) | own.unshown)
     own = replace(own, silent=tuple(silent))
     written = written.select(~own.unshown)
     gen = replace(own.gen, unbuilt=onsets.unbuilt_beside(own, read, written))
     if gen.inserted:
-        gained = _gained(read, written, edits)
+        gained = _gained(read, written, edits, made_edits(edits, gen, own.never))
         gen = universal.inserting(gen, [*own.constraints, *own.never], edits, gained)
     return replace(own, gen=gen), read, written
 
 
-def _gained(inputs: Batch, outputs: Batch, edits: Edits) -> Array:
-    """(labels,) The segments of which some output has more than its input."""
-    gained = np.zeros(len(edits.marks), bool)
-    for label in np.unique(outputs.labels[~edits.marks[outputs.labels]]).tolist():
+def _gained(inputs: Batch, outputs: Batch, edits: Edits, made: Array) -> Array:
+    """(labels,) The segments that some output seems to have by insertion.
+
+    It has more of them than its input, and is longer too, or no change in `made` gives them.
+    """
+    inputs, outputs = inputs.select(~edits.marks), outputs.select(~edits.marks)
+    gained, is_longer = np.zeros(len(edits.marks), bool), outputs.lengths > inputs.lengths
+    for label in np.setdiff1d(outputs.labels, [0]).tolist():
         before, after = (words.count(words.labels == label) for words in (inputs, outputs))
-        gained[label] = label and (after > before).any()
+        changes = made[inputs.labels, edits.keeping(np.array(label))] & (inputs.labels != label)
+        gained[label] = ((after > before) & (is_longer | ~inputs.any(changes))).any()
     return gained
 
 

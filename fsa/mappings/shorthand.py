@@ -50,7 +50,7 @@ def with_spaces(text: str, table: Inventory | None) -> str:
         letters = ipa.split_letters(name) if kind == "SEGMENT" else []
         own = [letter for letter in letters if letter not in ("C", "V", "#")]
         is_known = all(a in table.variants if table else not a.isupper() for a in own)
-        is_word = len(own) > 2 or re.fullmatch("[CV][a-z]{2}", name)
+        is_word = len(own) > 2 or bool(re.fullmatch("[CV][a-z]{2}", name))
         is_word = is_word or (table is not None and name in table.variants)
         if letters[1:] and own and is_known and not is_word:
             end = start + len(token)

@@ -11,12 +11,14 @@ from typing import Any, Literal
 import numpy as np
 
 from fsa.arrays import Array, numbered, offsets
-from fsa.errors import InputError, listing, notify, quote
+from fsa.errors import InputError, LimitError, listing, notify, quote
 from fsa.formats.mappings import Constraints, Features, Projections, unweighted_grammar
 from fsa.mappings.grammar import MappingGrammar
+from fsa.mappings.optima import unbounded
 from fsa.mappings.profiles import FEW_TIES, UNMADE, Profiles, contending, profiles, sees_input
 from fsa.mappings.reading import knowing, read_both, read_inputs, usable_words
 from fsa.margins import MOST
+from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 from maxent.fitting.choices import dense
 from maxent.tableaux.files import read_tableaux
@@ -43,8 +45,8 @@ def counted_tableaux(
 ) -> Tableaux:
     """Tableaux for some inputs, pairs or candidates, with every violation counted.
 
-    An output has a row for each of its parses, and for each correspondence that no other one of
-    that parse bounds. GEN's candidates are the contenders: all that some weights make best.
+    Each parse of an output has a row for its correspondence with the fewest marks, and for any
+    other that no row bounds. GEN's candidates are the contenders: all that some weights make best.
 
     Args:
         data: Inputs, or whatever `read_pairs` or `read_tableaux` takes.
@@ -73,11 +75,10 @@ def counted_tableaux(
     if not isinstance(grammar, MappingGrammar):
         words = given.words if isinstance(given, Lexicon) else [*given.inputs, *given.candidates]
         grammar = unweighted_grammar(grammar, features, projections, never, words)
-    most = FEW_TIES if purpose == "rank" else None
     if isinstance(given, Lexicon):
         if candidates == "listed":
             raise InputError("there are only inputs; list outputs, or leave out `candidates`")
-        return _of_inputs(grammar, given.read_as(**reading or {}), most)
+        return _of_inputs(grammar, given.read_as(**reading or {}), purpose)
     is_listed = _is_listed(given, purpose) if candidates == "auto" else candidates == "listed"
     if not is_listed and (typed := [c for c in given.constraints if c not in grammar.labels]):
         raise InputError(
@@ -87,7 +88,7 @@ def counted_tableaux(
         )
     if not is_listed and purpose == "fit":
         notify("the fit compares the contenders alone; `fit_mappings` sums over all outputs")
-    return _of_candidates(grammar, given, reading or {}, is_listed, most)
+    return _of_candidates(grammar, given, reading or {}, is_listed, purpose)
 
 
 def tableaux_for(
@@ -127,12 +128,32 @@ def _is_listed(given: Tableaux, purpose: Purpose) -> bool:
     return verdict
 
 
-def _of_inputs(grammar: MappingGrammar, inputs: Lexicon, most: int | None) -> Tableaux:
+def _rivals(grammar: MappingGrammar, words: Lexicon, inputs: Batch, purpose: Purpose) -> Profiles:
+    """The contenders. Only a fit depends on how many of them tie."""
+    if purpose != "rank":
+        try:
+            return contending(grammar, words, inputs)
+        except LimitError:
+            if purpose == "fit":
+                raise
+    found = contending(grammar, words, inputs, FEW_TIES)
+    if purpose == "typology":
+        notify(
+            f"very many candidates tie, so languages are told apart by at most {FEW_TIES} of each "
+            "set; a class on Dep, or a feature on Ident, leaves fewer"
+        )
+    return found
+
+
+def _of_inputs(grammar: MappingGrammar, inputs: Lexicon, purpose: Purpose) -> Tableaux:
     inputs = inputs.take(numbered(np.array(inputs.words))[1].tolist())
     words = usable_words(inputs, grammar)
     grammar = knowing(grammar, words)
     notify(grammar.describe_gen())
-    found = contending(grammar, words, read_inputs(grammar, words), most)
+    found = _rivals(grammar, words, read_inputs(grammar, words), purpose)
+    if len(found.owners) == len(inputs):
+        cause = "each input has the same winner under every ranking; add constraints that conflict"
+        raise InputError(cause, inputs.source)
     names = grammar.forms.spell(found.words, [inputs.words[owner] for owner in found.owners])
     lines = None if inputs.lines is None else np.array(inputs.lines)[found.owners]
     tableaux = Tableaux(
@@ -153,7 +174,7 @@ def _of_candidates(
     given: Tableaux,
     told: Mapping[str, Any],
     is_listed: bool,
-    most: int | None,
+    purpose: Purpose,
 ) -> Tableaux:
     typed = [place for place, name in enumerate(given.constraints) if name not in grammar.labels]
     rows = _distinct_rows(given, typed)
@@ -164,7 +185,7 @@ def _of_candidates(
         for texts in ([given.inputs[owner] for owner in given.owners[rows]], forms)
     )
     if is_listed and not any(map(sees_input, (*grammar.constraints, *grammar.never))):
-        grammar, _, written = read_both(grammar, outputs, outputs)
+        grammar, _, written = read_both(grammar, None, outputs)
         read = None  # the inputs may be mere labels
     else:
         grammar, read, written = read_both(grammar, inputs, outputs)
@@ -181,7 +202,7 @@ def _of_candidates(
     parses = grammar.forms.spell(found.words, [forms[owner] for owner in found.owners])
     if not is_listed and read is not None:
         firsts = np.searchsorted(rows, given.starts)
-        rivals = contending(grammar, inputs.take(firsts.tolist()), read.take(firsts), most)
+        rivals = _rivals(grammar, inputs.take(firsts.tolist()), read.take(firsts), purpose)
         known = set(zip(given.owners[sources], found.words.words(), strict=True))
         pairs = zip(rivals.owners, rivals.words.words(), strict=True)
         rivals = rivals.take(np.flatnonzero([pair not in known for pair in pairs]))
@@ -189,7 +210,12 @@ def _of_candidates(
         sources = np.concatenate([sources, given.starts[rivals.owners]])
         names, parses, found = names + spelled, parses + spelled, found.joined(rivals)
     is_own = np.arange(len(names)) < len(names) - (0 if is_listed else len(rivals.owners))
-    order = np.argsort(given.owners[sources], kind="stable")
+    marks = np.hstack([dense(given.violations)[sources][:, typed], found.counts])
+    is_kept = _are_plainest(sources, found)
+    if not is_kept.all():
+        is_kept |= unbounded(given.owners[sources], marks)
+    kept = np.flatnonzero(is_kept)
+    order = kept[np.argsort(given.owners[sources[kept]], kind="stable")]
     sources, is_own, found = sources[order], is_own[order], found.take(order)
     tableaux = replace(
         given,
@@ -199,7 +225,7 @@ def _of_candidates(
         starts=offsets(np.bincount(given.owners[sources]))[:-1],
         candidates=[names[row] for row in order],
         frequencies=given.frequencies[sources] * is_own * (np.diff(sources, prepend=-1) != 0),
-        violations=np.hstack([dense(given.violations)[sources][:, typed], found.counts]),
+        violations=marks[order],
         lines=None if given.lines is None else given.lines[sources],
         labels={name: [texts[row] for row in sources] for name, texts in given.labels.items()},
         label_origin=None,
@@ -209,6 +235,16 @@ def _of_candidates(
     return _with_hidden(
         tableaux, [parses[row] for row in order], found.alignments, np.where(is_own, groups, -1)
     )
+
+
+def _are_plainest(sources: Array, found: Profiles) -> Array:
+    """(rows,) Whether each has the fewest marks among the correspondences of its parse."""
+    parses = numbered(
+        sources * len(sources) + numbered(np.array(found.words.strings(), object))[0]
+    )[0]
+    totals, least = found.counts.sum(axis=1), np.full(len(sources), np.inf)
+    np.minimum.at(least, parses, totals)
+    return totals == least[parses]
 
 
 def _distinct_rows(given: Tableaux, typed: list[int]) -> Array:

@@ -32,7 +32,10 @@ def write_otsoft(tableaux: Tableaux, path: PathLike) -> None:
         ['pa', 'pat']
     """
     if tableaux.overt is not None:
-        raise InputError("OTSoft files have no hidden structure; drop that column first")
+        raise InputError(
+            "OTSoft files have no hidden structure, and some candidate has several parses or "
+            "alignments; drop that column first, or write a Praat file"
+        )
     inputs = [""] * len(tableaux.candidates)
     for start, name in zip(tableaux.starts.tolist(), tableaux.inputs, strict=True):
         inputs[start] = name

@@ -42,7 +42,7 @@ def winners(write, text, words, **options):
         ("[NoCoda & *VoicedObs] >> Ident[voice] >> NoCoda", "bad bada", "bat ba.da"),
         ("Ident[high] & Ident[low] >> *[+low], *Mid >> Ident[high], Ident[low]", "pa pe", "pa pi"),
         ("*si >> *ʃ >> Ident[anterior]", "si", "ʃi"),
-        ("*t s, Max >> Contiguity >> Linearity(t)", "atsa", "asta"),
+        ("*t s, Max, Linearity(V) >> Contiguity >> Linearity", "atsa", "asta"),
         ("NoCoda >>\n  Max, Dep-C >>\n  Dep-V", "pat", "pa.tə"),
         ("NoCoda >> Max\nDep >> Max", "pat", "pa"),
         ("FT-BIN >> PARSE >> ALL-FT-LEFT, RHTYPE=T, LEFTMOST", "σσσσσ", "(ˈσ.σ).(ˌσ.σ).σ"),
@@ -125,7 +125,7 @@ badta pat.ta Ident-Onset[voice]=1 Ident-Onset=1 Ident-ObsVoice=2 Ident[voice]=2
 mada bana Ident-I→O[nasal]=1 Ident-O→I[nasal]=1 Ident[nasal]=2
 piti pyty Ident-V1[round]=1 Ident[round]=2
 paːta pataː Dep-μ=1 Max-μ=1
-ask+ta aks+at Linearity=2 Linearity-Root=1
+ask+ta aks+at Linearity=2 Linearity-Root=1 Linearity(V)=1
 am+√pakk am+ak Uniformity=2 Uniformity-Root=1
 . astrai *CC=2 *CCC=1 *VV=1 *FinalC=0 Final-C=1
 . antabad *NC=1 *VoicedObstruent=2 *FinalVoice=1 *VTV=0 *VDV=1 *FinalC=1

@@ -71,18 +71,28 @@ def test_a_typology_of_feet_against_brute_force():
     assert as_found(maxent.typology(words, constraints=names)) == expected
 
 
-def test_a_listed_candidate_has_every_correspondence_that_no_other_bounds():
-    names, pairs = (
-        ["*CC", "Ident[voice]", "Linearity", "Max", "Dep"],
-        [("dat", "tad"), ("dat", "da")],
-    )
-    tableaux, everything = maxent.counted_tableaux(pairs, names, TABLE), candidates("dat", names, 3)
-    for _, output in pairs:
-        own = {marks for written, marks in everything if written == output}
-        front = {m for m in own if not any(o != m and all(np.less_equal(o, m)) for o in own)}
-        rows = tableaux.violations[np.array(tableaux.candidates) == output]
-        assert sorted(map(tuple, rows.tolist())) == sorted(front)
-    assert tableaux.frequencies.sum() == 2 and tableaux.row_name(0) == "tad (d:t a t:d)"
+def test_a_listed_candidate_has_its_plainest_correspondence_and_any_that_could_win():
+    names, everything = ["*CC", "Ident[voice]", "Linearity", "Max", "Dep"], {}
+    for output, marks in candidates("dat", names, 3):
+        everything.setdefault(output, set()).add(marks)
+    for outputs in ["tad", "dat"], ["tad", "da"], ["tat", "data", "at"]:
+        tableaux = maxent.counted_tableaux([("dat", o) for o in outputs], names, TABLE)
+        rivals = set().union(*map(everything.get, outputs))
+        front = {m for m in rivals if not any(o != m and all(np.less_equal(o, m)) for o in rivals)}
+        for output in outputs:
+            own = everything[output]
+            expected = {m for m in own if m in front or sum(m) == min(map(sum, own))}
+            rows = tableaux.violations[np.array(tableaux.candidates) == output]
+            assert sorted(map(tuple, rows.tolist())) == sorted(expected)
+        assert tableaux.frequencies.sum() == len(outputs)
+
+
+def test_very_many_ties_are_not_all_listed():
+    with pytest.warns(fsa.Notice, match="very many candidates tie"):
+        found = maxent.typology(["badagaba"], constraints=["*VoicedObs", "Max", "Ident"])
+    assert len(found) == 3
+    with pytest.raises(fsa.InputError, match="same winner under every ranking"):
+        maxent.typology(["pa"], constraints=["Onset", "Max"])
 
 
 def test_prince_and_smolenskys_nine_syllable_types():
