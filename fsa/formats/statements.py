@@ -155,6 +155,8 @@ class Statements:
     def _constraint(
         self, line: int, text: str, tier: str, value: str, name: str, family: str
     ) -> None:
+        if not text:
+            raise InputError("the constraint is missing; write it, or remove the row")
         ban = NEVER.fullmatch(text)
         if ban and value:
             raise InputError("what GEN never makes has no weight or rank; remove the number")

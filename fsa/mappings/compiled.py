@@ -76,7 +76,8 @@ class CompiledGrammar(BaseModel):
         from fsa.mappings.machine import EditMachine
 
         edits = self.forms.edits
-        return EditMachine.compile(edits, self.constraints, self.never, self.unshown, self.gen)
+        said = self.constraints, self.never, self.unshown, self.gen
+        return EditMachine.compile(edits, *said, summed=not self.ranked)
 
     @cached_property
     def unshown(self) -> Array:

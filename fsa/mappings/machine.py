@@ -23,6 +23,7 @@ from fsa.mappings import gradient, reordering
 from fsa.mappings.edits import (
     ADVANCE,
     DELETE,
+    END,
     INSERT,
     ON_CORRESPONDENCE,
     Edits,
@@ -92,6 +93,7 @@ class EditMachine:
         banned: The edits that GEN does not make.
         made: (labels, edits) Those that it does, but for any ban with an environment.
         aligned: The bracket that each constraint of gradient alignment counts, under its place.
+        summed: Whether its paths are to be summed, which takes matrices over its states.
     """
 
     edits: Edits
@@ -103,6 +105,7 @@ class EditMachine:
     banned: list[Faithfulness]
     made: Array
     aligned: dict[int, str]
+    summed: bool = True
 
     @classmethod
     def compile(
@@ -112,6 +115,7 @@ class EditMachine:
         never: Sequence[Constraint],
         silent: Array,
         gen: Gen = PLAIN_GEN,
+        summed: bool = True,
     ) -> EditMachine:
         """The machine for some constraints, with a GEN that `never` makes some things."""
         cure = "use a broader transcription"
@@ -142,15 +146,19 @@ class EditMachine:
                     on_kinds.append(part)
                 else:
                     markedness = product([markedness, part])
-                    _check_states(len(markedness.table))
+                    _check_states(len(markedness.table), summed)
         made = made_edits(edits, gen, never)
         is_unbuilt = any(ban.name == CLUSTER.name for ban in gen.unbuilt)
         if is_unbuilt and made[:, np.isin(edits.kinds, (DELETE, INSERT, ADVANCE))].any():
             on_kinds.append(no_new_clusters())
         kind_next, kind_counts = with_epsilon_filter(on_kinds, len(constraints), edits)
-        _check_states(len(markedness.table) * len(kind_next) // 2)
+        _check_states(len(markedness.table) * len(kind_next) // 2, summed)
+        cells = len(markedness.table) * max(
+            len(kind_next) * len(edits), len(silent) * len(constraints)
+        )
+        limits.check(cells, limits.MAPPING_CELLS, "cells in the grammar's matrices", SMALLER)
         acceptors = markedness, kind_next, kind_counts
-        return cls(edits, silent, *acceptors, faithfulness, banned, made, aligned)
+        return cls(edits, silent, *acceptors, faithfulness, banned, made, aligned, summed)
 
     @property
     def size(self) -> int:
@@ -187,6 +195,14 @@ class EditMachine:
         written[:, self.edits.unwritten] = 0
         both = self.kind_counts[:, None, self.edits.roles] + written
         return both.reshape(*self.next.shape, self.size)
+
+    def counts_of(self, states: Array, edits: Array) -> Array:
+        """(arcs, constraints) Some cells of `counts`, which may be too large to build."""
+        kinds, outputs = np.divmod(states, len(self.markedness.table))
+        labels = self.edits.outputs[edits]
+        is_read = (labels > 0) | (edits == END)  # by markedness
+        written = self.output_arcs[1][outputs, labels] * is_read[:, None]
+        return self.kind_counts[kinds, self.edits.roles[edits]] + written
 
     @cached_property
     def edit_constraints(self) -> list[Faithfulness]:
@@ -290,7 +306,7 @@ class EditMachine:
 
     def _check_cells(self, contexts: int) -> None:
         states, edits = self.next.shape
-        cells = contexts * max(states * max(states, edits), edits * self.size)
+        cells = contexts * max(self.summed * states * max(states, edits), edits * self.size)
         limits.check(cells, limits.MAPPING_CELLS, "cells in the grammar's matrices", SMALLER)
 
 
@@ -322,5 +338,7 @@ def made_edits(edits: Edits, gen: Gen, never: Sequence[Constraint]) -> Array:
     return made
 
 
-def _check_states(states: int) -> None:
-    limits.check(states, limits.MAPPING_STATES, "states in the mapping grammar", SMALLER)
+def _check_states(states: int, summed: bool) -> None:
+    most = limits.MAPPING_STATES if summed else limits.RANKED_STATES
+    cure = SMALLER + ", or ranks for weights" * summed
+    limits.check(states, most, "states in the mapping grammar", cure)

@@ -155,7 +155,7 @@ class _CorrespondenceSearch:
         reached[:, _STATE] = machine.next[states[sources], edits]
         reached[:, _WRITTEN] += writes[edits] & (self.output is not None)
         reached[:, 2:] += (
-            machine.counts[states[sources], edits] + self.contexts.counts[context, edits]
+            machine.counts_of(states[sources], edits) + self.contexts.counts[context, edits]
         )
 
         pool = np.vstack([standing, reached])

@@ -182,7 +182,9 @@ def _with_faithfulness(grammar: CompiledGrammar, inputs: Batch, parsed: Profiles
     places = [place for place, c in enumerate(grammar.constraints) if sees_input(c)]
     constraints = [grammar.constraints[place] for place in places]
     never = list(filter(sees_input, grammar.never))
-    machine = EditMachine.compile(edits, constraints, never, grammar.unshown, grammar.gen)
+    machine = EditMachine.compile(
+        edits, constraints, never, grammar.unshown, grammar.gen, summed=False
+    )
     # Faithfulness does not see the marks of structure, so parses that differ only in those share
     # one search.
     anything = Table(np.minimum(np.arange(len(edits.marks)), 1), np.zeros((1, 2), np.intp))

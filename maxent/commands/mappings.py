@@ -33,6 +33,7 @@ from maxent.commands.tableaux import fit_lines
 
 if TYPE_CHECKING:
     from fsa.mappings.grammar import MappingGrammar
+    from fsa.sheets.sheet import Sheet
     from maxent.tableaux.tableaux import Tableaux
 
 COMMANDS = CommandList()
@@ -98,12 +99,15 @@ COMMANDS = CommandList()
 )
 def derive(args: Arguments) -> Outcome:
     """Give each input's likeliest outputs, out of all possible ones."""
+    from fsa.sheets.sheet import open_sheet
+
     check_otsoft(args.otsoft)
     if not args.words and args.file is None:
         raise InputError('there are no inputs; give some, as in "h u n d", or `file`')
     if args.words and args.file is not None:
         raise InputError("give the inputs on the command line or with `file`, and not both")
-    words = _forms(args, "input" if args.reverse is None else "output")
+    sheet = None if args.words else open_sheet(args.file)  # once, as it may be a pipe
+    words = _forms(args, sheet, "input" if args.reverse is None else "output")
     grammar = _chosen_grammar(args, words)
     notes = [] if args.grammar is None else [grammar.describe_gen()]
     if args.reverse is not None:
@@ -114,7 +118,7 @@ def derive(args: Arguments) -> Outcome:
     table = grammar.derive(words, args.best, **args.given("violations", "contenders"))
     derived = partial(maxent.derived_tableaux, grammar, words, **args.given("best", "contenders"))
     if args.otsoft:
-        maxent.write_otsoft(_for_otsoft(args, grammar, derived), args.otsoft)
+        maxent.write_otsoft(_for_otsoft(args, sheet, grammar, derived), args.otsoft)
     derived = partial(derived, brief=not args.contenders)
     if args.typeset:
         write_typeset(args.typeset, derived())
@@ -123,20 +127,20 @@ def derive(args: Arguments) -> Outcome:
 
 
 def _for_otsoft(
-    args: Arguments, grammar: MappingGrammar, derived: Callable[[], Tableaux]
+    args: Arguments, sheet: Sheet | None, grammar: MappingGrammar, derived: Callable[[], Tableaux]
 ) -> Tableaux:
     """The derived tableaux, or for a file of pairs those that have its outputs and counts."""
     from maxent.mappings.derived import observed_tableaux
     from maxent.tableaux.pairs import has_outputs
 
-    if args.file in (None, "-") or args.column is not None or not has_outputs(args.file):
+    if sheet is None or args.column is not None or not has_outputs(sheet):
         return derived()
     notify("the file for `otsoft` has the observed outputs and counts, beside all the contenders")
-    return observed_tableaux(grammar, as_told(args, maxent.read_pairs(args.file)))
+    return observed_tableaux(grammar, as_told(args, maxent.read_pairs(sheet)))
 
 
-def _forms(args: Arguments, side: str) -> fsa.Lexicon:
-    words = typed_words(args) if args.words else maxent.read_forms(args.file, args.column, side)
+def _forms(args: Arguments, sheet: Sheet | None, side: str) -> fsa.Lexicon:
+    words = typed_words(args) if sheet is None else maxent.read_forms(sheet, args.column, side)
     return as_told(args, words)
 
 

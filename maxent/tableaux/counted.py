@@ -75,6 +75,7 @@ def counted_tableaux(
     if not isinstance(grammar, MappingGrammar):
         words = given.words if isinstance(given, Lexicon) else [*given.inputs, *given.candidates]
         grammar = unweighted_grammar(grammar, features, projections, never, words)
+    grammar = replace(grammar, ranked=True)  # nothing is summed, so it may be larger
     if isinstance(given, Lexicon):
         if candidates == "listed":
             raise InputError("there are only inputs; list outputs, or leave out `candidates`")

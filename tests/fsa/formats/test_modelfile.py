@@ -45,6 +45,12 @@ def test_files_of_released_formats_still_open_whole(name, tmp_path):
             assert read.transcription.tolist() == expected["readings"]
             assert read.probability.tolist() == pytest.approx(expected["probability"], abs=1e-6)
             assert opened.spell(expected["readings"]).spelling.tolist() == expected["spellings"]
+        if "outputs" in expected:
+            inputs = np.repeat(expected["words"], 3).tolist()
+            for word, output, p in zip(
+                inputs, expected["outputs"], expected["probability"], strict=True
+            ):
+                assert opened.probability(word, output).probability.item() == pytest.approx(p)
         for column in {"penalty", "logprob"} & expected.keys():
             scores = opened.score(expected["words"])[column]
             assert scores.tolist() == pytest.approx(expected[column], abs=1e-12)

@@ -24,7 +24,7 @@ def winners(write, text, words, **options):
         ("*[+voice, -son]]σ > Ident(voi)", "bad", "bat"),
         ("*[−son, +voice] / __ # >> Ident([voice]).", "bad", "bat"),
         ("Inter-V-Voice >> VOP >> Ident-voice", "bata", "pada"),
-        ("*VoralN, Ident[nasal](C) >> *Ṽ >> Ident[nasal]", "pan pãl", "pãn pal"),
+        ("*VoralN, Ident[nasal][C] >> *Ṽ >> Ident[nasal]", "pan pãl", "pãn pal"),
         ("*NC̥, Max-IO, Dep-IO, Ident-IO(ObsVce), Ident-I→O(nasal) >> Uniformity", "ampa", "ama"),
         ("Uniformity-Root, Ident[+nasal] >> *NC >> Uniformity", "am+√pa ampa", "am+a ampa"),
         ("NoCoda: *C {#,.}\nNoCoda >> Dep >> Max", "patka stop", "pa.ka~pa.ta sto"),
@@ -41,6 +41,7 @@ def winners(write, text, words, **options):
         ("Agree[back], Ident-V1[back] >> Ident[back]", "kɑtæ kitɯ", "kɑtɑ kiti"),
         ("[NoCoda & *VoicedObs] >> Ident[voice] >> NoCoda", "bad bada", "bat ba.da"),
         ("Ident[high] & Ident[low] >> *[+low], *Mid >> Ident[high], Ident[low]", "pa pe", "pa pi"),
+        ("Agree[nasal][C] >> Ident[+nasal] >> Ident[nasal]", "abma", "amma"),
         ("*si >> *ʃ >> Ident[anterior]", "si", "ʃi"),
         ("*t s, Max, Linearity(V) >> Contiguity >> Linearity", "atsa", "asta"),
         ("NoCoda >>\n  Max, Dep-C >>\n  Dep-V", "pat", "pa.tə"),
@@ -55,6 +56,12 @@ def winners(write, text, words, **options):
             "NonFinality, FtBin, Trochee >> WSP >> All-Ft-Right >> Parse-Syl >> Rightmost",
             "anima amiːkus",
             "(ˈa.ni).ma a.(ˈmiː).kus",
+        ),
+        (
+            "Onset, CodaCond, Agree[voice], Agree[round], Max, Contiguity >> Linearity, Uniformity "
+            ">> Ident-Onset[place] >> Ident[place], Ident[voice], NoCoda >> Dep",
+            "anka",
+            "ʔaŋ.ka",
         ),
         ("SWP, Iamb, FtBin, Parse-σ >> Dep-μ-IO", "LL", "(L.ˈH)"),
         ("with all edits\n*t 9\nDep 20\nMax 9\nIdent[^voice] 9", "ta", "da"),
@@ -91,6 +98,7 @@ def test_a_numbered_list_is_a_ranking(write):
         ("Max & NoCoda >> Max", "markedness is one class"),
         ("*C & *V (domain=foot) >> Max", "where D is"),
         ("Max-Root / _ # >> Max", "a context of its own"),
+        ("constraint\tweight\n\t5", "line 2: the constraint is missing"),
         ("*a: 9", "may be a long vowel"),
     ],
 )
