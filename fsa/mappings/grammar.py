@@ -121,7 +121,7 @@ class MappingGrammar(CompiledGrammar):
             `input`, `output`, `probability` and `logprob`.
 
         Example:
-            >>> grammar = fsa.MappingGrammar.compile(fsa.Inventory.of("td"), {"Max": 9, "Dep": 9})
+            >>> grammar = fsa.MappingGrammar.compile(fsa.Inventory.of("td"), {"Max": 9, "Ident": 0})
             >>> grammar.probability("d", "t").probability.round(2).item()
             0.5
         """

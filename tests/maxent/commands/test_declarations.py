@@ -179,6 +179,7 @@ CASES = {
     "languages": {"name": "de"},
     "derive": {"words": "b a b", "grammar": "*[+voice] #\t3\nMax\t5\nDep\t5\nIdent\t1"}
     | {"features": FEATURES, "typeset": "tex"},
+    "constraints": {"features": FEATURES},
     "learn": TRAINED | {"max_constraints": "3", "selection": "gain", "start": b"*b #"},
     "rank": {"tableaux": TABLEAUX.format(0), "hasse": "dot", "praat": "OTGrammar"},
     "typology": {"tableaux": TABLEAUX.format(0), "framework": "hg", "implications": "csv"},

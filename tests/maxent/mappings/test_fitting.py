@@ -214,6 +214,8 @@ def test_the_commands(run, write):
         "derive",
         "--file",
         "pairs.csv",
+        "--column",
+        "input",
         "-m",
         "m.fsa",
         "--best",

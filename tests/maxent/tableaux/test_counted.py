@@ -130,6 +130,30 @@ def test_feet_are_learned_from_stress_alone():
     assert fit.grammar.derive("LHLLH", 1).output.item() == "(ˈL.H).(ˌL.L).H"
 
 
+def test_a_fit_with_hidden_syllables_finds_the_weights_that_made_the_data():
+    names, weights, pairs = ["Onset", "NoCoda", "*Complex", "Max"], [1.5, 0.7, 1.1, 2.0], Counter()
+    for word in "adta", "tadt", "ata":
+        listed = candidates(word, names)
+        masses = np.exp(-np.array([marks for _, marks in listed]) @ weights)
+        for (output, _), share in zip(listed, masses / masses.sum(), strict=True):
+            pairs[word, output.replace(".", "")] += 1e5 * share
+    fit = maxent.fit_mappings([(*pair, count) for pair, count in pairs.items()], names, TABLE)
+    assert list(fit.weights.values()) == pytest.approx(weights, abs=1e-3)
+
+
+def test_a_shown_grammar_reads_back(run, write):
+    write("pat,pa,3\npat,pat,1\napa,ʔapa,2\napa,apa,1\nbad,ba,1\n", "pairs.csv")
+    write("Ons\nMine: *C]σ\nMax-C\nDep(ʔ)\n[NoCoda & *VoicedObs]\n", "g.txt")
+    run("fit", "mappings", "pairs.csv", "--constraints", "g.txt", "-o", "m.fsa")
+    run("show", "m.fsa", "-o", "g.tsv")
+    model, text = (
+        run("derive", "abad", "--best", 3, *options).rows[1:]
+        for options in (["-m", "m.fsa"], ["--grammar", "g.tsv"])
+    )
+    assert [row[1] for row in model] == [row[1] for row in text] and "." in text[0][1]
+    assert [float(row[2]) for row in model] == pytest.approx([float(row[2]) for row in text])
+
+
 def test_an_output_that_needs_it_widens_gen():
     names = ["NoCoda", "Max", "Dep"]
     for pairs in [("patra", "pa.tra")], [("pətak", "ptak")], [("pat", "pati")]:

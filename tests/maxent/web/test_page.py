@@ -226,7 +226,7 @@ def test_marks_stay_with_their_words_past_one_that_cannot_be_read(visitor, tmp_p
         ("tableaux", {"constraints": "*[-voise]"}, "constraints", "unknown feature 'voise'"),
         ("derive", {"words": "bad\nbax"}, "words", "line 2: unknown segment 'x'"),
         ("derive", {"grammar": "Max 2\nDep"}, "grammar", "ranking with “The numbers are ranks"),
-        ("derive", {"features": ""}, "features", "“Grammar” needs “Features”"),
+        ("derive", {"grammar": "NoKoda >> Max"}, "grammar", "no standard constraint is named"),
         ("match", {"words": "\nB Q IH1"}, "words", "line 2: unknown segment 'Q'"),
         ("match", {"forbid": "[+nasel]"}, "forbid", "unknown feature 'nasel'"),
         ("divide", {"words": "\nq_x"}, "words", "line 2: 'q_x' has '_'"),
