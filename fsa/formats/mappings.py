@@ -20,6 +20,7 @@ from fsa.mappings.faithfulness import family
 from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.machine import compiled_alone
 from fsa.mappings.onsets import with_usual_onsets
+from fsa.mappings.structure import Structure
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
@@ -64,7 +65,7 @@ def read_mapping_grammar(
         >>> fsa.read_mapping_grammar("grammar.txt").derive("bad").output.item()
         'bat'
     """
-    encoding = _encoding(features, words)
+    encoding = _encoding(features, words, path)
     said = _statements(path, encoding, projections, never, ranked, weighted)
     with located(said.source):
         grammar = _grammar(said, encoding, _values(said) if weighted else None)
@@ -80,19 +81,23 @@ def unweighted_grammar(
     words: Iterable[str] = (),
 ) -> MappingGrammar:
     """The constraints of a file or a list, with weights of 0. No product is built yet."""
-    encoding = _encoding(features, words)
+    if not isinstance(constraints, str | os.PathLike):
+        constraints = list(constraints)
+    encoding = _encoding(features, words, constraints)
     return _grammar(
         _statements(constraints, encoding, projections, never, False, False), encoding, None
     )
 
 
-def _encoding(features: Features, words: Iterable[str]) -> Encoding | None:
+def _encoding(features: Features, words: Iterable[str], given: Constraints) -> Encoding | None:
     """How words are read, unless that is as any IPA."""
     if features is None:
         texts = [word for word in words if isinstance(word, str)]
         features = universal.skeletal_table(texts)
-        if not features and (alphabet := alphabet_of(set(" ".join(texts).split()))):
-            features = alphabet.table(())
+        names = set(" ".join(texts).split())
+        if not features and (alphabet := alphabet_of(names)):
+            # With feet, the stress digits are read as GEN's marks.
+            features = alphabet.table(() if builds_structure(given) == "feet" else names)
     if features is None or isinstance(features, Encoding):
         return features
     table = features if isinstance(features, Inventory) else read_features(features)
@@ -182,11 +187,12 @@ def has_faithfulness(path: PathLike) -> bool:
     return any(is_named(constraint) or family(constraint.text) for constraint in _skimmed(path))
 
 
-def builds_structure(constraints: Constraints, never: Iterable[str] = ()) -> bool:
-    """Whether some constraints seem to call for syllables, before their segments are known."""
-    if any(text.lower() in ("with syllables", "with feet") for text in _lines(constraints)):
-        return True
-    return bool(library.gen_for([*_skimmed(constraints), *_skimmed(never)]).structure)
+def builds_structure(constraints: Constraints, never: Iterable[str] = ()) -> Structure:
+    """What some constraints seem to call for, before their segments are known."""
+    said = Statements(None, [], None, False, settings=set(map(str.lower, _lines(constraints))))
+    skimmed = [*_skimmed(constraints), *_skimmed(never)]
+    settled = library.settled(skimmed, None, said.structure)
+    return library.gen_for(settled, structure=said.structure).structure
 
 
 def _lines(given: Constraints) -> list[str]:

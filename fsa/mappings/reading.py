@@ -65,7 +65,13 @@ def usable_words(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
 def _unreadable(grammar: CompiledGrammar, words: Lexicon) -> dict[int, str]:
     """Under the index of each word that has a fault which no stand-in would mend, that fault."""
     stretches = grammar.forms.cut(words.words)
-    faults = grammar.forms.reader.attempt(stretches.texts).hopeless if stretches.texts else {}
+    if not stretches.texts:
+        return {}
+    reading = grammar.forms.reader.attempt(stretches.texts)
+    faults = dict(reading.hopeless)
+    if grammar.gen.inserted:
+        toned = (text for text, some in reading.unseen.items() if any(s.tone for s in some))
+        faults |= dict.fromkeys(toned, "tones need a feature table; give `features`, or omit them")
     places = np.flatnonzero(np.isin(stretches.numbers, list(faults)))
     return {int(stretches.owners[i]): faults[int(stretches.numbers[i])] for i in places}
 
@@ -77,6 +83,10 @@ def read_inputs(grammar: CompiledGrammar, words: Lexicon) -> Batch:
     _check_boundaries(grammar, labels)
     if grammar.gen.inserted:
         universal.note_central_vowels(grammar.constraints, grammar.forms.edits, labels)
+        if grammar.gen.structure != "feet" and re.search("[ˈˌ]", "".join(words.words)):
+            notify(
+                "the inputs' stress is left out; to keep it, give `features` with stressed vowels"
+            )
     return labels
 
 

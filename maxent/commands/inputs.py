@@ -31,13 +31,13 @@ def chosen_model(
         args.get, ("grammar", "features", "projections", "max_length")
     )
     if grammar is not None:
-        if name is not None or features is None:
-            raise InputError("`grammar` goes with `features`, and in place of a model")
-        if maps:
+        if maps and name is None:
             from fsa.formats.mappings import has_faithfulness
 
             if has_faithfulness(grammar):
                 return fsa.read_mapping_grammar(grammar, features, projections)
+        if name is not None or features is None:
+            raise InputError("`grammar` goes with `features`, and in place of a model")
         return fsa.read_grammar(grammar, features, projections, max_length)
     if features is not None or projections is not None:
         raise InputError("`features` and `projections` go with `grammar`; a model has its own")

@@ -117,6 +117,15 @@ def test_a_central_vowel_is_named_beside_back(write):
         winners(write, "Agree[back] >> Ident[back]", "kolar")
 
 
+def test_stress_and_tone_are_not_dropped_in_silence(run, write):
+    grammar = write("*FinalVoice >> Ident[voice]")
+    result = run("derive", "baˈdad", "bád", "--grammar", grammar)
+    assert result.rows[1][1] == "badat" and "stress is left out" in result.err
+    assert "tones need a feature table" in result.rows[2][-1]
+    assert run("derive", "B AE1 D", "--grammar", grammar).rows[1][1] == "B AE1 T"
+    assert run("show", "--grammar", grammar).rows[2][0] == "Ident[voice]"
+
+
 def test_a_phonotactic_grammar_is_not_taken_for_a_mapping(write):
     assert not has_faithfulness(write("*ts #\t2\n*CC\t1\n*[+voice] #\t1"))
     assert has_faithfulness(write("NoCoda\t2"))

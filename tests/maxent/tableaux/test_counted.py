@@ -126,6 +126,7 @@ def test_feet_are_learned_from_stress_alone():
     pairs = [("LLL", "L1 L L"), ("LLLL", "L1 L L2 L"), ("LLLLL", "L1 L L2 L L")]
     assert maxent.rank(pairs, constraints=STRESS).consistent
     assert not maxent.rank([*pairs, ("LL", "L2 L1")], constraints=STRESS).consistent
+    assert maxent.rank([("S IH T IY", "S IH1 T IY0")], constraints=STRESS).consistent
     fit = maxent.fit_mappings(pairs, ["Parse", "FtBin", "Trochee", "AllFeetLeft", "MainLeft"])
     assert fit.grammar.derive("LHLLH", 1).output.item() == "(ˈL.H).(ˌL.L).H"
 
