@@ -72,7 +72,7 @@ def read_grammar(
 
 
 def read_constraints(
-    path: PathLike, symbols: Inventory | Encoding, tiers: Sequence[Tier] = ()
+    path: PathLike | Sheet, symbols: Inventory | Encoding, tiers: Sequence[Tier] = ()
 ) -> list[Constraint]:
     """The constraints in a grammar file, which needs no weights.
 

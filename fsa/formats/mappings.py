@@ -25,16 +25,16 @@ from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
 from fsa.sheets.numbers import number
-from fsa.sheets.sheet import open_sheet
+from fsa.sheets.sheet import Sheet, open_sheet
 from fsa.words.reader import WordReader
 
 Features = Inventory | Encoding | PathLike | None
 Projections = Sequence[Tier] | PathLike | None
-Constraints = Iterable[Constraint | str] | PathLike
+Constraints = Iterable[Constraint | str] | PathLike | Sheet
 
 
 def read_mapping_grammar(
-    path: PathLike,
+    path: PathLike | Sheet,
     features: Features = None,
     projections: Projections = None,
     *,
@@ -65,8 +65,9 @@ def read_mapping_grammar(
         >>> fsa.read_mapping_grammar("grammar.txt").derive("bad").output.item()
         'bat'
     """
-    encoding = _encoding(features, words, path)
-    said = _statements(path, encoding, projections, never, ranked, weighted)
+    sheet = open_sheet(path)
+    encoding = _encoding(features, words, sheet)
+    said = _statements(sheet, encoding, projections, never, ranked, weighted)
     with located(said.source):
         grammar = _grammar(said, encoding, _values(said) if weighted else None)
         _ = grammar.machine  # so that one that is too large is refused now
@@ -81,12 +82,16 @@ def unweighted_grammar(
     words: Iterable[str] = (),
 ) -> MappingGrammar:
     """The constraints of a file or a list, with weights of 0. No product is built yet."""
-    if not isinstance(constraints, str | os.PathLike):
-        constraints = list(constraints)
+    constraints = at_hand(constraints)
     encoding = _encoding(features, words, constraints)
     return _grammar(
         _statements(constraints, encoding, projections, never, False, False), encoding, None
     )
+
+
+def at_hand(given: Constraints) -> Sheet | list[Constraint | str]:
+    """Constraints that can be gone through twice, as a pipe or an iterator cannot."""
+    return open_sheet(given) if isinstance(given, str | os.PathLike | Sheet) else list(given)
 
 
 def _encoding(features: Features, words: Iterable[str], given: Constraints) -> Encoding | None:
@@ -115,7 +120,7 @@ def _statements(
     table = encoding.inventory if encoding else None
     if isinstance(projections, str | os.PathLike):
         projections = read_projections(projections, table or universal.common_table())
-    if isinstance(given, str | os.PathLike):
+    if isinstance(given, str | os.PathLike | Sheet):
         said = Statements.read(given, projections or (), table, ranked, valued)
     else:
         said = Statements(None, list(projections or ()), table, ranked)
@@ -174,7 +179,7 @@ def _grammar(
     return with_usual_onsets(grammar)
 
 
-def has_faithfulness(path: PathLike) -> bool:
+def has_faithfulness(path: PathLike | Sheet) -> bool:
     """Whether a text grammar is one from input to output, and not a phonotactic one."""
     if any(NEVER.match(text) or DOMINATES.search(text) for text in _lines(path)):
         return True
@@ -196,7 +201,7 @@ def builds_structure(constraints: Constraints, never: Iterable[str] = ()) -> Str
 
 
 def _lines(given: Constraints) -> list[str]:
-    if not isinstance(given, str | os.PathLike):
+    if not isinstance(given, str | os.PathLike | Sheet):
         return [
             c if isinstance(c, str) else c.name for c in given if isinstance(c, str | Constraint)
         ]

@@ -72,7 +72,7 @@ class Statements:
     @classmethod
     def read(
         cls,
-        path: PathLike,
+        path: PathLike | Sheet,
         tiers: Sequence[Tier],
         table: Inventory | None,
         ranked: bool,

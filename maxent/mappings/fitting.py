@@ -14,7 +14,7 @@ from fsa import limits
 from fsa.errors import InputError, listing, notify
 from fsa.files import PathLike
 from fsa.formats.grammars import read_projections
-from fsa.formats.mappings import builds_structure, unweighted_grammar
+from fsa.formats.mappings import Constraints, at_hand, builds_structure, unweighted_grammar
 from fsa.formats.tables import records
 from fsa.mappings.candidates import log_masses
 from fsa.mappings.gen import PLAIN_GEN
@@ -84,7 +84,7 @@ def fit_mappings(
     if weighting not in ("token", "type") or max_constraints < 0:
         raise InputError("`weighting` must be token or type, and `max_constraints` 0 or more")
     given, prior, start = read_pairs(pairs), prior or Prior(), None
-    listed = constraints if isinstance(constraints, str | os.PathLike | None) else list(constraints)
+    listed = None if constraints is None else at_hand(constraints)
     grammar, data, tiers = _grammar_and_data(given, listed, features, list(never), tiers)
     if weighting == "type":
         totals = np.where(data.totals > 0, data.totals, 1)
@@ -107,7 +107,7 @@ def fit_mappings(
 
 def _grammar_and_data(
     pairs: Pairs,
-    constraints: list[Constraint | str] | PathLike | None,
+    constraints: Constraints | None,
     features: Inventory | PathLike | None,
     never: list[str],
     tiers: Sequence[Tier] | PathLike,

@@ -12,6 +12,7 @@ from fsa.errors import InputError
 from fsa.files import PathLike
 from fsa.formats.mappings import has_faithfulness
 from fsa.formats.tables import from_records, records
+from fsa.sheets.sheet import Sheet, open_sheet
 from fsa.tables import frame
 from maxent.fitting.prior import Prior
 from maxent.tableaux import resampling
@@ -158,12 +159,11 @@ def analyze_tableaux(
     counting: dict[str, Any] = {"never": list(never), "candidates": candidates, "reading": reading}
     # Patterns alone are counted as a phonotactic grammar's, which takes any symbols.
     is_told = counting["never"] or candidates != "auto" or any((reading or {}).values())
-    patterns = (
-        None if constraints is None or is_told or has_faithfulness(constraints) else constraints
-    )
+    sheet = None if constraints is None else open_sheet(constraints)  # once, as it may be a pipe
+    patterns = None if sheet is None or is_told or has_faithfulness(sheet) else sheet
     if patterns is None:
         counting |= {"features": features, "projections": projections}
-    grammar = None if patterns else constraints
+    grammar = sheet if patterns is None else None
     tableaux = tableaux_for("fit", data, grammar, {**columns, **labels}, **counting)
     new = None if predict is None else read_alike(predict, tableaux, ignore_columns, covariates)
     if patterns is not None:
@@ -214,7 +214,7 @@ def tests_of(
 
 
 def _with_counted(
-    tableaux: Tableaux, path: PathLike, features: PathLike | None, projections: PathLike | None
+    tableaux: Tableaux, path: Sheet, features: PathLike | None, projections: PathLike | None
 ) -> Tableaux:
     """The tableaux with a column for each constraint in a file."""
     from fsa.formats.inventories import with_encoding
