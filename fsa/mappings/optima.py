@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from fsa import limits
 from fsa.arrays import Array, numbered, row_keys
 from fsa.inequalities import winning_weights
 from fsa.machines.table import BLOCKED
-from fsa.mappings.edits import END, INSERT
+from fsa.mappings.edits import END
 from fsa.mappings.machine import EditMachine, InputContexts
 
 Survivors = Callable[[Array, Array], Array]
@@ -25,7 +26,7 @@ Survivors = Callable[[Array, Array], Array]
 
 _Key = tuple[int, bytes]  # an input position, and a row of `_CorrespondenceSearch`
 _STATE, _WRITTEN = 0, 1
-_STEPS_EACH = 100  # allowed for tracing each correspondence back
+_STEPS_EACH = 25  # allowed for tracing each correspondence back
 _EDITS_PER_SYMBOL = 4  # allowed in one correspondence, for each symbol of the longest word
 
 
@@ -50,13 +51,14 @@ def least(criteria: Array) -> Survivors:
 def unbounded(states: Array, profiles: Array) -> Array:
     """Keeps the Pareto front: what no single rival harmonically bounds."""
     kept = np.zeros(len(states), bool)
-    by_total = np.argsort(profiles.sum(axis=1), kind="stable")
-    for state in np.unique(states):
-        waiting = by_total[states[by_total] == state]
-        while len(waiting):
-            extra = profiles[waiting] - profiles[waiting[0]]
-            kept[waiting[~extra.any(axis=1)]] = True
-            waiting = waiting[(extra < 0).any(axis=1)]
+    waiting = np.lexsort((profiles.sum(axis=1), states))
+    columns, states = np.ascontiguousarray(profiles[waiting].T), states[waiting]
+    # In each round, the least marked that is left in each state removes all that it bounds.
+    while len(waiting):
+        extra = columns - columns.take(np.searchsorted(states, states), axis=1)
+        kept[waiting[~extra.any(axis=0)]] = True
+        left = np.flatnonzero((extra < 0).any(axis=0))
+        waiting, states, columns = waiting[left], states[left], columns.take(left, axis=1)
     return kept
 
 
@@ -66,8 +68,24 @@ def best_correspondences(
     survivors: Survivors,
     output: Sequence[int] | None = None,
 ) -> Iterator[Correspondence]:
-    """The surviving correspondences of the one input in `contexts`, to any output or to one."""
-    return _CorrespondenceSearch(machine, contexts, survivors, output).run()
+    """The surviving correspondences of the one input in `contexts`, to any output or to one.
+
+    Of those with the same output and the same violations, it gives one.
+    """
+    return _CorrespondenceSearch(machine, contexts, survivors, output).traced()
+
+
+def contenders(
+    machine: EditMachine, contexts: InputContexts, most: int | None = None
+) -> list[Correspondence]:
+    """The correspondences of one input that some weights, and so perhaps a ranking, make best.
+
+    Of those with the same violations, it gives one for each output, or at `most` so many.
+    """
+    search = _CorrespondenceSearch(machine, contexts, unbounded, None)
+    wins = can_win(np.array([np.frombuffer(row)[2:] for _, row in search.finals]))
+    search.finals = list(compress(search.finals, wins))
+    return list(search.traced(most))
 
 
 class _CorrespondenceSearch:
@@ -83,29 +101,41 @@ class _CorrespondenceSearch:
         self.machine, self.contexts, self.survivors = machine, contexts, survivors
         self.output = None if output is None else np.array([*output, 0])
         self.backpointers: dict[_Key, list[tuple[_Key, int]]] = defaultdict(list)  # into each row
-
-    def run(self) -> Iterator[Correspondence]:
-        rows = np.zeros((1, 2 + self.machine.size))
-        start, inserts = (0, rows[0].tobytes()), self.machine.edits.kinds == INSERT
-        for position in range(len(self.contexts.numbers)):
+        rows, inserts = np.zeros((1, 2 + machine.size)), machine.edits.inserts
+        self.start = 0, rows[0].tobytes()
+        for position in range(len(contexts.numbers)):
             fresh = rows
             while len(fresh):
                 rows, fresh = self._extend(fresh, position, inserts, position, rows)
             rows, _ = self._extend(rows, position, ~inserts, position + 1, rows[:0])
-        # Follow the backpointers, depth first. A cycle of free edits would never end.
-        pending: list[tuple[_Key, tuple[int, ...], Array]]
-        pending = [((len(self.contexts.numbers), row.tobytes()), (), row[2:]) for row in rows[::-1]]
-        for steps in range(_STEPS_EACH * limits.CONTENDERS):
-            if not pending:
-                return
-            key, edits, counts = pending.pop()
-            if key == start:
-                yield Correspondence(edits, counts)
-            _check(len(edits) * limits.CONTENDERS / (_EDITS_PER_SYMBOL * limits.WORD_LENGTH))
-            _check((steps + 2) / _STEPS_EACH)
-            pending += [
-                (source, (edit, *edits), counts) for source, edit in self.backpointers[key][::-1]
-            ]
+        self.finals = [(len(contexts.numbers), row.tobytes()) for row in rows]
+
+    def traced(self, most: int | None = None) -> Iterator[Correspondence]:
+        """Follow the backpointers, depth first. A cycle of free edits would never end."""
+        outputs, steps = self.machine.edits.outputs.tolist(), 0
+        for final in self.finals:
+            # A row, with the edits that follow it and what those write.
+            pending: list[tuple[_Key, tuple[int, ...], tuple[int, ...]]] = [(final, (), ())]
+            seen, found = set(), 0
+            while pending and found != most:
+                key, edits, written = pending.pop()
+                if (key, written) in seen:
+                    continue
+                seen.add((key, written))
+                if key == self.start:
+                    found += 1
+                    yield Correspondence(edits, np.frombuffer(final[1])[2:])
+                steps += 1
+                _check(len(edits) * limits.CONTENDERS / (_EDITS_PER_SYMBOL * limits.WORD_LENGTH))
+                _check(steps / _STEPS_EACH)
+                pending += [
+                    (
+                        source,
+                        (edit, *edits),
+                        (outputs[edit], *written) if outputs[edit] else written,
+                    )
+                    for source, edit in self.backpointers.get(key, [])[::-1]
+                ]
 
     def _extend(
         self, rows: Array, position: int, chosen: Array, arrival: int, standing: Array
@@ -119,11 +149,13 @@ class _CorrespondenceSearch:
             due = machine.edits.outputs == self.output[written, None]
             possible &= due | (~writes & (machine.edits.kinds != END))
         sources, edits = np.nonzero(possible)
+        if not len(sources):
+            return standing, standing[:0]
         reached = rows[sources]
         reached[:, _STATE] = machine.next[states[sources], edits]
         reached[:, _WRITTEN] += writes[edits] & (self.output is not None)
         reached[:, 2:] += (
-            machine.counts[states[sources], edits] + self.contexts.counts[context, edits]
+            machine.counts_of(states[sources], edits) + self.contexts.counts[context, edits]
         )
 
         pool = np.vstack([standing, reached])
@@ -139,8 +171,8 @@ class _CorrespondenceSearch:
 def _check(count: float) -> None:
     if count > limits.CONTENDERS:
         raise limits.LimitError(
-            f"more than {limits.CONTENDERS:,} candidates tie or contend; add faithfulness so that "
-            "no edit is free (Max, Dep and Ident), or narrow GEN with `never`"
+            f"more than {limits.CONTENDERS:,} candidates tie or contend; try a shorter input, "
+            "add a Dep that has no context, or narrow GEN with `never` or with Ident[F] for Ident"
         )
 
 
