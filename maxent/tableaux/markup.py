@@ -1,29 +1,21 @@
-"""Tables of plain text as HTML and LaTeX, ruled as tableaux are."""
+"""Tables of plain text, and their HTML, ruled as tableaux are."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-_LATEX = str.maketrans(
-    {
-        **{character: "\\" + character for character in "&%$#_{}"},
-        **{character: "{" + character + "}" for character in "[]*"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
 _STYLE = (
     "<style>table.tableau{border-collapse:collapse;margin:1em 0}"
     ".tableau td,.tableau th{border:1px solid #888;padding:.2em .6em;text-align:center;"
     "white-space:nowrap}"
-    ".tableau tr>:first-child{text-align:left}</style>"
+    ".tableau tr>:first-child{text-align:left}"
+    "table.derivation{border-collapse:collapse;margin:1em 0}"
+    ".derivation td,.derivation th{padding:.2em .6em;text-align:left;white-space:nowrap}"
+    ".derivation th{border-bottom:1px solid #888;font-weight:normal}"
+    ".derivation tr:last-child{border-top:1px solid #888}</style>"
 )
 
 
@@ -34,6 +26,8 @@ class TableauText(NamedTuple):
     body: list[list[str]]
     constraints: int
     winners: Collection[int] = ()  # the rows of the body that are pointed at
+    abbreviations: Sequence[str] = ()  # of the constraints, if they have any
+    ruled: bool = True  # or it is a derivation, which has lines only above and below its steps
 
 
 def so_many(count: int, noun: str, plural: str = "s") -> str:
@@ -41,38 +35,47 @@ def so_many(count: int, noun: str, plural: str = "s") -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}{plural}"
 
 
+def abbreviated(
+    table: TableauText, key: dict[str, str], is_too_long: Callable[[str], bool] = lambda _: False
+) -> TableauText:
+    """The table headed by its abbreviations, each of which is added to `key` with its name.
+
+    A name that is too long is numbered by its column. No two constraints get one heading.
+    """
+    (names, *others), stop = table.header, table.constraints + 1
+    heads, taken = list(names), Counter([*names[1:stop], *table.abbreviations])
+    for place, name in enumerate(names[1:stop], 1):
+        short = table.abbreviations[place - 1] if table.abbreviations else name
+        head = short if short and taken[short] == 1 else name
+        if is_too_long(head):
+            head = f"C{place}"
+            while head in taken:
+                head += "′"
+        if head != name:
+            heads[place], key[head] = head, name
+    return table._replace(header=[heads, *others])
+
+
 def html(tableaux: Iterable[TableauText], omitted: int = 0) -> str:
-    """A `table` for each tableau, and a line for those that are `omitted`."""
+    """A `table` for each tableau, a line for those that are `omitted`, and the abbreviations."""
 
     def row(cells: list[str], tag: str, wins: bool = False) -> str:
         if wins:
             cells = [f"☞ {cells[0]}", *cells[1:]]
         return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in cells) + "</tr>"
 
-    lines = ['<meta charset="utf-8">', _STYLE]
-    for header, body, _, winners in tableaux:
-        rows = [row(cells, "th") for cells in header]
-        rows += [row(cells, "td", place in winners) for place, cells in enumerate(body)]
-        lines += ['<table class="tableau">', *rows, "</table>"]
+    lines, key = ['<meta charset="utf-8">', _STYLE], dict[str, str]()
+    for table in tableaux:
+        rows = [row(cells, "th") for cells in abbreviated(table, key).header]
+        rows += [row(cells, "td", place in table.winners) for place, cells in enumerate(table.body)]
+        lines += [
+            f'<table class="{"tableau" if table.ruled else "derivation"}">',
+            *rows,
+            "</table>",
+        ]
     if omitted > 0:
         lines.append(f"<p>and {omitted:,} more tableaux</p>")
+    if key:
+        entries = (escape(f"{short}: {name}") for short, name in key.items())
+        lines.append(f"<p>{'<br>'.join(entries)}</p>")
     return "\n".join(lines) + "\n"
-
-
-def latex(tableaux: Iterable[TableauText]) -> str:
-    """A `tabular` for each tableau. The pointing hand is the package pifont's."""
-
-    def row(cells: list[str], wins: bool = False) -> str:
-        texts = (re.sub(r"\s", " ", text).translate(_LATEX) for text in cells)
-        hand = r"\hand{} " if wins else ""
-        return hand + " & ".join(texts) + r" \\"
-
-    # A document that does not load pifont still compiles, with an arrow.
-    lines = [r"\providecommand{\hand}{\ifdefined\ding\ding{43}\else$\rightarrow$\fi}"]
-    for header, body, constraints, winners in tableaux:
-        figures = len(header[0]) - constraints - 1
-        layout = "|l||" + "c|" * constraints + "|" + "r|" * figures
-        lines += [rf"\begin{{tabular}}{{{layout}}}", r"\hline", *map(row, header), r"\hline\hline"]
-        lines += [row(cells, place in winners) + r" \hline" for place, cells in enumerate(body)]
-        lines += [r"\end{tabular}", r"\medskip", ""]
-    return "\n".join(lines)

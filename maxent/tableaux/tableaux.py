@@ -286,7 +286,8 @@ class Tableaux(Rows):
             if weight_rows and self.overt is not None:
                 wins = _greatest(wins * table["parse_probability"][start:stop])
             winners = set(np.flatnonzero(wins).tolist())
-            yield markup.TableauText(header, body, len(self.constraints), winners)
+            size = len(self.constraints)
+            yield markup.TableauText(header, body, size, winners, self.abbreviations)
 
 
 def _greatest(values: Array) -> Array:

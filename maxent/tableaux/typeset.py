@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from maxent.tableaux import markup
+from maxent.tableaux import latex, markup
 from maxent.tableaux.tableaux import Tableaux, Weights
 
 
@@ -43,9 +43,7 @@ def tableaux_latex(
     most: int | None = None,
     predictions: Any = None,
 ) -> str:
-    r"""Typeset tableaux as LaTeX, with a hand at the winner if the document loads pifont.
-
-    IPA needs XeLaTeX or LuaLaTeX.
+    r"""Typeset tableaux as LaTeX, with their IPA, in parts that fit the page.
 
     Args:
         tableaux: What to show.
@@ -55,11 +53,11 @@ def tableaux_latex(
         predictions: A fit's own, if they are not plain MaxEnt's.
 
     Returns:
-        A `tabular` for each tableau.
+        A file for pdfLaTeX, XeLaTeX or LuaLaTeX, to compile as it is or to `\input` in a paper.
 
     Example:
         >>> rows = {"Input": "pat", "Output": ["pa", "pat"], "Frequency": [3, 1], "NoCoda": [0, 1]}
-        >>> print(maxent.tableaux_latex(maxent.read_tableaux(rows)).splitlines()[3])
-        pat & NoCoda & frequency \\
+        >>> "pat & NoCoda & frequency" in maxent.tableaux_latex(maxent.read_tableaux(rows))
+        True
     """
-    return markup.latex(tableaux.as_text(weights, temperature, most, predictions))
+    return latex.document(tableaux.as_text(weights, temperature, most, predictions))
