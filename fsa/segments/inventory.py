@@ -23,6 +23,7 @@ ABBREVIATIONS = {
     **{"nas": "nasal", "voi": "voice", "sg": "spread_glottis", "cg": "constricted_glottis"},
     **{"lab": "labial", "cor": "coronal", "dor": "dorsal", "dors": "dorsal", "ant": "anterior"},
     **{"distr": "distributed", "strid": "strident", "lat": "lateral", "hi": "high", "lo": "low"},
+    **{"voiced": "voice", "vce": "voice", "rd": "round", "bk": "back"},
 }
 SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1, "0": 0}
 
@@ -177,9 +178,16 @@ class Inventory:
                 return matches[0]
         return None
 
+    def own_name(self, name: str) -> str | None:
+        """What the table calls a feature, which either may abbreviate."""
+        full = ABBREVIATIONS.get(name.lower(), name.lower())
+        return self.find_feature(name, full) or self.find_feature(
+            *(short for short, long in ABBREVIATIONS.items() if long == full)
+        )
+
     def feature(self, name: str) -> Array:
         """The value of a feature for every label."""
-        if found := self.find_feature(name, ABBREVIATIONS.get(name.lower(), name)):
+        if found := self.own_name(name):
             return self.values[:, self.features.index(found)]
         if name.lower() in BOUNDARY_FEATURES:
             return np.where(self.boundary, 1, -1)
