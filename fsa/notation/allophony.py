@@ -6,17 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pynini
 
 from fsa.archive.schema import stored_as
 from fsa.errors import InputError, quote
 from fsa.machines import openfst
-from fsa.notation.compiler import one_of, regular_language
-from fsa.notation.parser import natural_class, parse
+from fsa.notation.compiler import one_of
+from fsa.notation.parser import Pattern, natural_class, parse
+from fsa.notation.rewriting import Case, compile_rule
 from fsa.segments.inventory import Inventory
-
-# The labels that pynini.cdrewrite reads as the beginning and the end of the string.
-_BEGINNING, _END = 0xF8FE, 0xF8FF
 
 
 @stored_as("rule")
@@ -68,26 +65,20 @@ class Allophony:
     def transducer(self) -> openfst.Fst:
         """The `standard` transducer from a word's segments to its allophones."""
         symbols, changes = self._derivation
-        anything = one_of(range(1, len(symbols) + 1)).star.optimize()
         result = one_of(range(1, len(self.inventory) + 1)).star.optimize()
         for rule, pairs in zip(self.rules, changes, strict=True):
-            change = openfst.Graph.of([(0, a, b, 1) for a, b in pairs], [False, True])
             left, right = self.contexts(rule)
-            result @= pynini.cdrewrite(openfst.pack(change, "standard"), left, right, anything)
+            case = Case(left, right, ({plain: (marked,) for plain, marked in pairs},))
+            passed = np.zeros(len(symbols) + 1, bool)
+            result @= compile_rule([case], passed, "left to right").to_fst()
         return result.optimize().arcsort("ilabel")
 
-    def contexts(self, rule: Rule) -> list[openfst.Fst]:
-        """The acceptors of what must precede and what must follow a rule's segment."""
+    def contexts(self, rule: Rule) -> list[Pattern | None]:
+        """What must precede and what must follow a rule's segment."""
         sides = f" {rule.context} ".split(" _ ")
         if len(sides) != 2:
             raise InputError(
                 f"the context {quote(rule.context)} needs one _ with spaces around it, "
                 "as in `_ [+nasal]`"
             )
-        contexts = []
-        for side, edge in zip(sides, (_BEGINNING, _END), strict=True):
-            labels = np.array([edge, *range(1, len(self.symbols) + 1)])
-            pattern = parse(side, self.symbols).relabelled(labels) if side.strip() else None
-            language = pynini.accep("") if pattern is None else regular_language(pattern)
-            contexts.append(openfst.determinize(language))
-        return contexts
+        return [parse(side, self.symbols) if side.strip() else None for side in sides]

@@ -291,7 +291,7 @@ def _check_skeleton(bare: str, inventory: Inventory, text: str) -> None:
             raise NotationError(f"{letter} is a segment here; {cure}", text, name.start() + 1)
 
 
-def _having(value: str, inventory: Inventory, values: Mapping[str, int]) -> Array:
+def having(value: str, inventory: Inventory, values: Mapping[str, int]) -> Array:
     """The mask over labels for one item of a matrix."""
     if value in _MAJOR:
         return major_class(inventory, value)
@@ -321,7 +321,7 @@ def _members(
         name = item[0][1:-1] if re.fullmatch(_QUOTED, item[0]) else item[0]
         try:
             if kind == "MATRIX":
-                members &= _having(name, inventory, values)
+                members &= having(name, inventory, values)
             elif name in inventory.variants:
                 members[inventory.variants[name]] = True
             elif item[0] in _MAJOR and kind != "QUOTED":
