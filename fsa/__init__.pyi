@@ -15,6 +15,7 @@ from .formats.inventories import feature_table as feature_table
 from .formats.inventories import profile_table as profile_table
 from .formats.mappings import read_mapping_grammar as read_mapping_grammar
 from .formats.modelfile import load as load
+from .formats.rules import read_ordered_rules as read_ordered_rules
 from .formats.wordlists import read_lexicon as read_lexicon
 from .formats.wordlists import stream_lexicon as stream_lexicon
 from .machines.openfst import symbol_table as symbol_table
@@ -33,6 +34,8 @@ from .pictures.mappings import draw_mapping as draw_mapping
 from .pictures.plots import plot_observed as plot_observed
 from .pictures.plots import plot_weights as plot_weights
 from .pictures.plots import save_picture as save_picture
+from .rules.ordered import OrderedRules as OrderedRules
+from .rules.strata import derive_strata as derive_strata
 from .segments.classes import natural_classes as natural_classes
 from .segments.inventory import Inventory as Inventory
 from .segments.phonetics import ipa_features as ipa_features

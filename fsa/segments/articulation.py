@@ -69,6 +69,11 @@ def describe(segment: str) -> Bundle | None:
     return values
 
 
+def all_letters() -> list[str]:
+    """The letters of the IPA."""
+    return list(_letters())
+
+
 def is_vowel_letter(character: str) -> bool:
     """Whether a character is a vowel letter of the IPA, such as `a`, `ã`, `ɚ` or `ɿ`."""
     _, parts = _parse(character)

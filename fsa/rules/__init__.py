@@ -1,0 +1,1 @@
+"""Ordered rules as textbooks write them, and strata of rules and grammars."""

@@ -1,0 +1,210 @@
+"""Parses a text of rules, line by line. A line is a rule, a definition, a comment or an error."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from fsa import limits
+from fsa.errors import InputError, located, notify, quote
+from fsa.notation.rewriting import Direction
+from fsa.rules.checks import check_classes, environments, paired
+from fsa.rules.rule import OrderedRule
+from fsa.rules.sounds import Sounds
+from fsa.rules.terms import WORD, Term, TermParser
+
+ARROW = re.compile(r"(?:-+|[=–—−])?>|[→⟶⇒⟹➔➜➝➞⇨⭢]")
+_OPTIONS = {
+    "optional": r"opt(?:ional(?:ly)?|\.)?",
+    "obligatory": r"obligatory",
+    "iterative": r"iterative(?:ly)?",
+    "simultaneous": r"simultaneous(?:ly)?",
+    "left to right": r"left[- ]to[- ]right|rightwards?|ltr",
+    "right to left": r"right[- ]to[- ]left|leftwards?|rtl",
+}
+_OPTION = f"(?:{'|'.join(_OPTIONS.values())})"
+_SOME = rf"{_OPTION}(?:[,;\s]+{_OPTION})*"
+_OPTION_LIST = re.compile(rf"[(\[]\s*{_SOME}\s*[)\]]|^\s*{_SOME}\s*:|[,;\s]\s*{_SOME}\s*$", re.I)
+_COMMENT = re.compile(r"%|(?<!\S)//(?!\S)|^\s*#+(?=\s|$)")
+_REMARK = re.compile(r"(?:(?<=[^_\s])(?:\s{2,}|\t)|(?<=#)\s+)#\s(?=[^_]*$)")
+_NUMBER = re.compile(r"\s*(?:\((\d+[a-z]?)\)|(\d+[a-z]?)[.)])\s")
+_NAME = re.compile(r"\s*([^\[\]{}/_#:\t]+)[:\t]")
+_NAMELIKE = re.compile(r"[^\W\d]{3}|^\d+$|^(?![CV]+\d*$)[A-Z][A-Za-z\d.]+$|^[A-Z]\w \w")
+_SLASHED = re.compile(r"/([^/_\s](?:[^/_]*[^/_\s])?)/")
+_SEGMENTS = re.compile(r"\s*(?:segments|inventory)\s*[:=](.*)", re.IGNORECASE)
+_DEFINITION = re.compile(r"\s*([A-Z][A-Za-z]*)\s*=(?!>)")
+
+
+@dataclass(frozen=True)
+class RuleText:
+    """What a text says.
+
+    Attributes:
+        sounds: The segments, with any that the text lists.
+        rules: The rules, in order.
+        runs: Each run of letters that a rule takes for several segments, with its line.
+    """
+
+    sounds: Sounds
+    rules: tuple[OrderedRule, ...]
+    runs: dict[str, int]
+
+
+def parse_rules(lines: Iterable[str], sounds: Sounds, source: str | None = None) -> RuleText:
+    """The rules of some lines, which are refused at the first that cannot be understood."""
+    rules, defined, runs = list[OrderedRule](), dict[str, Term](), dict[str, int]()
+    heading = "", 0  # a name on a line of its own, and that line
+    for number, typed in enumerate(lines, 1):
+        place = ", ".join(filter(None, [source, f"line {number}"]))
+        with located(source or "the rules", number):
+            if not (line := _uncommented(typed, place)).strip():
+                continue
+            if listed := _SEGMENTS.match(line):
+                if rules or defined:
+                    raise InputError("the segments come first; move this line up")
+                sounds = _with_listed(sounds, listed[1])
+            elif ARROW.search(line):
+                rule, own = _rule(line, heading[0], sounds, defined, place)
+                rules.append(replace(rule, line=number))
+                runs, heading = dict.fromkeys(own, number) | runs, ("", 0)
+                limits.check(len(rules), limits.RULES, "rules", "split them into strata")
+            elif definition := _DEFINITION.match(line):
+                if definition[1] in defined:
+                    raise InputError(f"{definition[1]} is defined twice; rename one")
+                parser = TermParser(line, sounds, defined)
+                defined[definition[1]] = term = parser.parse(definition.end(), len(line))
+                check_classes(parser, [term])
+                size = sum(1 for _ in term.walk())
+                limits.check(size, limits.PATTERN_CHARACTERS, "parts in a class", "simplify it")
+                runs = dict.fromkeys(parser.runs, number) | runs
+            elif line.rstrip().endswith(":") and not heading[0]:
+                heading = line.rstrip()[:-1], number
+            else:
+                raise InputError(
+                    f"{quote(_composed(line))} has no arrow; write a rule such as t → d / V _ V "
+                    "on one line, or start a comment with %"
+                )
+    if heading[0]:
+        cause = "no rule follows this name; write one, or start a comment with %"
+        raise InputError(cause, source or "the rules", heading[1])
+    if not rules:
+        raise InputError("there are no rules; write one on each line, as in t → d / V _ V", source)
+    return RuleText(sounds, tuple(rules), runs)
+
+
+def _composed(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _uncommented(typed: str, place: str) -> str:
+    """The line in NFD, without its comment and the characters that only steer its drawing."""
+    limits.check(len(typed), limits.PATTERN_CHARACTERS, "characters in the line", "split the rule")
+    line = unicodedata.normalize("NFD", re.sub("[\u200b\u200e\ufe00-\ufe0f\ufeff]", "", typed))
+    if comment := _COMMENT.search(line):
+        line, said = line[: comment.start()], line[comment.end() :]
+        if "#" in comment[0] and ARROW.search(said):
+            notify(f"{place}: this is taken for a comment, as it starts with #; % says so plainly")
+        if ARROW.search(line) and "/" not in line and re.search(r"(?<!\w)_|_(?!\w\w)", said):
+            raise InputError(f"{comment[0]} starts a comment; put / before a context")
+    if line.lstrip()[:1] == "#" and not ARROW.search(line):
+        return ""
+    remark = _REMARK.search(line)
+    return line[: remark.start()] if remark and WORD.search(line, remark.end()) else line
+
+
+def _with_listed(sounds: Sounds, text: str) -> Sounds:
+    if sounds.table:
+        raise InputError("the feature table lists the segments; remove this line, or `features`")
+    names = re.findall(r"[^\s,;/{}\[\]]+", unicodedata.normalize("NFC", text))
+    sounds = Sounds(None, tuple(dict.fromkeys([*sounds.listed, *names])))
+    for name in names:
+        sounds.own_name(name)
+    return sounds
+
+
+def _blanked(line: str, start: int, stop: int) -> str:
+    """Spaces keep the columns as they were."""
+    return line[:start] + " " * (stop - start) + line[stop:]
+
+
+def _without_options(line: str, options: set[str]) -> str:
+    """The line without the words that say how a rule applies, which are added to `options`."""
+    while found := _OPTION_LIST.search(line):
+        options |= _options_in(found[0])
+        line = _blanked(line, *found.span())
+    return line
+
+
+def _options_in(text: str) -> set[str]:
+    return {name for name, own in _OPTIONS.items() if re.search(rf"\b(?:{own})(?!\w)", text, re.I)}
+
+
+def _without_name(line: str) -> tuple[str, str]:
+    name = ""
+    if number := _NUMBER.match(line):
+        name, line = number[0], _blanked(line, *number.span())
+    named, arrow = _NAME.match(line), ARROW.search(line)
+    # The colon of a: → a is a length mark.
+    has_target = named and arrow and line[named.end() : arrow.start()].strip()
+    if named and has_target and _NAMELIKE.search(named[1].strip()):
+        name, line = f"{name} {named[1]}", _blanked(line, *named.span())
+    return name, line
+
+
+def _rule(
+    typed: str, heading: str, sounds: Sounds, defined: dict[str, Term], place: str
+) -> tuple[OrderedRule, list[str]]:
+    """A line's rule, and its runs of letters."""
+    options: set[str] = set()
+    heading = _without_options(heading, options)
+    name, line = _without_name(_without_options(typed, options))
+    name, text = _composed(f"{heading} {name}"), _composed(line)
+    line = _SLASHED.sub(r" \1 ", line)
+    parser = TermParser(line, sounds, defined)
+    parser.shown = typed
+    arrow, *others = ARROW.finditer(line)
+    if others:
+        parser.fail("this is a second arrow; write one rule on each line", others[0].start())
+    slash = line.find("/", arrow.end()) % (len(line) + 1)
+
+    parser.numbers_are_indices = True
+    target, result = parser.parse(0, arrow.start()), parser.parse(arrow.end(), slash)
+    indices = [term.index for part in (target, result) for term in part.walk()]
+    parser.numbers_are_indices = any(map(str.isdigit, indices))
+    context = parser.parse(slash + 1, len(line)) if line[slash:] else Term("focus")
+    if len(parser.counted) > 1:
+        parser.fail(
+            "these numbers could be counts or indices; write C C0 for one or more, Cᵢ twice for "
+            "one consonant twice, or C for any",
+            parser.counted[1],
+        )
+    changes, contexts = paired(parser, target, result, context), environments(parser, context)
+    check_classes(parser, [target, context])
+    for unsaid in sorted(_options_in(name) - options - {"obligatory", "simultaneous"}):
+        notify(f"{place}: a name does not change a rule; end the line in ({unsaid}) for that")
+    if any(term.kind == "segment" and term.text == "ø" for term in (target, result)):
+        notify(f"{place}: ø is read as a vowel; write ∅ or 0 for nothing")
+    if {"optional", "obligatory"} <= options:
+        raise InputError("a rule is optional or obligatory; remove one")
+    direction = _direction(options, contexts, place)
+    rule = OrderedRule(name or text, changes, contexts, direction, "optional" in options)
+    return rule, parser.runs
+
+
+def _direction(options: set[str], contexts: tuple[tuple[Term, Term], ...], place: str) -> Direction:
+    """An iterative rule moves away from the side that its context is on."""
+    directions: list[Direction] = ["simultaneous", "left to right", "right to left"]
+    given = [direction for direction in directions if direction in options]
+    if len(given) > 1 or {"simultaneous", "iterative"} <= options:
+        raise InputError("a rule is simultaneous, left to right or right to left; choose one")
+    if given or "iterative" not in options:
+        return given[0] if given else "simultaneous"
+    left, right = (
+        max(2 * t.is_one_segment + (t.kind == "boundary") for side in sides for t in side.walk())
+        for sides in zip(*contexts, strict=True)
+    )
+    if left == right > 0:
+        notify(f"{place}: this goes left to right; write that, or right to left, for iterative")
+    return "right to left" if right > left else "left to right"
