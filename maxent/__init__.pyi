@@ -45,6 +45,8 @@ from .stimuli.samples import spelled_sample as spelled_sample
 from .tableaux.bias import read_bias as read_bias
 from .tableaux.comparison import compare_fits as compare_fits
 from .tableaux.comparison import plot_harmony as plot_harmony
+from .tableaux.derivations import derivations_html as derivations_html
+from .tableaux.derivations import derivations_latex as derivations_latex
 from .tableaux.files import read_tableaux as read_tableaux
 from .tableaux.fitting import fit_tableaux as fit_tableaux
 from .tableaux.otsoft import write_otsoft as write_otsoft

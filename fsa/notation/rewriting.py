@@ -25,7 +25,7 @@ Slot = Mapping[int, tuple[int, ...]]
 
 CLASH = -2
 """Is written where two cases fit one target, and would change it differently."""
-_INSERTED = 1  # the slot that forbids a second insertion, among labels that are passed over
+_RESTING = 1  # the slot in which no target begins, as among the boundaries after an insertion
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ def compile_rule(
     passed: Array,
     direction: Direction = "simultaneous",
     optional: bool = False,
+    word_ends: Array | None = None,
 ) -> Rewriter:
     """The rewriter of a rule. Of targets that begin together, it takes the longest.
 
@@ -51,6 +52,7 @@ def compile_rule(
         passed: (labels,) What a pattern passes over, where it does not name it.
         direction: With one, the context that has been passed is read on the rule's own output.
         optional: Whether each target may also be left as it is.
+        word_ends: (labels,) If given, the rule rests after each change until it meets one of these.
     """
     labels = tuple(np.flatnonzero(passed).tolist())
     skip = Pattern("*", (Pattern("class", labels=labels),)) if labels else None
@@ -65,7 +67,7 @@ def compile_rule(
         ahead.append(in_a_row([left, target] if mirrored else [target, right]))
     first, first_cases = _side(behind, len(passed), backwards=mirrored)
     second, second_cases = _side(ahead, len(passed), backwards=not mirrored)
-    tables = _SlotTables(cases, passed, mirrored)
+    tables = _SlotTables(cases, passed, mirrored, word_ends)
     firsts = [[tables.first(one & other) for other in second_cases] for one in first_cases]
     return Rewriter(
         left=first,
@@ -124,12 +126,15 @@ def _side(
 class _SlotTables:
     """A `Rewriter`'s `writes` and `onward`, which grow by the slots of each set of cases."""
 
-    def __init__(self, cases: Sequence[Case], passed: Array, mirrored: bool) -> None:
+    def __init__(
+        self, cases: Sequence[Case], passed: Array, mirrored: bool, ends: Array | None
+    ) -> None:
         self.cases, self.passed, self.order = cases, passed, -1 if mirrored else 1
         labels = np.arange(len(passed))
         self.numbers: dict[tuple[int, ...], int] = {(label,): label for label in labels.tolist()}
         self.writes = [labels, labels]
-        self.onward = [0 * labels, _INSERTED * passed]
+        self.onward = [0 * labels, _RESTING * (passed if ends is None else ~ends)]
+        self._after_target = 0 if ends is None else _RESTING
         self._firsts = {frozenset[int](): 0}
         self._number((TOO_MANY, 0))
 
@@ -148,7 +153,7 @@ class _SlotTables:
     def _add_insertion(self, inserted: tuple[int, ...]) -> None:
         strings = ((*inserted, label) for label in range(len(self.passed)))
         self.writes.append(np.array(list(map(self._number, strings))))
-        self.onward.append(self.onward[_INSERTED])
+        self.onward.append(self.onward[_RESTING])
 
     def _add_slot(self, slots: list[Slot], is_last: bool) -> None:
         # Any other label that is met here is one that the target passes over.
@@ -157,7 +162,7 @@ class _SlotTables:
         for label in set().union(*slots):
             string = _agreed({slot.get(label, (CLASH,)) for slot in slots})
             writes[label] = self._number(string[:: self.order])
-            onward[label] = 0 if is_last else own + 1
+            onward[label] = self._after_target if is_last else own + 1
         self.writes.append(writes)
         self.onward.append(onward)
 

@@ -12,13 +12,17 @@ from fsa import limits
 from fsa.arrays import Array
 from fsa.errors import InputError
 from fsa.mappings.forms import EMPTY, MORPHEME_MARKS, marks_beside
-from fsa.rules.sounds import WORD_MARK, Sounds
+from fsa.rules.sounds import STRESS_PLACE, WORD_MARK, Sounds
+from fsa.segments import ipa
 from fsa.segments.inventory import Inventory
 from fsa.segments.ipa import SYLLABLE_MARK
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 from fsa.words.rows import retold
 from fsa.words.segmenter import Transcript
+
+HABITS = r"\S \S", "g", ":"
+"""The signs of an input that its forms take after: spaces, and the keyboard's for ɡ and ː."""
 
 
 class Alphabet:
@@ -54,33 +58,60 @@ class Alphabet:
         """The words' labels, and what is wrong with each word whose labels mean nothing."""
         transcript, problems = self._transcribed(words), {}
         batch, labels = transcript.batch, np.zeros(len(transcript.names) + 1, np.intp)
-        for number in np.flatnonzero(np.bincount(batch.labels)[1:]).tolist():
+        for own in labels_in(batch):
             try:
-                labels[number + 1] = self.label(self.sounds.own_name(transcript.names[number]))
+                labels[own] = self.label(self.sounds.own_name(transcript.names[own - 1]))
             except InputError as error:
-                labels[number + 1] = 1
-                for word in np.unique(batch.owners[batch.labels == number + 1]).tolist():
+                labels[own] = 1
+                for word in np.unique(batch.owners[batch.labels == own]).tolist():
                     problems[word] = min(error.message, problems.get(word, error.message))
         for word in np.flatnonzero(batch.lengths == 0).tolist():
             if words.words[word].strip(" /[]") not in (EMPTY, "Ø"):
                 problems[word] = f"the word has no segments; write {EMPTY} if that is meant"
         return batch.with_labels(labels.take(batch.labels)), too_long(batch) | problems
 
-    def spell(self, words: Batch, spaced: Array) -> list[str]:
-        """The words as text: with spaces if `spaced`, or if they would be misread without."""
-        texts = words.spell(self.names) if len(words) else []
-        rows = np.flatnonzero(~spaced).tolist()
+    def spell(self, words: Batch, habits: Array) -> list[str]:
+        """The words as text, by their (words, `HABITS`). Any that would be misread is spaced."""
+        texts = self._spaced(words, self.names) if len(words) else []
+        rows = np.flatnonzero(~habits[:, 0]).tolist()
         if rows and not (self.sounds.reader and self.sounds.reader.from_ipa):
             closed = [texts[row].replace(" ", "") for row in rows]
             again = self._transcribed(Lexicon(closed))
-            for row, text, back in zip(rows, closed, again.batch.spell(again.names), strict=True):
+            for row, text, back in zip(
+                rows, closed, self._spaced(again.batch, again.names), strict=True
+            ):
                 if back == texts[row]:
                     texts[row] = text
+        for column, sign in () if self.sounds.table else enumerate(HABITS[1:], 1):
+            for row in np.flatnonzero(habits[:, column]).tolist():
+                texts[row] = texts[row].replace(ipa.standard(sign), sign)
         return [text or EMPTY for text in texts]
 
     def surface(self, words: Batch) -> Batch:
         """The words without their morpheme boundaries."""
         return words.select(~self.boundaries(MORPHEME_MARKS))
+
+    def _spaced(self, words: Batch, names: Sequence[str]) -> list[str]:
+        """A stress mark goes from its vowel to the start of its syllable, where that is known."""
+        texts = words.spell(names)
+        if not self.sounds.adds_prosody or not any(name[0] in "ˈˌ" for name in names):
+            return [text.replace(f"{STRESS_PLACE} ", "") for text in texts]
+        edges = WORD_MARK, STRESS_PLACE, SYLLABLE_MARK
+        onsets = {name for name in names if name not in edges and not self.sounds.is_nucleus(name)}
+
+        def moved(text: str) -> str:
+            parts = text.split()
+            known = (*edges, "") if SYLLABLE_MARK in parts else (STRESS_PLACE,)
+            for vowel in [place for place, part in enumerate(parts) if part[0] in "ˈˌ"]:
+                start = vowel
+                while start and parts[start - 1] in onsets:
+                    start -= 1
+                if (parts[start - 1] if start else "") in known:
+                    mark, parts[vowel] = parts[vowel][0], parts[vowel][1:]
+                    parts[start] = mark + parts[start]
+            return " ".join(part for part in parts if part != STRESS_PLACE)
+
+        return list(map(moved, texts))
 
     def _transcribed(self, words: Lexicon) -> Transcript:
         """The words are cut with a syllable mark for each boundary, which is then put back."""
@@ -92,6 +123,8 @@ class Alphabet:
             text = re.sub(r"(?<!\w)Ø(?!\w)", "", text)
         if WORD_MARK in text and WORD_MARK in signs:
             text = re.sub(r"(?m)^[ /\[]*#[ #]*|#[ #/\]]*$|(?<=#)#+", "", text)
+        if sounds.adds_prosody:
+            text = re.sub(r"(?<!\.)(?<!\. )[ˈˌ](?= ?(.))", self._with_place, text)
         found = re.findall(f"[{re.escape(''.join(signs))}]", text)
         texts = text.translate(dict.fromkeys(map(ord, signs), SYLLABLE_MARK)).split("\n")
         if sounds.reader:
@@ -108,6 +141,19 @@ class Alphabet:
         numbers = {sign: number for number, sign in enumerate(signs, len(names) + 1)}
         labels[is_mark] = list(map(numbers.__getitem__, found))
         return Transcript([*names, *signs], transcript.batch.with_labels(labels))
+
+    def _with_place(self, mark: re.Match[str]) -> str:
+        return mark[0] if self.sounds.is_nucleus(mark[1]) else STRESS_PLACE + mark[0]
+
+
+def habits_of(words: Sequence[str]) -> Array:
+    """(words, `HABITS`) Which of them each word has."""
+    return np.array([[bool(re.search(sign, word)) for word in words] for sign in HABITS]).T
+
+
+def labels_in(words: Batch) -> list[int]:
+    """The labels that some word has."""
+    return (np.flatnonzero(np.bincount(words.labels)[1:]) + 1).tolist()
 
 
 def too_long(words: Batch) -> dict[int, str]:

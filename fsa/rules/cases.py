@@ -1,4 +1,4 @@
-"""Spells a rule out over an alphabet: a case for each context, change and value of its variables."""
+"""Spells a rule out over an alphabet: a case for each context, change and value of a variable."""
 
 from __future__ import annotations
 
@@ -17,8 +17,9 @@ from fsa.mappings.forms import MORPHEME_MARKS
 from fsa.notation.parser import VARIABLE, Pattern, having
 from fsa.notation.rewriting import CLASH, Case, Slot, compile_rule, in_a_row
 from fsa.rules.alphabet import Alphabet
-from fsa.rules.changes import GOES_WITH, Values, carried, changed
+from fsa.rules.changes import DETAILS, Values, carried, changed
 from fsa.rules.rule import Change, OrderedRule
+from fsa.rules.sounds import STRESS_PLACE, WORD_MARK
 from fsa.rules.terms import Term
 from fsa.segments.geometry import features_under, is_node, values_under
 from fsa.segments.inventory import SIGNS
@@ -51,6 +52,10 @@ class CompiledRule:
         while True:
             self._inventory, self._masks = alphabet.inventory, dict[tuple[str, int], Array]()
             self._is_present = np.isin(np.arange(len(alphabet.names) + 1), list(self._present))
+            self._spellings: dict[str, list[int]] = {}
+            for label in self._present:
+                identity = self._sounds.identity(alphabet.names[label - 1])
+                self._spellings.setdefault(identity, []).append(label)
             cases = list(self._cases(rule))
             results = (s for case in cases for slot in case.slots for s in slot.values())
             written = {
@@ -59,8 +64,9 @@ class CompiledRule:
             if written <= self._present:
                 break
             self._present |= written
-        passed = alphabet.boundaries((SYLLABLE_MARK, *MORPHEME_MARKS))
-        self.rewriter: Rewriter = compile_rule(cases, passed, rule.direction, rule.optional)
+        passed = alphabet.boundaries((SYLLABLE_MARK, STRESS_PLACE, *MORPHEME_MARKS))
+        ends = alphabet.boundaries(WORD_MARK) if rule.disjunctive else None
+        self.rewriter: Rewriter = compile_rule(cases, passed, rule.direction, rule.optional, ends)
         self.failures = {label: cause for cause, label in self._failures.items()}
 
     def _cases(self, rule: OrderedRule) -> Iterator[Case]:
@@ -114,6 +120,8 @@ class CompiledRule:
     def _node(self, name: str, letter: str) -> Array:
         """(labels,) A node's values. One that is copied has its details too: n is ɱ before f."""
         coarse = values_under(self._inventory, name)
+        if name.lower() == "place" and not self._sounds.table:  # h and ʔ have none to give
+            coarse = coarse * (self._inventory.values[:, self._node_columns(name)] > 0).any(axis=1)
         if letter not in self._copied_nodes:
             return coarse
         details = self._inventory.values[:, self._node_columns(name, with_details=True)]
@@ -122,10 +130,9 @@ class CompiledRule:
     def _node_columns(self, name: str, with_details: bool = False) -> list[int]:
         inventory = self._inventory
         own = features_under(inventory, name)
-        for feature in ("labial", "coronal", "dorsal") if with_details else ():
+        for feature in DETAILS if with_details else ():
             if inventory.own_name(feature) in own:
-                details = [f for f in GOES_WITH[feature].split() if f not in ("strident", "tense")]
-                own = [*own, *filter(None, map(inventory.own_name, details))]
+                own = [*own, *filter(None, map(inventory.own_name, DETAILS[feature].split()))]
         return [inventory.features.index(feature) for feature in dict.fromkeys(own)]
 
     def _having(self, value: str, binding: Binding | None) -> Array:
@@ -134,9 +141,7 @@ class CompiledRule:
             return np.ones(len(self._is_present), bool)
         bound = binding[variable[2]] if variable and binding else 0
         if variable and is_node(self._inventory, variable[3]):
-            own = values_under(self._inventory, variable[3])
-            if not variable[1]:
-                own = self._node(variable[3], variable[2])
+            own = self._node(variable[3], "" if variable[1] else variable[2])
             return (own != 0) & ((own == own[bound]) != bool(variable[1]))
         if (value, bound) not in self._masks:
             values = {variable[2]: bound} if variable else {}
@@ -153,7 +158,7 @@ class CompiledRule:
             if not self._sounds.adds_prosody:
                 found[inventory.variants[term.text]] = True
                 return found
-            for label in inventory.by_base.get(own.base, ()):
+            for label in self._spellings.get(self._sounds.identity(term.text), ()):
                 other = inventory.parsed[label - 1]
                 found[label] = own.stress in (None, other.stress) and own.tone in ("", other.tone)
             return found
@@ -183,14 +188,14 @@ class CompiledRule:
 
     def _slots(self, change: Change, binding: Binding) -> tuple[Slot, ...]:
         """The target's positions with what is written in each, or none if it matches nothing."""
-        target, result = change
+        target, _ = change
         classes, seen = [], set()
         for term in target:
             members = self._members(term, binding) & self._is_present
             if _key(term) in binding and _key(term) not in seen:  # so that a copy has its stress
                 members &= np.arange(len(members)) == binding[_key(term)]
             if term.kind == "boundary":
-                members &= ~self._alphabet.boundaries("#")[: len(members)]
+                members &= ~self._alphabet.boundaries(WORD_MARK)[: len(members)]
             seen.add(_key(term))
             classes.append(np.flatnonzero(members).tolist())
         if not all(classes):

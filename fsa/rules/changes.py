@@ -6,6 +6,7 @@ the nearest is taken. If there is none, or two are as near, the rule has no answ
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -17,7 +18,8 @@ from fsa.arrays import Array
 from fsa.errors import InputError
 from fsa.rules.sounds import SECONDARY_FEATURES, Sounds
 from fsa.segments import ipa
-from fsa.segments.articulation import all_letters
+from fsa.segments.articulation import all_letters, respelled
+from fsa.segments.inventory import SIGNS
 from fsa.segments.phonetics import MINOR_FEATURES, ipa_values, is_ipa
 from fsa.segments.prosody import is_prosodic
 from fsa.segments.segment import PRIMARY, SECONDARY, UNSTRESSED, Segment
@@ -27,16 +29,21 @@ Values = Mapping[int, int]
 
 _TONGUE = "dorsal high low front back"
 _OPENING = "delayed_release strident distributed labiodental"
+DETAILS = {
+    "labial": "round labiodental",
+    "coronal": "anterior distributed",
+    "dorsal": "high low front back",
+}
+"""The articulators, each with the features that say more of it."""
+_PLACE = " ".join([*DETAILS, *DETAILS.values(), "strident tense"])
 GOES_WITH = {
     "back": "front",
     "front": "back",
     "high": "low tense",
     "low": "high tense",
     "round": "labial",
-    "labial": "round labiodental",
-    "coronal": "anterior distributed strident",
+    **dict.fromkeys(DETAILS, _PLACE),
     "anterior": "distributed",
-    "dorsal": f"{_TONGUE} tense",
     "continuant": _OPENING,
     "delayed_release": _OPENING,
     "strident": "delayed_release distributed",
@@ -79,8 +86,7 @@ _MARKS = {
 # What a letter must be to take a mark. A nasal b is m, and not b with a tilde.
 _HOSTS = {
     "\u0303": "-consonantal",
-    "\u032a": "+coronal",
-    "\u0320": "+coronal",
+    **dict.fromkeys("\u032a\u0320", "+anterior"),
     "\u0324": "+sonorant",
     "\u0330": "+sonorant",
     "ʰ": "-voice",
@@ -89,6 +95,7 @@ _HOSTS = {
     **dict.fromkeys("ʷʲ", "-syllabic"),
 }
 _AFFRICATES = "p͡f b͡v t͡s d͡z t͡ʃ d͡ʒ ʈ͡ʂ ɖ͡ʐ t͡ɕ d͡ʑ t͡ɬ k͡x q͡χ"
+_UNOFFICIAL = "ᵻᵿȹȸȶȡȵȴ"
 _HIGH, _LOW = "\u0301", "\u0300"
 
 
@@ -131,7 +138,8 @@ def _with_prosody(sounds: Sounds, name: str, values: Values) -> str:
     own = Segment.of(name)
     has_mark = own.has_stress_mark or own.stress is None
     stresses = own.stress, None if has_mark else UNSTRESSED, PRIMARY, SECONDARY
-    for stress, tone in product(stresses, (own.tone, "", _HIGH, _LOW, "\u030c", "\u0302")):
+    tones = own.tone, "", *([_HIGH, _LOW, "\u030c", "\u0302"] * ipa.bears_tone(own.base))
+    for stress, tone in product(stresses, tones) if sounds.is_nucleus(name) else ():
         new = replace(own, stress=stress, tone=tone, has_stress_mark=has_mark).name
         if all(sounds.values(new)[column] == value for column, value in values.items()):
             return new
@@ -144,10 +152,7 @@ class _Change:
     def __init__(self, sounds: Sounds, name: str, values: Values, preferred: Values) -> None:
         self.sounds, self.name, self.values, self.preferred = sounds, name, values, preferred
         self.wanted = sounds.values(name).copy()  # (features,)
-        back, front = self._columns("back"), self._columns("front")
-        if not sounds.table and values.get(back[0]) == -1 and self.wanted[back[0]] > 0:
-            self.wanted[front] = 1  # as in the systems that have no other feature for it
-        for column, value in {**preferred, **values}.items():
+        for column, value in {**self._implied(), **preferred, **values}.items():
             self.wanted[column] = value
         self.given = np.isin(np.arange(len(self.wanted)), list(values))
         self.free = np.zeros(len(self.wanted), bool)
@@ -155,37 +160,65 @@ class _Change:
             self.free[self._columns(others)] |= self.given[self._columns(feature)].any()
         self.secondary = np.isin(sounds.features, () if sounds.table else SECONDARY_FEATURES)
         self.secondary[self._columns("click diphthong")] = False
+        self.free |= [sounds.adds_prosody and is_prosodic(own) for own in sounds.features]
         self.free = (self.free | self.secondary) & ~self.given
 
     def result(self) -> str:
         """The language's own segments are tried before the rest of the IPA."""
         sounds, table = self.sounds, self.sounds.table
         listed = list(table.segments if table else sounds.listed)
-        found = self._nearest(listed) or ([] if table else self._nearest(list(self._spellings())))
+        found = self._nearest(listed, self.free) if table else self._in_the_ipa()
         if len(found) == 1:
             return found[0]
         wanted = f"{self.name} with [{matrix(sounds, self.values)}]"
         if found:
-            more = "tell them apart in the table" if table else "list the segments"
-            cure = f"add a feature to the rule, name the segment, or {more}"
+            one, other = map(sounds.values, found[:2])
+            cure = "tell them apart in the table" if table else "list the language's segments"
+            for column in np.flatnonzero(one * other < 0)[-1:].tolist():
+                cure = f"add {matrix(sounds, {column: one[column]})} for {found[0]}, or {cure}"
             raise InputError(f"{wanted} could be {' or '.join(found[:6])}; {cure}")
         cure = "add a row to the table" if table else "name the segment"
-        rivals = listed or all_letters()
+        rivals = listed or _letters()
         rows = np.array(list(map(sounds.values, rivals)))  # (rivals, features)
         differs = (rows != self.wanted) & ~self.free
         costs = np.where(differs[:, self.given].any(axis=1), np.inf, differs.sum(axis=1))
-        if np.isfinite(costs[best := int(costs.argmin())]):
+        if 0 < costs[best := int(costs.argmin())] < np.inf:
             extra = {int(c): int(rows[best, c]) for c in np.flatnonzero(differs[best])}
             cure += f", or add {matrix(sounds, extra)} to the rule for {rivals[best]}"
         raise InputError(f"there is no {wanted}; narrow the rule's target, {cure}")
 
-    def _nearest(self, names: Sequence[str]) -> list[str]:
+    def _implied(self) -> Values:
+        """What a textbook leaves unsaid in a change, where it has no table."""
+        said, implied = set(matrix(self.sounds, self.values).split(",")), ""
+        if self.sounds.table:
+            return {}
+        if "-back" in said and self._has(self.name, "+back"):
+            implied = "+front"
+        elif "-anterior" in said and self._has(self.name, "+anterior"):
+            implied = "0distributed"  # it may mean ʃ or ʂ
+        elif said & {"+labial", "+coronal", "+dorsal"} and not said & {"+round", "+front"}:
+            implied = "-labial -coronal -dorsal" * self._has(self.name, "+consonantal")
+        return {self._columns(item[1:])[0]: SIGNS[item[0]] for item in implied.split()}
+
+    def _in_the_ipa(self) -> list[str]:
+        """Among a language's few vowels, height may have to give way: Turkish e pairs with a."""
+        marks = respelled(self.name)[1:]
+        marks = marks if re.fullmatch(f"[{ipa.DIACRITICS}]+", marks) else ""
+        listed = [unicodedata.normalize("NFC", own + marks) for own in self.sounds.listed]
+        listed, loose = [*self.sounds.listed, *filter(is_ipa, listed)], self.free.copy()
+        loose[self._columns("low tense")] |= self.given[self._columns("back round")].any()
+        found = self._nearest(listed, loose & ~self.given)
+        return found or self._nearest(list(self._spellings()), self.free)
+
+    def _nearest(self, names: Sequence[str], free: Array) -> list[str]:
         """Those of some segments that may be the result, and that no other is nearer than."""
         costs: dict[Segment, tuple[tuple[int, ...], str]] = {}
         for name in names:
-            differs = self.sounds.values(name) != self.wanted
-            if not (differs & ~self.free).any():
-                cost = int((differs & ~self.secondary).sum()), *self._finer(name, differs)
+            own = self.sounds.values(name)
+            differs, opposed = own != self.wanted, own * self.wanted < 0
+            if not (differs & ~free).any():
+                counts = (int((found & ~self.secondary).sum()) for found in (opposed, differs))
+                cost = *counts, *self._finer(name, differs)
                 costs.setdefault(Segment.of(name), (cost, name))
         least = min((cost for cost, _ in costs.values()), default=None)
         return [name for cost, name in costs.values() if cost == least]
@@ -195,7 +228,13 @@ class _Change:
         if self.sounds.table:
             return ()
         minor = ipa_values([Segment.of(self.name).base, Segment.of(name).base], MINOR_FEATURES)
-        return len(_decomposed(name)), int(differs.sum() + (minor[0] != minor[1]).sum())
+        stays_central = self.sounds.is_central(self.name) and not self.given[self._columns("back")]
+        is_off_centre = self.sounds.is_central(name) != stays_central
+        return (
+            len(respelled(name)),
+            is_off_centre,
+            int(differs.sum() + (minor[0] != minor[1]).sum()),
+        )
 
     def _columns(self, features: str) -> list[int]:
         plain = self.sounds.plain
@@ -207,9 +246,10 @@ class _Change:
 
     def _spellings(self) -> Iterator[str]:
         """IPA for what the result may be: other letters, with marks put on or taken off."""
-        asked = set(matrix(self.sounds, {**self.preferred, **self.values}).split(","))
+        asked = set(matrix(self.sounds, self.preferred).split(",")) - {"+front", "+high"}
+        asked |= set(matrix(self.sounds, self.values).split(","))
         features = {item[1:] for item in asked}
-        text = _decomposed(ipa.standard(self.name)).replace("\u030a", "\u0325")
+        text = respelled(self.name).replace("\u030a", "\u0325")
         concerned = [m for m, own in _MARKS.items() if features & {v[1:] for v in own.split()}]
         added = [mark for mark in concerned if asked & set(_MARKS[mark].split())]
         bare = "".join(sign for sign in text if sign not in concerned)
@@ -223,7 +263,7 @@ class _Change:
         sounds, letters = self.sounds, all_letters()
         places = [place for place, sign in enumerate(text) if sign in letters]
         if len(places) == 1:
-            pool = [*letters, *_AFFRICATES.split()]
+            pool = [*_letters(), text[places[0]]]
             rows = np.array(list(map(sounds.values, pool)))  # (pool, features)
             differs = rows != sounds.values(text[places[0]])
             near = np.flatnonzero(~(differs & ~self.free & ~self.given).any(axis=1))
@@ -239,9 +279,9 @@ class _Change:
         return [name for name in (text, "".join(signs), *whole) if is_ipa(name)]
 
 
-def _decomposed(name: str) -> str:
-    """Letters apart from their marks. ç is a letter."""
-    return unicodedata.normalize("NFD", name).replace("c\u0327", "ç")
+def _letters() -> list[str]:
+    """What a change may make: the official letters, and the usual affricates."""
+    return [own for own in [*all_letters(), *_AFFRICATES.split()] if own not in _UNOFFICIAL]
 
 
 def _marked(text: str, marks: Sequence[str]) -> str:

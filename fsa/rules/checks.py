@@ -166,8 +166,7 @@ def _check_result(
                 parser.fail(f"nothing sets {letter}; put it in the target or context", term.start)
             if node and is_negated:
                 parser.fail(f"there are several other values of {node}; name one", term.start)
-        named = [VARIABLE.sub(r"+\3", value)[1:] for value in term.values if value[1:]]
-        if len(set(named)) < len(named):
+        if len(set(term.features)) < len(term.features):
             parser.fail("this gives a feature two values; drop one", term.start)
         if term.kind == "outside" or term.text == WORD_MARK or (term.parts and not term.index):
             parser.fail("a result is segments, features or ∅; write it so", term.start)

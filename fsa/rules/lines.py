@@ -12,18 +12,21 @@ from fsa.errors import InputError, located, notify, quote
 from fsa.notation.rewriting import Direction
 from fsa.rules.checks import check_classes, environments, paired
 from fsa.rules.rule import OrderedRule
-from fsa.rules.sounds import Sounds
+from fsa.rules.sounds import WORD_MARK, Sounds
 from fsa.rules.terms import WORD, Term, TermParser
+from fsa.segments.prosody import is_prosodic
 
 ARROW = re.compile(r"(?:-+|[=–—−])?>|[→⟶⇒⟹➔➜➝➞⇨⭢]")
 _OPTIONS = {
     "optional": r"opt(?:ional(?:ly)?|\.)?",
     "obligatory": r"obligatory",
+    "disjunctive": r"disjunctive(?:ly)?",
     "iterative": r"iterative(?:ly)?",
     "simultaneous": r"simultaneous(?:ly)?",
     "left to right": r"left[- ]to[- ]right|rightwards?|ltr",
     "right to left": r"right[- ]to[- ]left|leftwards?|rtl",
 }
+_MANNERS = {"iterative", "simultaneous", "left to right", "right to left"}
 _OPTION = f"(?:{'|'.join(_OPTIONS.values())})"
 _SOME = rf"{_OPTION}(?:[,;\s]+{_OPTION})*"
 _OPTION_LIST = re.compile(rf"[(\[]\s*{_SOME}\s*[)\]]|^\s*{_SOME}\s*:|[,;\s]\s*{_SOME}\s*$", re.I)
@@ -31,6 +34,8 @@ _COMMENT = re.compile(r"%|(?<!\S)//(?!\S)|^\s*#+(?=\s|$)")
 _REMARK = re.compile(r"(?:(?<=[^_\s])(?:\s{2,}|\t)|(?<=#)\s+)#\s(?=[^_]*$)")
 _NUMBER = re.compile(r"\s*(?:\((\d+[a-z]?)\)|(\d+[a-z]?)[.)])\s")
 _NAME = re.compile(r"\s*([^\[\]{}/_#:\t]+)[:\t]")
+_SPACED_NAME = re.compile(r"\s*([A-Z][a-z]{2}[\w\s'’-]*?)  ")
+_NAME_AFTER = re.compile(r"\s\(([A-Z][a-z]{4}[^()_]*)\)\s*$")
 _NAMELIKE = re.compile(r"[^\W\d]{3}|^\d+$|^(?![CV]+\d*$)[A-Z][A-Za-z\d.]+$|^[A-Z]\w \w")
 _SLASHED = re.compile(r"/([^/_\s](?:[^/_]*[^/_\s])?)/")
 _SEGMENTS = re.compile(r"\s*(?:segments|inventory)\s*[:=](.*)", re.IGNORECASE)
@@ -91,7 +96,9 @@ def parse_rules(lines: Iterable[str], sounds: Sounds, source: str | None = None)
         raise InputError(cause, source or "the rules", heading[1])
     if not rules:
         raise InputError("there are no rules; write one on each line, as in t → d / V _ V", source)
-    return RuleText(sounds, tuple(rules), runs)
+    features = {name for rule in rules for term in rule.terms() for name in term.features}
+    is_two_way = not sounds.table and "back" in features and "front" not in features
+    return RuleText(replace(sounds, central_is_back=is_two_way), tuple(rules), runs)
 
 
 def _composed(text: str) -> str:
@@ -145,10 +152,12 @@ def _without_name(line: str) -> tuple[str, str]:
     name = ""
     if number := _NUMBER.match(line):
         name, line = number[0], _blanked(line, *number.span())
-    named, arrow = _NAME.match(line), ARROW.search(line)
+    named, arrow = _NAME.match(line) or _SPACED_NAME.match(line), ARROW.search(line)
     # The colon of a: → a is a length mark.
     has_target = named and arrow and line[named.end() : arrow.start()].strip()
     if named and has_target and _NAMELIKE.search(named[1].strip()):
+        name, line = f"{name} {named[1]}", _blanked(line, *named.span())
+    if named := _NAME_AFTER.search(line):
         name, line = f"{name} {named[1]}", _blanked(line, *named.span())
     return name, line
 
@@ -165,6 +174,8 @@ def _rule(
     parser = TermParser(line, sounds, defined)
     parser.shown = typed
     arrow, *others = ARROW.finditer(line)
+    if angled := re.search("[<⟨]", line):
+        parser.fail("write one rule for each way to read angled brackets", angled.start())
     if others:
         parser.fail("this is a second arrow; write one rule on each line", others[0].start())
     slash = line.find("/", arrow.end()) % (len(line) + 1)
@@ -188,9 +199,35 @@ def _rule(
         notify(f"{place}: ø is read as a vowel; write ∅ or 0 for nothing")
     if {"optional", "obligatory"} <= options:
         raise InputError("a rule is optional or obligatory; remove one")
-    direction = _direction(options, contexts, place)
-    rule = OrderedRule(name or text, changes, contexts, direction, "optional" in options)
-    return rule, parser.runs
+    rule = OrderedRule(name or text, changes, contexts, optional="optional" in options)
+    if "disjunctive" in options or (_counts_from_an_edge(rule) and not options & _MANNERS):
+        return _disjunctive(rule, options), parser.runs
+    return replace(rule, direction=_direction(options, contexts, place)), parser.runs
+
+
+def _has_parentheses(side: Term) -> bool:
+    return any(term.kind == "?" for term in side.walk())
+
+
+def _counts_from_an_edge(rule: OrderedRule) -> bool:
+    """Whether it places stress or tone by a context such as _ C0 (V C0) #."""
+    results = (term for _, result in rule.changes for term in result)
+    return any(is_prosodic(name) for term in results for name in term.features) and any(
+        _has_parentheses(side) and any(term.text == WORD_MARK for term in side.walk())
+        for sides in rule.contexts
+        for side in sides
+    )
+
+
+def _disjunctive(rule: OrderedRule, options: set[str]) -> OrderedRule:
+    """The longest reading of the parentheses comes first, so the target farthest from them does."""
+    left, right = (any(map(_has_parentheses, sides)) for sides in zip(*rule.contexts, strict=True))
+    if left == right or options & _MANNERS:
+        raise InputError(
+            "a disjunctive rule has parentheses on one side of _, and no direction; write it so, "
+            "or end it in (simultaneous) to change every target"
+        )
+    return replace(rule, direction="right to left" if left else "left to right", disjunctive=True)
 
 
 def _direction(options: set[str], contexts: tuple[tuple[Term, Term], ...], place: str) -> Direction:

@@ -11,6 +11,7 @@ from fsa.segments.geometry import features_under, is_node
 MARKED = {
     **dict.fromkeys("ː:", "+long"),
     **dict.fromkeys("\u0325\u030a", "-voice"),
+    "\u0306": "-long",
     "ˈ": "+stress",
     "ˌ": "+stress,-mainstress",
     "\u0301": "+high_tone",
@@ -31,6 +32,31 @@ _OTHER_NAMES = {
     "spread": "spread_glottis",
     "constricted": "constricted_glottis",
     "del_rel": "delayed_release",
+}
+# An introductory course's terms, where the table has no feature of that name.
+_TERMS = {
+    "consonant": "C",
+    "vowel": "V",
+    "obstruent": "-sonorant",
+    "voiceless": "-voice",
+    "oral": "-nasal",
+    "short": "-long",
+    "lax": "-tense",
+    "unrounded": "-round",
+    "unstressed": "-stress",
+    "mid": "-high -low",
+    "sibilant": "+strident",
+    "stop": "-sonorant -continuant -delayed_release",
+    "affricate": "-sonorant -continuant +delayed_release",
+    "fricative": "-sonorant +continuant",
+    "liquid": "+consonantal +approximant",
+    "glide": "-syllabic -consonantal +sonorant",
+    "bilabial": "+consonantal +labial -labiodental",
+    "dental": "+coronal +anterior +distributed -dorsal",
+    "alveolar": "+coronal +anterior -distributed",
+    "postalveolar": "+coronal -anterior +distributed -dorsal",
+    "retroflex": "+coronal -anterior -distributed",
+    "velar": "+consonantal -coronal +dorsal +high",
 }
 _LETTERS = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "ɑ": "α"}
 _ITEM = re.compile(
@@ -54,13 +80,24 @@ def matrix_values(inside: str, sounds: Sounds) -> tuple[str, ...]:
                 break
         if name in ("C", "V") and not sign + letter:
             values.append(name)
+        elif name.lower() in _TERMS and not _feature(name, sounds):
+            values += _term_values(sign + letter, name.lower(), sounds)
         elif is_node(sounds.plain, name) and not letter:
             raise InputError(f"{name} has no + or -; write α{name}, or name its features")
         else:
             name = _feature(name, sounds) or name
             features_under(sounds.plain, name)  # refuses an unknown one
             values.append((sign.strip("+0") + letter if letter else sign or "+") + name)
-    return tuple(values)
+    return tuple(dict.fromkeys(values))
+
+
+def _term_values(sign: str, term: str, sounds: Sounds) -> tuple[str, ...]:
+    items = _TERMS[term]
+    if sign == "-" and re.fullmatch(r"[-+]\w+", items):
+        items = "+-"[items[0] == "+"] + items[1:]
+    elif sign not in ("", "+"):
+        raise InputError(f"{term} stands for [{items}], and has no other value; use features")
+    return matrix_values(items, sounds)
 
 
 def _feature(name: str, sounds: Sounds) -> str | None:

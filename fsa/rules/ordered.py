@@ -12,13 +12,13 @@ from fsa.arrays import Array
 from fsa.errors import listing, located, notify, quote
 from fsa.machines import openfst
 from fsa.notation.compiler import one_of
-from fsa.rules.alphabet import Alphabet, too_long
+from fsa.rules.alphabet import HABITS, Alphabet, habits_of, labels_in, too_long
 from fsa.rules.cases import CompiledRule
+from fsa.rules.cautions import cautions, miscut
 from fsa.rules.derivations import Derivations
 from fsa.rules.lines import RuleText, parse_rules
 from fsa.rules.rule import OrderedRule
 from fsa.rules.sounds import Sounds
-from fsa.segments import ipa
 from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
@@ -93,16 +93,19 @@ class OrderedRules:
             return []
         alphabet = Alphabet(self.text.sounds)
         words, problems = alphabet.read(forms)
-        spaced = np.zeros(len(derivations.inputs), bool)
-        spaced[derivations.owners] = [" " in form.strip() for form in forms]
-        words = words.take(derivations.fail(self._miscut(alphabet, words) | problems))
-        self._caution(alphabet, words, forms)
+        habits = np.zeros((len(derivations.inputs), len(HABITS)), bool)
+        habits[derivations.owners] = habits_of(forms.words)
+        for row, (line, cause) in miscut(self.text, alphabet, words).items():
+            problems.setdefault(row, f"in {self._place(line)}, {cause}")
+        words = words.take(derivations.fail(problems))
+        for line, caution in cautions(self.text, alphabet, words, forms):
+            notify(f"{self._place(line)}: {caution}")
         for rule in self.text.rules:
             if not len(words):
                 return []
-            words = self._apply(rule, alphabet, words, derivations, spaced)
+            words = self._apply(rule, alphabet, words, derivations, habits)
         words = alphabet.surface(words) if is_last else words
-        return alphabet.spell(words, spaced.take(derivations.owners))
+        return alphabet.spell(words, habits[derivations.owners])
 
     def to_fst(self, segments: Sequence[str]) -> openfst.Fst:
         """The rules composed into one pynini transducer, which keeps boundaries.
@@ -137,11 +140,11 @@ class OrderedRules:
         alphabet: Alphabet,
         words: Batch,
         derivations: Derivations,
-        spaced: Array,
+        habits: Array,
     ) -> Batch:
         """One step of the derivations, whose rows have these words."""
         with located(self.source or "the rules", rule.line):
-            compiled = CompiledRule(rule, alphabet, _present(words))
+            compiled = CompiledRule(rule, alphabet, labels_in(words))
         outputs, sources = compiled.rewriter.apply(words, derivations.owners)
         derivations.follow(sources)
         causes = too_long(outputs)
@@ -155,63 +158,12 @@ class OrderedRules:
             kept = derivations.merge(outputs.strings())
             outputs, sources = outputs.take(kept), sources.take(kept)
         rows, cells = _differing(words.take(sources), outputs), np.full(len(outputs), "", object)
-        cells[rows] = alphabet.spell(outputs.take(rows), spaced.take(derivations.owners.take(rows)))
+        cells[rows] = alphabet.spell(outputs.take(rows), habits[derivations.owners.take(rows)])
         derivations.add(rule.name, cells)
         return outputs
 
     def _place(self, line: int) -> str:
         return f"{self.source}, line {line}" if self.source else f"line {line}"
-
-    def _miscut(self, alphabet: Alphabet, words: Batch) -> dict[int, str]:
-        """The words with a segment such as tʃ that a rule spells, and takes for two."""
-        problems: dict[int, str] = {}
-        for label in [] if alphabet.sounds.table else _present(words):
-            name = alphabet.inventory.parsed[label - 1].letters
-            lines = [line for run, line in self.text.runs.items() if name in run]
-            if lines and len(ipa.split_letters(name)) > 1 and name not in alphabet.sounds.listed:
-                cause = (
-                    f"{name} is one segment here, and several in {self._place(min(lines))}; "
-                    f"put the line segments: {name} above the rules"
-                )
-                problems |= dict.fromkeys(words.owners[words.labels == label].tolist(), cause)
-        return problems
-
-    def _caution(self, alphabet: Alphabet, words: Batch, forms: Lexicon) -> None:
-        """Say where a rule may mean something other than its writer thinks."""
-        inventory, present, said = alphabet.inventory, _present(words), {}
-        central = []
-        if not alphabet.sounds.table:
-            is_central = (inventory.feature("back") < 0) & (inventory.feature("front") < 0)
-            central = [alphabet.names[i - 1] for i in present if (is_central & inventory.vowels)[i]]
-        for rule in reversed(self.text.rules):
-            terms = list(rule.terms())
-            features = {value.lstrip("+-0αβγδ") for term in terms for value in term.values}
-            matched = {
-                v for sides in rule.contexts for s in sides for t in s.walk() for v in t.values
-            }
-            if central and "front" not in features and any(v.endswith("back") for v in matched):
-                said["back"] = (
-                    rule.line,
-                    (
-                        f"the IPA's {listing(central)} is central, so [-back] and [-front]; use front, "
-                        "a back vowel's letter such as ɑ, or `features`"
-                    ),
-                )
-            names_syllables = any(t.kind == "boundary" and t.text[0] == "." for t in terms)
-            if names_syllables and alphabet.label(ipa.SYLLABLE_MARK) not in present:
-                said["."] = rule.line, "the inputs have no syllable marks; write them, as in ba.da"
-            if signs := [t.text for t in terms if forms.told.rows.get(t.text, t.text) != t.text]:
-                if any(t.kind == "segment" and t.text == signs[0] for t in terms):
-                    said["sign"] = (
-                        rule.line,
-                        f"the profile reads only the inputs' {signs[0]}; name its IPA",
-                    )
-        for line, notice in said.values():
-            notify(f"{self._place(line)}: {notice}")
-
-
-def _present(words: Batch) -> list[int]:
-    return (np.flatnonzero(np.bincount(words.labels)[1:]) + 1).tolist()
 
 
 def _differing(old: Batch, new: Batch) -> Array:

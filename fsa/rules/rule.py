@@ -22,6 +22,7 @@ class OrderedRule:
         contexts: Each a left side and a right side.
         direction: How it goes through a word.
         optional: Whether each target may also be left as it is.
+        disjunctive: Whether it changes only the first target that it meets in each word.
         line: Where it stands in its file.
     """
 
@@ -30,6 +31,7 @@ class OrderedRule:
     contexts: tuple[tuple[Term, Term], ...]
     direction: Direction = "simultaneous"
     optional: bool = False
+    disjunctive: bool = False
     line: int = 0
 
     def terms(self) -> Iterator[Term]:

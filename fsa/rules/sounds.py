@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from fsa.arrays import Array
 from fsa.errors import InputError, quote, suggestion
 from fsa.mappings.forms import MORPHEME_MARKS, marks_beside
 from fsa.segments import ipa
-from fsa.segments.articulation import HAYES_FEATURES, all_letters
+from fsa.segments.articulation import HAYES_FEATURES, all_letters, respelled
 from fsa.segments.inventory import SYLLABIC_FEATURES, Inventory
 from fsa.segments.phonetics import ipa_values, is_ipa, is_nucleus
 from fsa.segments.prosody import PITCH_FEATURES, STRESS_FEATURES, is_prosodic, prosodic_values
@@ -23,12 +24,15 @@ from fsa.words.segmenter import EITHER, Segmenter, Transcript
 
 WORD_MARK = "#"
 """Parts the words of a phrase."""
-BOUNDARIES = (WORD_MARK, ipa.SYLLABLE_MARK, *MORPHEME_MARKS)
+STRESS_PLACE = "\ue000"
+"""The edge of a syllable at which an input has its stress mark. The stress itself is the vowel's."""
+BOUNDARIES = (WORD_MARK, STRESS_PLACE, ipa.SYLLABLE_MARK, *MORPHEME_MARKS)
 # Unlike a fit's, these features do not depend on the words, so that no input can change another.
 SECONDARY_FEATURES = tuple(
     """click implosive ejective prenasalized labialized palatalized velarized pharyngealized
     rhotacized diphthong aspirated breathy creaky unreleased""".split()  # noqa: SIM905
 )
+_AFFRICATES = "tʃ", "dʒ", "tɕ", "dʑ"
 _PROSODIC = (*STRESS_FEATURES, "tone", *PITCH_FEATURES)
 
 
@@ -39,11 +43,13 @@ class Sounds:
     Attributes:
         reader: The reader of the user's table, if there is one.
         listed: Without a table, the segments that the rules say the language has.
+        central_is_back: Whether `back` alone parts the IPA's vowels, as it does in SPE.
     """
 
     reader: WordReader | None = None
     listed: tuple[str, ...] = ()
-    _rows: dict[str, Array] = field(default_factory=dict)
+    central_is_back: bool = False
+    _rows: dict[str, Array] = field(default_factory=dict, init=False)
 
     @property
     def table(self) -> Inventory | None:
@@ -70,7 +76,7 @@ class Sounds:
         names = self.table.segments if self.table else ()
         if ipa.SYLLABLE_MARK in names:
             raise InputError("rules take . for a syllable mark; rename that row of the table")
-        inner = {*marks_beside(names), ipa.SYLLABLE_MARK}
+        inner = {*marks_beside(names), ipa.SYLLABLE_MARK, STRESS_PLACE}
         is_free = WORD_MARK not in "".join(names)
         return tuple(
             sign for sign in BOUNDARIES if sign in inner or (sign == WORD_MARK and is_free)
@@ -100,13 +106,22 @@ class Sounds:
             return bool(table.feature(own)[table.by_base[base][0]] > 0)
         return is_nucleus(base)
 
+    def identity(self, name: str) -> str:
+        """What all spellings of a segment share, such as č, tʃ and t͡ʃ, less stress and tone."""
+        base = Segment.of(name).base
+        return base if self.table else untied(respelled(base))
+
+    def is_central(self, name: str) -> bool:
+        """Whether it is a vowel that the IPA has as neither front nor back."""
+        base = Segment.of(name).base
+        return is_nucleus(base) and bool((ipa_values([base], ("front", "back")) < 0).all())
+
     def cut(self, texts: Sequence[str], told: Profile | None = None) -> Transcript:
-        """Texts as segments and syllable marks. Without a table, `told` says how they are written."""
+        """Texts as segments and syllable marks. Without a table, `told` is their profile."""
         if self.reader:
             return self.reader.transcribe(texts)
-        return (
-            replace(self._segmenter, profile=self._whole | told) if told else self._segmenter
-        ).cut(texts)
+        own = replace(self._segmenter, profile=self._whole | told) if told else self._segmenter
+        return own.cut(texts)
 
     def own_name(self, name: str) -> str:
         """What the table calls a segment. It is an error if the segment has no features."""
@@ -142,7 +157,9 @@ class Sounds:
         if not name or name in self.boundaries:
             return np.zeros(len(self.features), np.int8)
         if table is None:
-            own = ipa_values([segment.base], HAYES_FEATURES + SECONDARY_FEATURES)[0]
+            own = ipa_values([segment.base], HAYES_FEATURES + SECONDARY_FEATURES)[0].copy()
+            if self.central_is_back and self.is_central(name):
+                own[HAYES_FEATURES.index("back")] = 1
         else:
             own = table.values[table.labels.get(name) or table.by_base[segment.base][0]]
         if not self.adds_prosody:
@@ -153,9 +170,15 @@ class Sounds:
 
     @cached_property
     def _whole(self) -> Profile:
-        """Keeps each listed segment of several letters together."""
-        return Profile({name: name for name in self.listed if len(ipa.split_letters(name)) > 1})
+        """Keeps together the letters of each listed segment, and of the usual affricates."""
+        names = [*_AFFRICATES, *self.listed, *map(untied, self.listed)]
+        return Profile({name: name for name in names if len(ipa.split_letters(name)) > 1})
 
     @cached_property
     def _segmenter(self) -> Segmenter:
         return Segmenter(self.is_nucleus, profile=self._whole)
+
+
+def untied(name: str) -> str:
+    """A segment's name without the marks that only hold its letters together."""
+    return re.sub(f"[{ipa.TIES}]|(?<=..)\u032f", "", name)

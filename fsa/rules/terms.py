@@ -13,7 +13,7 @@ from fsa import limits
 from fsa.errors import InputError, quote
 from fsa.notation.parser import NotationError
 from fsa.rules.matrices import MARKED, matrix_values
-from fsa.rules.sounds import WORD_MARK, Sounds
+from fsa.rules.sounds import STRESS_PLACE, WORD_MARK, Sounds
 from fsa.segments import ipa
 from fsa.segments.segment import Segment
 
@@ -31,6 +31,7 @@ _SIGNS = {
     "letters": r'[^\s\d\[\](){}|*+?#".$,;/_＿—–…=∅Ø⌀<>⟨⟩₀-₉ᵢⱼₖ-]+',
 }
 _SIGN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _SIGNS.items()))
+_LETTERS = {"C": "C", "V": "V", "N": "C,+nasal", "G": "C,-consonantal,+sonorant"}
 _SEPARATOR = re.compile(r"\s*(?:[,;|/]|(?<=\s)or(?=\s))")
 _SUBSCRIPT = re.compile(r"([*?])|([ᵢⱼₖ])|([⁰¹²³⁴-⁹]?)([0-9₀-₉])([⁰¹²³⁴-⁹]?)")
 WORD = re.compile(r"[a-z]{4,}|\b(?:not|and|end|if)\b")
@@ -70,6 +71,11 @@ class Term:
             yield from part.walk()
 
     @property
+    def features(self) -> list[str]:
+        """The features and nodes that its `values` name."""
+        return [value.lstrip("+-0αβγδ") for value in self.values if value not in ("C", "V")]
+
+    @property
     def is_one_segment(self) -> bool:
         """Whether it always matches exactly one."""
         return self.kind in ("segment", "class", "outside")
@@ -92,7 +98,7 @@ class TermParser:
         self.runs: list[str] = []
         self._place = self._stop = self._depth = 0
         own = sounds.table.variants if sounds.table else {}
-        names = sorted({*defined, *(letter for letter in "CV" if letter not in own)}, key=len)
+        names = sorted({*defined, *(letter for letter in _LETTERS if letter not in own)}, key=len)
         letter = "|".join(map(re.escape, reversed(names))) or "(?!)"
         self._class = re.compile(f"([ˈˌ]?)({letter})([{ipa.DIACRITICS}]*)")
 
@@ -119,7 +125,6 @@ class TermParser:
         cure = {
             "[": "close it, with no brackets inside",
             "?": "write ʔ for a glottal stop",
-            **dict.fromkeys("<>⟨⟩", "write one rule for each way to read angled brackets"),
         }.get(sign, "remove it, or quote it if it is a segment")
         self.fail(f"{sign!r} cannot stand here; {cure}", self._place)
 
@@ -159,7 +164,9 @@ class TermParser:
                 signs = {"+": "+-_", "-": "-+_"}.get(text, text.strip('"'))
                 return [Term("boundary", text=signs, start=start)]
             case "syllable":
-                return [Term("boundary", text=ipa.SYLLABLE_MARK + WORD_MARK, start=start)]
+                return [
+                    Term("boundary", text=ipa.SYLLABLE_MARK + STRESS_PLACE + WORD_MARK, start=start)
+                ]
             case "edge":
                 return [Term("boundary", text=WORD_MARK, start=start)]
             case "any":
@@ -226,8 +233,8 @@ class TermParser:
         if unknown := [mark for mark in marks if mark not in MARKED]:
             self.fail(f"a class cannot have the mark ◌{unknown[0]}; give it features", start)
         marked = self._values(",".join(MARKED[mark] for mark in marks), start)
-        term = self.defined.get(found[2]) or Term("class", values=(found[2],))
-        term = _placed(term, start)
+        term = self.defined.get(found[2])
+        term = _placed(term or Term("class", values=self._values(_LETTERS[found[2]], start)), start)
         if term.kind == "class":
             term = replace(term, text=found[2])
         term = self._subscripted(self._narrowed(term, marked, marked), indices_only=True)
@@ -274,8 +281,9 @@ class TermParser:
             )
         except InputError as error:
             if name[0].isupper() and not (table and any(map(str.isupper, table.segments))):
-                cure = f"define it on a line above, as in {name[0]} = [+nasal], or give it a row in"
-                self.fail(f"{name} is no class or segment; {cure} `features`", start)
+                cure = f"define it on a line above, as in {name[0]} = [+lateral], or give it a row"
+                cure = "write ... for any string" if name in "WXYZ" else f"{cure} in `features`"
+                self.fail(f"{name} is no class or segment; {cure}", start)
             self.fail(error.message, start)
 
     def _subscripted(self, term: Term, indices_only: bool = False) -> Term:

@@ -84,7 +84,7 @@ def _parse(segment: str) -> tuple[list[str], list[_MarkedLetter]]:
     """The marks before the first letter, and the letters: none, if any of them is not IPA."""
     leading: list[str] = []
     parts: list[_MarkedLetter] = []
-    for character in _respell(segment):
+    for character in respelled(segment):
         if character in _letters():
             parts.append(_MarkedLetter(character))
         elif unicodedata.category(character) in ("Lu", "Ll", "Lt", "Lo"):
@@ -94,7 +94,7 @@ def _parse(segment: str) -> tuple[list[str], list[_MarkedLetter]]:
     return leading, parts
 
 
-def _respell(segment: str) -> str:
+def respelled(segment: str) -> str:
     """Standard letters, each apart from its marks."""
     composed = unicodedata.normalize("NFC", segment).translate(_spellings())
     text = unicodedata.normalize("NFD", composed).translate(_spellings())

@@ -23,7 +23,7 @@ def aligned(columns: dict[str, Any], width: int | None = None) -> Iterator[str]:
     padded: list[list[str]] = []
     room = width
     for name, values in columns.items():
-        cells = ["".join(c if c.isprintable() else " " for c in rounded(value)) for value in values]
+        cells = [_printable(rounded(value)) for value in values]
         if not any(cells):
             continue
         cells, is_text = [name, *cells], all(isinstance(value, str) for value in values)
@@ -39,6 +39,28 @@ def aligned(columns: dict[str, Any], width: int | None = None) -> Iterator[str]:
         padded.append([c + g if is_text else g + c for c, g in zip(cells, gaps, strict=True)])
         room = None if room is None else room - size - 2
     return ("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+
+
+def in_blocks(rows: list[list[str]], width: int) -> Iterator[str]:
+    """Rows of text, cut into blocks of the columns that fit a width. Each repeats the first."""
+    from rich.cells import cell_len
+
+    rows = [[_printable(cell) for cell in row] for row in rows]
+    sizes = [max(map(cell_len, column)) + 2 for column in zip(*rows, strict=True)]
+    blocks = [[0, 1]]
+    for column in range(2, len(sizes)):
+        if sum(sizes[own] for own in blocks[-1]) + sizes[column] > width:
+            blocks.append([0])
+        blocks[-1].append(column)
+    for place, block in enumerate(blocks):
+        lines = (
+            "".join(row[i] + " " * (sizes[i] - cell_len(row[i])) for i in block) for row in rows
+        )
+        yield "\n" * bool(place) + "".join(line.rstrip() + "\n" for line in lines)
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def describe(model: Any) -> str:

@@ -27,6 +27,7 @@ from maxent.commands.inputs import (
 )
 from maxent.commands.layout import TERMINAL_ROWS
 from maxent.commands.outcome import Outcome, save_model
+from maxent.commands.rules import RULES, STRATA, derive_in_steps
 from maxent.commands.tableaux import fit_lines
 
 if TYPE_CHECKING:
@@ -73,6 +74,8 @@ _NEVER = Option(
         hint="The segments that outputs are made of. Learn makes such a table from a word list.",
         rows=4,
     ),
+    RULES,
+    STRATA,
     o.PROJECTIONS,
     Option(
         "ranked",
@@ -103,12 +106,14 @@ _NEVER = Option(
     *o.READING,
 )
 def derive(args: Arguments) -> Outcome:
-    """Give each input's likeliest outputs, out of all possible ones."""
+    """Give each input's likeliest outputs under a grammar, or its derivation by rules."""
     check_otsoft(args.otsoft)
     if not args.words and args.file is None:
         raise InputError('there are no inputs; give some, as in "h u n d", or `file`')
     if args.words and args.file is not None:
         raise InputError("give the inputs on the command line or with `file`, and not both")
+    if args.rules or args.strata:
+        return derive_in_steps(args, _forms(args, "input"))
     grammar = _chosen_grammar(args)
     if args.reverse is not None:
         if args.violations or args.contenders or args.typeset or args.otsoft:
