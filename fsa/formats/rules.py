@@ -1,13 +1,23 @@
-"""Files of ordered rules."""
+"""Files of ordered rules, and of any other stratum."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fsa.errors import InputError
 from fsa.files import PathLike, TextFile
 from fsa.formats.alphabets import from_ipa_for
 from fsa.formats.features import read_features
+from fsa.rules.lines import has_rules
 from fsa.rules.ordered import OrderedRules
 from fsa.segments.inventory import Inventory
 from fsa.words.reader import WordReader
+
+if TYPE_CHECKING:
+    from fsa.formats.mappings import Projections
+    from fsa.rules.strata import Stratum
 
 
 def read_ordered_rules(
@@ -29,6 +39,46 @@ def read_ordered_rules(
         'pada'
     """
     table = features if isinstance(features, Inventory | None) else read_features(features)
-    reader = table and WordReader(table, from_ipa=from_ipa_for(table))
+    reader = None if table is None else WordReader(table, from_ipa=from_ipa_for(table))
     file = TextFile(path)
     return OrderedRules.compile(list(file), reader, file.source)
+
+
+def read_stratum(
+    path: PathLike,
+    features: Inventory | PathLike | None = None,
+    projections: Projections = None,
+    *,
+    ranked: bool = False,
+    never: Iterable[str] = (),
+) -> Stratum:
+    """A model file's grammar; or the rules of a text that has an arrow; or else its grammar.
+
+    Args:
+        path: The file.
+        features: For a text, a feature table, or its file or name.
+        projections: For a text grammar, as in `read_mapping_grammar`.
+        ranked: Likewise.
+        never: Likewise.
+
+    Returns:
+        `OrderedRules` or a `MappingGrammar`, for `derive_strata`.
+
+    Example:
+        >>> with open("phrase.txt", "w") as file:
+        ...     _ = file.write("Flapping: t → ɾ / V _ V")
+        >>> fsa.read_stratum("phrase.txt")
+        <1 ordered rule: Flapping>
+    """
+    from fsa.formats.mappings import read_mapping_grammar
+    from fsa.formats.modelfile import load
+    from fsa.mappings.grammar import MappingGrammar
+
+    ending = Path(path).suffix.lower()
+    if ending == ".fsa":
+        if isinstance(model := load(path), MappingGrammar):
+            return model
+        raise InputError("this model does not map inputs to outputs; use `fit_mappings`", str(path))
+    if ending != ".xlsx" and has_rules(TextFile(path)):
+        return read_ordered_rules(path, features)
+    return read_mapping_grammar(path, features, projections, ranked=ranked, never=never)

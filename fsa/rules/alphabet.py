@@ -12,7 +12,7 @@ from fsa import limits
 from fsa.arrays import Array
 from fsa.errors import InputError
 from fsa.mappings.forms import EMPTY, MORPHEME_MARKS, marks_beside
-from fsa.rules.sounds import STRESS_PLACE, WORD_MARK, Sounds
+from fsa.rules.sounds import STRESS_PLACE, UNPRONOUNCED, WORD_MARK, Sounds
 from fsa.segments import ipa
 from fsa.segments.inventory import Inventory
 from fsa.segments.ipa import SYLLABLE_MARK
@@ -89,7 +89,7 @@ class Alphabet:
 
     def surface(self, words: Batch) -> Batch:
         """The words without their morpheme boundaries."""
-        return words.select(~self.boundaries(MORPHEME_MARKS))
+        return words.select(~self.boundaries(UNPRONOUNCED))
 
     def _spaced(self, words: Batch, names: Sequence[str]) -> list[str]:
         """A stress mark goes from its vowel to the start of its syllable, where that is known."""

@@ -13,17 +13,15 @@ from fsa import limits
 from fsa.arrays import Array, numbered, row_keys
 from fsa.errors import InputError
 from fsa.machines.rewriter import TOO_MANY, Rewriter
-from fsa.mappings.forms import MORPHEME_MARKS
 from fsa.notation.parser import VARIABLE, Pattern, having
 from fsa.notation.rewriting import CLASH, Case, Slot, compile_rule, in_a_row
 from fsa.rules.alphabet import Alphabet
 from fsa.rules.changes import DETAILS, Values, carried, changed
 from fsa.rules.rule import Change, OrderedRule
-from fsa.rules.sounds import STRESS_PLACE, WORD_MARK
+from fsa.rules.sounds import PASSED_OVER, WORD_MARK
 from fsa.rules.terms import Term
 from fsa.segments.geometry import features_under, is_node, values_under
 from fsa.segments.inventory import SIGNS
-from fsa.segments.ipa import SYLLABLE_MARK
 from fsa.segments.segment import Segment
 
 Binding = Mapping[str, int]
@@ -64,7 +62,7 @@ class CompiledRule:
             if written <= self._present:
                 break
             self._present |= written
-        passed = alphabet.boundaries((SYLLABLE_MARK, STRESS_PLACE, *MORPHEME_MARKS))
+        passed = alphabet.boundaries(PASSED_OVER)
         ends = alphabet.boundaries(WORD_MARK) if rule.disjunctive else None
         self.rewriter: Rewriter = compile_rule(cases, passed, rule.direction, rule.optional, ends)
         self.failures = {label: cause for cause, label in self._failures.items()}

@@ -101,6 +101,11 @@ def parse_rules(lines: Iterable[str], sounds: Sounds, source: str | None = None)
     return RuleText(replace(sounds, central_is_back=is_two_way), tuple(rules), runs)
 
 
+def has_rules(lines: Iterable[str]) -> bool:
+    """Whether a text has an arrow, outside its comments, its markedness and its rankings."""
+    return any(ARROW.search(re.sub(r"^\s*[#*].*|%.*|>\s*>|\(.*?\)", "", line)) for line in lines)
+
+
 def _composed(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import InputError, quote, suggestion
+from fsa.mappings.edits import ROOT_MARK
 from fsa.mappings.forms import MORPHEME_MARKS, marks_beside
 from fsa.segments import ipa
 from fsa.segments.articulation import HAYES_FEATURES, all_letters, respelled
@@ -25,8 +26,12 @@ from fsa.words.segmenter import EITHER, Segmenter, Transcript
 WORD_MARK = "#"
 """Parts the words of a phrase."""
 STRESS_PLACE = "\ue000"
-"""The edge of a syllable at which an input has its stress mark. The stress itself is the vowel's."""
-BOUNDARIES = (WORD_MARK, STRESS_PLACE, ipa.SYLLABLE_MARK, *MORPHEME_MARKS)
+"""The edge of a syllable at which an input has a stress mark. The stress is the vowel's."""
+UNPRONOUNCED = (*MORPHEME_MARKS, ROOT_MARK)
+"""The marks that a surface form lacks."""
+PASSED_OVER = (STRESS_PLACE, ipa.SYLLABLE_MARK, *UNPRONOUNCED)
+"""The marks that a rule sees only where it names them."""
+BOUNDARIES = (WORD_MARK, *PASSED_OVER)
 # Unlike a fit's, these features do not depend on the words, so that no input can change another.
 SECONDARY_FEATURES = tuple(
     """click implosive ejective prenasalized labialized palatalized velarized pharyngealized

@@ -12,10 +12,11 @@ import numpy as np
 
 from fsa import limits
 from fsa.errors import InputError, WordError, notices, notify
-from fsa.mappings.forms import EMPTY, MORPHEME_MARKS
+from fsa.mappings.forms import EMPTY
 from fsa.mappings.grammar import MappingGrammar
 from fsa.rules.derivations import Derivations
 from fsa.rules.ordered import OrderedRules
+from fsa.rules.sounds import UNPRONOUNCED
 from fsa.tables import plain_tables
 from fsa.words.lexicon import Lexicon
 
@@ -125,5 +126,5 @@ def _winners(
 
 
 def _surface(grammar: MappingGrammar, forms: list[str]) -> list[str]:
-    marks = [re.escape(mark) for mark in grammar.forms.marks if mark in MORPHEME_MARKS]
+    marks = [re.escape(mark) for mark in grammar.forms.marks if mark in UNPRONOUNCED]
     return [" ".join(re.sub("|".join(marks), "", form).split()) or EMPTY for form in forms]
