@@ -10,7 +10,7 @@ import numpy as np
 
 from fsa import limits
 from fsa.arrays import Array
-from fsa.errors import InputError
+from fsa.errors import InputError, quote
 from fsa.mappings.forms import EMPTY, MORPHEME_MARKS, marks_beside
 from fsa.rules.sounds import STRESS_PLACE, UNPRONOUNCED, WORD_MARK, Sounds
 from fsa.segments import ipa
@@ -68,6 +68,9 @@ class Alphabet:
         for word in np.flatnonzero(batch.lengths == 0).tolist():
             if words.words[word].strip(" /[]") not in (EMPTY, "Ø"):
                 problems[word] = f"the word has no segments; write {EMPTY} if that is meant"
+        for word, text in enumerate(words.words):
+            if "/" in text.strip("/") and " " not in text:
+                problems[word] = f"{quote(text)} may be several words; give each a row"
         return batch.with_labels(labels.take(batch.labels)), too_long(batch) | problems
 
     def spell(self, words: Batch, habits: Array) -> list[str]:
@@ -96,7 +99,7 @@ class Alphabet:
         texts = words.spell(names)
         if not self.sounds.adds_prosody or not any(name[0] in "ˈˌ" for name in names):
             return [text.replace(f"{STRESS_PLACE} ", "") for text in texts]
-        edges = WORD_MARK, STRESS_PLACE, SYLLABLE_MARK
+        edges = WORD_MARK, STRESS_PLACE, SYLLABLE_MARK, "("
         onsets = {name for name in names if name not in edges and not self.sounds.is_nucleus(name)}
 
         def moved(text: str) -> str:
@@ -119,6 +122,7 @@ class Alphabet:
         sounding = set(MORPHEME_MARKS) - set(marks_beside((), told))
         signs = [sign for sign in sounds.boundaries if sign not in sounding]
         text = "\n".join([word.replace("\n", " ") for word in words.words]).replace(EMPTY, "")
+        text = text.replace("–", "-") if "-" in signs else text  # a word processor's hyphen
         if "Ø" in text and "Ø" not in self._labels:
             text = re.sub(r"(?<!\w)Ø(?!\w)", "", text)
         if WORD_MARK in text and WORD_MARK in signs:

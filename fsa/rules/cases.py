@@ -20,6 +20,7 @@ from fsa.rules.changes import DETAILS, Values, carried, changed
 from fsa.rules.rule import Change, OrderedRule
 from fsa.rules.sounds import PASSED_OVER, WORD_MARK
 from fsa.rules.terms import Term
+from fsa.segments.articulation import is_vowel_letter
 from fsa.segments.geometry import features_under, is_node, values_under
 from fsa.segments.inventory import SIGNS
 from fsa.segments.segment import Segment
@@ -118,12 +119,17 @@ class CompiledRule:
     def _node(self, name: str, letter: str) -> Array:
         """(labels,) A node's values. One that is copied has its details too: n is ɱ before f."""
         coarse = values_under(self._inventory, name)
-        if name.lower() == "place" and not self._sounds.table:  # h and ʔ have none to give
-            coarse = coarse * (self._inventory.values[:, self._node_columns(name)] > 0).any(axis=1)
+        if self._is_ipa_place(name):
+            has_one = (self._inventory.values[:, self._node_columns(name)] > 0).any(axis=1)
+            coarse = coarse * (has_one & self._having("C", None))
         if letter not in self._copied_nodes:
             return coarse
         details = self._inventory.values[:, self._node_columns(name, with_details=True)]
         return (numbered(row_keys(details))[0] + 1) * (coarse != 0)
+
+    def _is_ipa_place(self, name: str) -> bool:
+        """Without a table, place is what consonants share: no vowel takes it, nor h gives it."""
+        return name.lower() == "place" and not self._sounds.table
 
     def _node_columns(self, name: str, with_details: bool = False) -> list[int]:
         inventory = self._inventory
@@ -258,6 +264,10 @@ class CompiledRule:
 
     def _change(self, name: str, term: Term, marks: Sequence[str], binding: Binding) -> str | int:
         """A segment with a term's values, and without the target's `marks`: Vː → V shortens."""
+        if any(map(self._is_ipa_place, term.features)) and is_vowel_letter(
+            Segment.of(name).base[0]
+        ):
+            return name
         values, preferred = self._values(term, binding)
         for mark in marks:
             column = self._inventory.features.index(mark[1:])

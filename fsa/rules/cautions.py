@@ -62,7 +62,7 @@ def _of_rule(
             yield "the inputs have no syllable marks; write them, as in ba.da"
         if sounds.table:
             if term.kind == "segment" and term.text in ("C", "V") and len(sounds.table) > 2:
-                yield f"{term.text} is one of the table's segments; write [{term.text}] for the class"
+                yield f"{term.text} is a segment of the table; write [{term.text}] for the class"
             continue
         if "back" in term.features and sounds.central_is_back:
             central = [name for name in inventory.members(present) if sounds.is_central(name)]
@@ -85,7 +85,7 @@ def _of_signs(rule: OrderedRule, sounds: Sounds, inputs: str) -> Iterator[str]:
     if "stress" in features and "ˈ" not in inputs and re.search("[áéíóú\u0301]", inputs):
         yield "an acute is read as a high tone, and not as stress; write V́ in the rules to match it"
     if features & {"back", "front", "round"} and re.search("[üöä]", inputs):
-        yield 'ü, ö and ä are read as the IPA\'s central vowels; or else give `read="ü=y"` and so on'
+        yield 'ü, ö and ä are read as the IPA\'s central vowels; else give `read="ü=y"` and so on'
     for name in (term.text for term in terms if term.kind == "segment"):
         if untied(name) in inputs and len(sounds.cut([untied(name)]).batch.labels) > 2:
             yield f"{untied(name)} in an input is two segments, unless the line segments: lists it"

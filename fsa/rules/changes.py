@@ -157,9 +157,9 @@ class _Change:
         self.given = np.isin(np.arange(len(self.wanted)), list(values))
         self.free = np.zeros(len(self.wanted), bool)
         for feature, others in GOES_WITH.items():
-            self.free[self._columns(others)] |= self.given[self._columns(feature)].any()
+            self.free[self.sounds.columns(others)] |= self.given[self.sounds.columns(feature)].any()
         self.secondary = np.isin(sounds.features, () if sounds.table else SECONDARY_FEATURES)
-        self.secondary[self._columns("click diphthong")] = False
+        self.secondary[self.sounds.columns("click diphthong")] = False
         self.free |= [sounds.adds_prosody and is_prosodic(own) for own in sounds.features]
         self.free = (self.free | self.secondary) & ~self.given
 
@@ -198,7 +198,7 @@ class _Change:
             implied = "0distributed"  # it may mean ʃ or ʂ
         elif said & {"+labial", "+coronal", "+dorsal"} and not said & {"+round", "+front"}:
             implied = "-labial -coronal -dorsal" * self._has(self.name, "+consonantal")
-        return {self._columns(item[1:])[0]: SIGNS[item[0]] for item in implied.split()}
+        return {self.sounds.columns(item[1:])[0]: SIGNS[item[0]] for item in implied.split()}
 
     def _in_the_ipa(self) -> list[str]:
         """Among a language's few vowels, height may have to give way: Turkish e pairs with a."""
@@ -206,7 +206,9 @@ class _Change:
         marks = marks if re.fullmatch(f"[{ipa.DIACRITICS}]+", marks) else ""
         listed = [unicodedata.normalize("NFC", own + marks) for own in self.sounds.listed]
         listed, loose = [*self.sounds.listed, *filter(is_ipa, listed)], self.free.copy()
-        loose[self._columns("low tense")] |= self.given[self._columns("back round")].any()
+        loose[self.sounds.columns("low tense")] |= self.given[
+            self.sounds.columns("back round")
+        ].any()
         found = self._nearest(listed, loose & ~self.given)
         return found or self._nearest(list(self._spellings()), self.free)
 
@@ -228,7 +230,9 @@ class _Change:
         if self.sounds.table:
             return ()
         minor = ipa_values([Segment.of(self.name).base, Segment.of(name).base], MINOR_FEATURES)
-        stays_central = self.sounds.is_central(self.name) and not self.given[self._columns("back")]
+        stays_central = (
+            self.sounds.is_central(self.name) and not self.given[self.sounds.columns("back")]
+        )
         is_off_centre = self.sounds.is_central(name) != stays_central
         return (
             len(respelled(name)),
@@ -236,13 +240,11 @@ class _Change:
             int(differs.sum() + (minor[0] != minor[1]).sum()),
         )
 
-    def _columns(self, features: str) -> list[int]:
-        plain = self.sounds.plain
-        return [plain.features.index(own) for own in map(plain.own_name, features.split()) if own]
-
     def _has(self, name: str, values: str) -> bool:
         own = self.sounds.values(name)
-        return all("0+-"[own[self._columns(item[1:])[0]]] == item[0] for item in values.split())
+        return all(
+            "0+-"[own[self.sounds.columns(item[1:])[0]]] == item[0] for item in values.split()
+        )
 
     def _spellings(self) -> Iterator[str]:
         """IPA for what the result may be: other letters, with marks put on or taken off."""

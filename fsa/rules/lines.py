@@ -70,6 +70,8 @@ def parse_rules(lines: Iterable[str], sounds: Sounds, source: str | None = None)
                 if rules or defined:
                     raise InputError("the segments come first; move this line up")
                 sounds = _with_listed(sounds, listed[1])
+            elif re.search(">>|≫", line):
+                raise InputError("this is a ranking, and no rule; give the file with `grammar`")
             elif ARROW.search(line):
                 rule, own = _rule(line, heading[0], sounds, defined, place)
                 rules.append(replace(rule, line=number))
@@ -103,7 +105,8 @@ def parse_rules(lines: Iterable[str], sounds: Sounds, source: str | None = None)
 
 def has_rules(lines: Iterable[str]) -> bool:
     """Whether a text has an arrow, outside its comments, its markedness and its rankings."""
-    return any(ARROW.search(re.sub(r"^\s*[#*].*|%.*|>\s*>|\(.*?\)", "", line)) for line in lines)
+    others = r"^\s*[#*].*|^.*>>.*|%.*|Ident\S*|\(.*?\)"
+    return any(ARROW.search(re.sub(others, "", line)) for line in lines)
 
 
 def _composed(text: str) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from fsa.arrays import Array
 from fsa.errors import InputError, quote, suggestion
 from fsa.mappings.edits import ROOT_MARK
-from fsa.mappings.forms import MORPHEME_MARKS, marks_beside
+from fsa.mappings.forms import MORPHEME_MARKS
 from fsa.segments import ipa
 from fsa.segments.articulation import HAYES_FEATURES, all_letters, respelled
 from fsa.segments.inventory import SYLLABIC_FEATURES, Inventory
@@ -29,7 +29,7 @@ STRESS_PLACE = "\ue000"
 """The edge of a syllable at which an input has a stress mark. The stress is the vowel's."""
 UNPRONOUNCED = (*MORPHEME_MARKS, ROOT_MARK)
 """The marks that a surface form lacks."""
-PASSED_OVER = (STRESS_PLACE, ipa.SYLLABLE_MARK, *UNPRONOUNCED)
+PASSED_OVER = (STRESS_PLACE, ipa.SYLLABLE_MARK, "(", ")", *UNPRONOUNCED)
 """The marks that a rule sees only where it names them."""
 BOUNDARIES = (WORD_MARK, *PASSED_OVER)
 # Unlike a fit's, these features do not depend on the words, so that no input can change another.
@@ -55,6 +55,7 @@ class Sounds:
     listed: tuple[str, ...] = ()
     central_is_back: bool = False
     _rows: dict[str, Array] = field(default_factory=dict, init=False)
+    _columns: dict[str, list[int]] = field(default_factory=dict, init=False)
 
     @property
     def table(self) -> Inventory | None:
@@ -81,11 +82,8 @@ class Sounds:
         names = self.table.segments if self.table else ()
         if ipa.SYLLABLE_MARK in names:
             raise InputError("rules take . for a syllable mark; rename that row of the table")
-        inner = {*marks_beside(names), ipa.SYLLABLE_MARK, STRESS_PLACE}
-        is_free = WORD_MARK not in "".join(names)
-        return tuple(
-            sign for sign in BOUNDARIES if sign in inner or (sign == WORD_MARK and is_free)
-        )
+        letters = "".join(names).replace(ipa.SYLLABLE_MARK, "")
+        return tuple(sign for sign in BOUNDARIES if sign not in letters)
 
     @cached_property
     def plain(self) -> Inventory:
@@ -103,6 +101,13 @@ class Sounds:
         if name not in self._rows:
             self._rows[name] = self._values(name)
         return self._rows[name]
+
+    def columns(self, features: str) -> list[int]:
+        """The places of those of some features that there are. Spaces part their names."""
+        if features not in self._columns:
+            own = filter(None, map(self.plain.own_name, features.split()))
+            self._columns[features] = list(map(self.features.index, own))
+        return self._columns[features]
 
     def is_nucleus(self, name: str) -> bool:
         """Whether a segment can bear stress and tone."""

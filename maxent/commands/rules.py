@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import fsa
 import maxent
@@ -13,6 +14,9 @@ from maxent.commands.declaration import Option
 from maxent.commands.files import suffix, write_text
 from maxent.commands.layout import in_blocks
 from maxent.commands.outcome import Outcome
+
+if TYPE_CHECKING:
+    from fsa.rules.strata import Stratum
 
 RULES = Option(
     "rules",
@@ -46,19 +50,28 @@ def derive_in_steps(args: Arguments, inputs: fsa.Lexicon) -> Outcome:
     for name in _OF_ONE_GRAMMAR + (_OF_GRAMMARS if args.rules else ()):
         if args.get(name):
             raise InputError(f"`{name}` does not go with `{given[0]}`; leave it out")
+    notes = []
     if args.rules:
         table = fsa.read_ordered_rules(args.rules, args.features).derive(inputs)
     else:
-        options = args.given("ranked", "never") | {"projections": args.projections}
-        strata = [fsa.read_stratum(path, args.features, **options) for path in args.strata]
-        names = [Path(path).stem for path in args.strata]
-        is_named = len(set(names)) == len(names)
-        table = fsa.derive_strata(
-            inputs, dict(zip(names, strata, strict=True)) if is_named else strata
-        )
+        strata = _strata(args)
+        table = fsa.derive_strata(inputs, strata)
+        grammars = {
+            name: own for name, own in strata.items() if isinstance(own, fsa.MappingGrammar)
+        }
+        notes = [f"{name}: {grammar.describe_gen()}" for name, grammar in grammars.items()]
     if args.typeset:
         is_html = suffix(args.typeset) == "html"
         typeset = maxent.derivations_html if is_html else maxent.derivations_latex
         write_text([typeset(table)], args.typeset)
     width = shutil.get_terminal_size((100, 0)).columns
-    return Outcome([table], text=lambda: in_blocks(derivation_rows(table), width))
+    return Outcome([table], text=lambda: in_blocks(derivation_rows(table), width), notes=notes)
+
+
+def _strata(args: Arguments) -> dict[str, Stratum]:
+    """Each is named after its file, and numbered if two files have one name."""
+    stems, options = [Path(path).stem for path in args.strata], args.given(*_OF_GRAMMARS)
+    if len(set(stems)) < len(stems):
+        stems = [f"{stem} {number}" for number, stem in enumerate(stems, 1)]
+    strata = (fsa.read_stratum(path, args.features, **options) for path in args.strata)
+    return dict(zip(stems, strata, strict=True))

@@ -92,11 +92,11 @@ def weights(args: Arguments, outcome: Outcome) -> Result:
 def derivations(args: Arguments, outcome: Outcome) -> Result:
     if args.rules or args.strata:
         table = _table(outcome)
-        shown = maxent.derivations_html(
-            {name: cells[:_SHOWN_TABLEAUX] for name, cells in table.items()}
-        )
-        files = {"derivations.tex": maxent.derivations_latex(table).encode()}
-        return Result([ResultTable("Steps", table, grouped=True)], tableaux=shown, downloads=files)
+        files = {
+            "derivations.tex": maxent.derivations_latex(table).encode(),
+            "derivations.html": maxent.derivations_html(table).encode(),
+        }
+        return Result([ResultTable("Derivations", table, grouped=True)], downloads=files)
     if args.reverse is not None:
         return Result([ResultTable("Inputs", _table(outcome), grouped=True)])
     caption = "Each probability is out of all possible outputs, and not only those listed."
