@@ -44,6 +44,12 @@ def read_ordered_rules(
     return OrderedRules.compile(list(file), reader, file.source)
 
 
+def is_file_of_rules(path: PathLike) -> bool:
+    """Whether it is a text with an arrow. A pipe is left unread, and so is not."""
+    is_text = Path(path).is_file() and Path(path).suffix.lower() != ".xlsx"
+    return is_text and has_rules(TextFile(path))
+
+
 def read_stratum(
     path: PathLike,
     features: Inventory | PathLike | None = None,
@@ -74,11 +80,10 @@ def read_stratum(
     from fsa.formats.modelfile import load
     from fsa.mappings.grammar import MappingGrammar
 
-    ending = Path(path).suffix.lower()
-    if ending == ".fsa":
+    if Path(path).suffix.lower() == ".fsa":
         if isinstance(model := load(path), MappingGrammar):
             return model
         raise InputError("this model does not map inputs to outputs; use `fit_mappings`", str(path))
-    if ending != ".xlsx" and has_rules(TextFile(path)):
+    if is_file_of_rules(path):
         return read_ordered_rules(path, features)
     return read_mapping_grammar(path, features, projections, ranked=ranked, never=never)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,9 +15,11 @@ from fsa.rules.lines import RuleText
 from fsa.rules.rule import OrderedRule
 from fsa.rules.sounds import Sounds, untied
 from fsa.segments import ipa
+from fsa.segments.articulation import VOWEL_QUALITY
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
 
+_OF_VOWELS = {"stress", "mainstress", "long", *VOWEL_QUALITY}
 _GLIDE_Y = re.compile(f"y ?[{ipa.VOWELS}]|[{ipa.VOWELS}] ?y")
 
 
@@ -60,6 +63,9 @@ def _of_rule(
         is_syllable_edge = term.kind == "boundary" and term.text[0] == ipa.SYLLABLE_MARK
         if is_syllable_edge and not present[alphabet.label(ipa.SYLLABLE_MARK)]:
             yield "the inputs have no syllable marks; write them, as in ba.da"
+        for one, other in pairwise(term.parts if term.kind == "sequence" else ()):
+            if one.values == ("V",) and not other.text and {*other.features} & _OF_VOWELS:
+                yield "V and the matrix after it are two segments; for one, leave out the space"
         if sounds.table:
             if term.kind == "segment" and term.text in ("C", "V") and len(sounds.table) > 2:
                 yield f"{term.text} is a segment of the table; write [{term.text}] for the class"

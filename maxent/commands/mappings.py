@@ -28,7 +28,7 @@ from maxent.commands.inputs import (
 )
 from maxent.commands.layout import TERMINAL_ROWS
 from maxent.commands.outcome import Outcome, save_model
-from maxent.commands.rules import RULES, STRATA, derive_in_steps
+from maxent.commands.rules import RULES, STRATA, derive_in_steps, refuse_rules
 from maxent.commands.tableaux import fit_lines
 
 if TYPE_CHECKING:
@@ -145,6 +145,7 @@ def _chosen_grammar(args: Arguments, words: fsa.Lexicon) -> MappingGrammar:
     if args.grammar is not None and args.model is None:
         if suffix(args.grammar) == "fsa":
             raise InputError("this is a fitted model; give it with `model`", args.grammar)
+        refuse_rules(args.grammar)
         return fsa.read_mapping_grammar(
             args.grammar,
             args.features,

@@ -68,6 +68,14 @@ def derive_in_steps(args: Arguments, inputs: fsa.Lexicon) -> Outcome:
     return Outcome([table], text=lambda: in_blocks(derivation_rows(table), width), notes=notes)
 
 
+def refuse_rules(path: str) -> None:
+    """Say so, if a file that was given as a grammar has rules."""
+    from fsa.formats.rules import is_file_of_rules
+
+    if is_file_of_rules(path):
+        raise InputError("this file has ordered rules; give it with `rules`", path)
+
+
 def _strata(args: Arguments) -> dict[str, Stratum]:
     """Each is named after its file, and numbered if two files have one name."""
     stems, options = [Path(path).stem for path in args.strata], args.given(*_OF_GRAMMARS)

@@ -130,6 +130,7 @@ UNDERIVED = {
 }
 CAUTIONS = {
     ("V → [+nasal]", "aya"): "y is read as a vowel",
+    ("t → ɾ / V [+stress] _", "ˈata"): "leave out the space",
     ("V → [-long]", "pā"): "macron",
     ("V → [+back]", "pü"): "central vowels",
     ("V → ∅ / [+stress] C _", "páta"): "high tone",
