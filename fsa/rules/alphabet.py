@@ -56,7 +56,7 @@ class Alphabet:
 
     def read(self, words: Lexicon) -> tuple[Batch, dict[int, str]]:
         """The words' labels, and what is wrong with each word whose labels mean nothing."""
-        transcript, problems = self._transcribed(words), {}
+        transcript, problems = self._transcribed(words), dict[int, str]()
         batch, labels = transcript.batch, np.zeros(len(transcript.names) + 1, np.intp)
         for own in labels_in(batch):
             try:

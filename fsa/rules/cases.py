@@ -172,8 +172,8 @@ class CompiledRule:
             found &= ~listed if term.kind == "outside" else listed
         for value in term.values:
             found &= self._having(value, binding)
-        if binding and (label := binding.get(_key(term))):
-            found &= np.array(inventory.base_labels) == inventory.base_labels[label]
+        if binding and (bound := binding.get(_key(term))):
+            found &= np.array(inventory.base_labels) == inventory.base_labels[bound]
         return found
 
     def _pattern(self, term: Term, binding: Binding) -> Pattern | None:
@@ -282,7 +282,7 @@ class CompiledRule:
 
     def _values(self, term: Term, binding: Binding) -> tuple[Values, Values]:
         """What a result must have, and what it should have if some segment does."""
-        inventory, values, preferred = self._inventory, {}, {}
+        inventory, values, preferred = self._inventory, dict[int, int](), dict[int, int]()
         for value in (value for value in term.values if value not in ("C", "V")):
             variable = VARIABLE.fullmatch(value)
             name, sign = (variable[3], 0) if variable else (value[1:], SIGNS[value[0]])

@@ -95,7 +95,7 @@ def _winners(
     grammar: MappingGrammar, forms: Lexicon
 ) -> tuple[dict[str, list[tuple[str, float]]], dict[str, str]]:
     """Under each form its likeliest outputs with their probabilities, or why it has none."""
-    winners, problems = defaultdict[str, list[tuple[str, float]]](list), {}
+    winners, problems = defaultdict[str, list[tuple[str, float]]](list), dict[str, str]()
     # Two outputs show whether there is a tie, and only then are more needed.
     for best in (None,) if grammar.ranked else (2, 20, limits.READINGS):
         heard: list[UserWarning] = []
