@@ -19,6 +19,7 @@ from fsa.mappings import library, universal
 from fsa.mappings.faithfulness import family
 from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.machine import compiled_alone
+from fsa.mappings.onsets import with_usual_onsets
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
@@ -64,7 +65,7 @@ def read_mapping_grammar(
         'bat'
     """
     encoding = _encoding(features, words)
-    said = _statements(path, encoding, projections, never, ranked)
+    said = _statements(path, encoding, projections, never, ranked, weighted)
     with located(said.source):
         grammar = _grammar(said, encoding, _values(said) if weighted else None)
         _ = grammar.machine  # so that one that is too large is refused now
@@ -80,7 +81,9 @@ def unweighted_grammar(
 ) -> MappingGrammar:
     """The constraints of a file or a list, with weights of 0. No product is built yet."""
     encoding = _encoding(features, words)
-    return _grammar(_statements(constraints, encoding, projections, never, False), encoding, None)
+    return _grammar(
+        _statements(constraints, encoding, projections, never, False, False), encoding, None
+    )
 
 
 def _encoding(features: Features, words: Iterable[str]) -> Encoding | None:
@@ -102,12 +105,13 @@ def _statements(
     projections: Projections,
     never: Iterable[str],
     ranked: bool,
+    valued: bool,
 ) -> Statements:
     table = encoding.inventory if encoding else None
     if isinstance(projections, str | os.PathLike):
         projections = read_projections(projections, table or universal.common_table())
     if isinstance(given, str | os.PathLike):
-        said = Statements.read(given, projections or (), table, ranked)
+        said = Statements.read(given, projections or (), table, ranked, valued)
     else:
         said = Statements(None, list(projections or ()), table, ranked)
         said.constraints = [Statement(None, library.resolved(c, said.tiers, table)) for c in given]
@@ -140,6 +144,7 @@ def _grammar(
     constraints, never = (
         tuple(s.constraint for s in some) for some in (said.constraints, said.never)
     )
+    constraints = library.settled(constraints, said.table, said.structure)
     all_edits = "with all edits" in said.settings
     gen = library.gen_for(constraints, never, said.table, said.structure, all_edits)
     if encoding is None:
@@ -151,7 +156,8 @@ def _grammar(
     with located(said.source):
         edits = grammar.forms.edits
     # Each is compiled alone, so that a mistake in it is refused with its line.
-    for line, constraint, _ in (*said.constraints, *said.never):
+    lines = (statement.line for statement in (*said.constraints, *said.never))
+    for line, constraint in zip(lines, (*constraints, *never), strict=True):
         with located(said.source if line else None, line):
             try:
                 compiled_alone(constraint, edits, grammar.unshown)
@@ -160,16 +166,20 @@ def _grammar(
                     f"in {constraint.name}, {error.message}" if constraint.name else error.message
                 )
                 raise
-    return grammar
+    return with_usual_onsets(grammar)
 
 
 def has_faithfulness(path: PathLike) -> bool:
     """Whether a text grammar is one from input to output, and not a phonotactic one."""
     if any(NEVER.match(text) or DOMINATES.search(text) for text in _lines(path)):
         return True
-    # A run such as *CC is a standard name, and a phonotactic pattern too.
-    named = (c for c in _skimmed(path) if not re.fullmatch(r"\*[CV#]+", c.name))
-    return any(constraint.name or family(constraint.text) for constraint in named)
+
+    def is_named(constraint: Constraint) -> bool:
+        """*CC is a standard name, and a pattern too; and the ts of *ts may be one segment."""
+        name, text = (re.sub(r"[\s*]", "", t) for t in (constraint.name, constraint.text))
+        return not re.fullmatch("[CV#]*", name) and name != text
+
+    return any(is_named(constraint) or family(constraint.text) for constraint in _skimmed(path))
 
 
 def builds_structure(constraints: Constraints, never: Iterable[str] = ()) -> bool:

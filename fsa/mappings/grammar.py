@@ -63,18 +63,19 @@ class MappingGrammar(CompiledGrammar):
             >>> fsa.MappingGrammar.compile(table, ranking, ranked=True).derive("d d").output.item()
             'd t'
         """
-        from fsa.mappings import library, universal
+        from fsa.mappings import library, onsets, universal
 
         encoding = None if inventory is None else Encoding.of(inventory)
         table = encoding.inventory if encoding else None
         weights = constraints.values() if isinstance(constraints, Mapping) else weights
         given = [library.resolved(constraint, tiers, table) for constraint in constraints]
         listed, values = with_weights(given, weights, tiers, ranked)
+        listed = library.settled(listed, table, structure)
         banned = tuple(library.resolved(ban, tiers, table) for ban in never)
         gen = library.gen_for(listed, banned, table, structure, all_edits)
         if encoding is None:
             encoding, gen = universal.for_grammar([*listed, *banned], gen)
-        grammar = cls(encoding, listed, values, ranked, banned, gen=gen)
+        grammar = onsets.with_usual_onsets(cls(encoding, listed, values, ranked, banned, gen=gen))
         _ = grammar.machine  # so that a mistake in the notation shows now
         return grammar
 
