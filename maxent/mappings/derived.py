@@ -167,7 +167,8 @@ class DerivedTableaux(Tableaux):
             (names,), rows = text.header, list(enumerate(text.body, start))
             if self.ranked:
                 header = [names[:-1], ["rank", *(f"{rank:g}" for rank in self.weights)]]
-                body = [cells[:-1] for _, cells in rows]
+                marks = markup.starred(self.violations[start : start + len(rows)], self.weights)
+                body = [[cells[0], *own] for cells, own in zip(text.body, marks, strict=True)]
             else:
                 weight_row = ["weight", *(f"{weight:.2f}" for weight in self.weights), "", ""]
                 header = [[*names[: size + 1], "penalty", "probability"], weight_row]

@@ -7,6 +7,11 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
+import numpy as np
+
+from fsa.arrays import Array
+
+_MOST_STARS = 6
 _STYLE = (
     "<style>table.tableau{border-collapse:collapse;margin:1em 0}"
     ".tableau td,.tableau th{border:1px solid #888;padding:.2em .6em;text-align:center;"
@@ -33,6 +38,25 @@ class TableauText(NamedTuple):
 def so_many(count: int, noun: str, plural: str = "s") -> str:
     """A number with its noun, as in `1 scale` and `2 scales`."""
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}{plural}"
+
+
+def starred(counts: Array, ranks: Array) -> list[list[str]]:
+    """A ranked tableau's (rows, constraints) violations as stars, with ! after each fatal one.
+
+    The constraints are in order of rank, and those of one rank pool their violations.
+    """
+    rows = [["*" * int(n) if n in range(_MOST_STARS + 1) else f"{n:g}" for n in r] for r in counts]
+    alive = np.ones(len(counts), bool)
+    for rank in np.unique(ranks):
+        columns = np.flatnonzero(ranks == rank)
+        totals = counts[:, columns].cumsum(axis=1)  # (rows, columns)
+        spare = totals[alive, -1].min() - totals
+        for row in np.flatnonzero(alive & (spare[:, -1] < 0)):
+            place = int(np.argmax(spare[row] < 0))
+            cell = rows[row][columns[place]]
+            stop = len(cell) + int(spare[row, place]) + 1 if cell[0] == "*" else len(cell)
+            rows[row][columns[place]], alive[row] = f"{cell[:stop]}!{cell[stop:]}", False
+    return rows
 
 
 def abbreviated(

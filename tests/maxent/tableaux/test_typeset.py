@@ -2,11 +2,13 @@
 
 import re
 
+import numpy as np
 import pandas
 import pytest
 
 import maxent
 from fsa.errors import InputError
+from maxent.tableaux.markup import starred
 
 ROWS = {
     "Input": "pat",
@@ -55,3 +57,20 @@ def test_the_winner_is_pointed_at():
 def test_the_winner_is_the_best_parse_of_the_likeliest_candidate():
     rows = {"Input": "x", "Output": list("abb"), "hidden": list("pqr"), "Frequency": [1, 0, 0]}
     assert pointed([0.1], rows | {"C": [0, 2, 1]}) == ["b r"]
+
+
+def test_the_first_violation_too_many_is_fatal():
+    counts = np.array([[1, 0, 1, 0], [3, 0, 0, 0], [1, 1, 1, 0], [1, 1, 0, 9], [1, 1, 0, 0]], float)
+    assert starred(counts, np.array([1, 2, 2, 3])) == [
+        ["*", "", "*", ""],
+        ["**!*", "", "", ""],
+        ["*", "*", "*!", ""],
+        ["*", "*", "", "9!"],
+        ["*", "*", "", ""],
+    ]
+
+
+def test_a_ranked_grammar_shows_why_the_faithful_candidate_loses(run, write, tmp_path):
+    run("derive", "bad", "--grammar", write("*FinalVoice >> Ident[voice]"), "--typeset", "t.html")
+    page = (tmp_path / "t.html").read_text("utf-8")
+    assert "<td>☞ bat</td><td></td><td>*</td>" in page and "<td>bad</td><td>*!</td>" in page
