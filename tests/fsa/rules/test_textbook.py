@@ -112,6 +112,16 @@ REFUSED = {
     "d → t (left to right, simultaneous)": "choose one",
     "d → t / _ # (disjunctive)": "parentheses on one side",
     "d → t\nsegments: d t": "move this line up",
+    "d → t / _ {^a t}": "takes single segments",
+    "d → t / _ V̤": "cannot have the mark",
+    "d → t / _ a2": "takes no number",
+    "d → t / _ {a t, i}ᵢ": "can have an index",
+    "D = a t\nd → t / _ D[+long]": "can be given features",
+    "d → t / _ ˈ": "put a mark on its letter",
+    "d → t / _ (a <": "angled",
+    "d → t / _ [+voice, -]": "is no value",
+    "d → {^t}": "a result is segments",
+    "d → t / _ V (tier=V)": "rules have no tiers",
     "D = d\nD = t": "defined twice",
     "d → t / " + "(" * 40 + "a" + ")" * 40 + " _": "nested brackets",
 }
@@ -122,6 +132,7 @@ UNDERIVED = {
     ("V → [αround] / [αround] ... _", "uki+i"): "different results",
     ("t → [+stress]", "ta"): "t cannot be",
     ("ts → s", "at͡sa"): "segments: ts",
+    ("a → e", ""): "has no segments",
     ("a → e", "aTa"): "'T' is not IPA",
     ("a → e", "a/ta"): "may be several words",
     ("a → e", "a ta"): "not one segment",
@@ -221,6 +232,12 @@ def test_a_table_gives_the_segments_and_their_features():
         derive("p → [0labial]", "p", table)
     with pytest.raises(fsa.InputError, match="the table has no segment 'k'"):
         derive("p → k", "p", table)
+    with pytest.raises(fsa.InputError, match="remove this line"):
+        derive("segments: p\np → m", "p", table)
+    with pytest.raises(fsa.InputError, match="rename that row"):
+        derive("p → p", "p", fsa.Inventory.of({"p": "+labial", ".": "-labial"}))
+    with pytest.raises(fsa.InputError, match="only the IPA has features"):
+        derive("p → m", fsa.Lexicon(["P AA"]).read_as("arpabet"))
 
 
 def test_arpabet_keeps_its_stress(write):

@@ -83,6 +83,12 @@ def test_an_input_that_a_stratum_cannot_take_keeps_its_row(run):
     assert "in free" in result.rows[1][-1] and f"{limits.READINGS:,} outputs" in result.rows[2][-1]
 
 
+def test_each_input_has_its_own_cause_when_none_gets_through(run):
+    for words in ["a!"], ["a!", "t?"]:
+        result = run("derive", *words, "--stratum", "ties.txt", "--stratum", "rules.txt", status=2)
+        assert "in ties" in result.err and "!" in result.err
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -37,9 +37,9 @@ def jobs(tmp_path_factory):
     jobs.cancel()
 
 
-def filled(command, values, jobs, folder):
+def filled(command, values, jobs, folder, like=None):
     """The form of a screen that says only which command it is. Bytes are uploaded."""
-    action = Action("Run", command, drawings.plain)
+    action = SCREENS[like].actions[0] if like else Action("Run", command, drawings.plain)
     screen = Screen("any", "Any", "", {}, (action,))
     typed = MultiDict({name: v for name, v in values.items() if not isinstance(v, bytes)})
     uploads = {
@@ -244,6 +244,15 @@ def test_the_same_values_give_the_same_result(command, jobs, run):
     for name in job.result.downloads:
         (written,) = Path().glob(f"exported.txt/{name}" if command.name == "export" else name)
         assert written.read_bytes() == client.get(f"/jobs/{job.id}/downloads/{name}").data
+
+
+def test_the_page_derives_by_rules(jobs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    values = {"words": "ata", "rules": "Voicing: t → d / V _ V"}
+    job = jobs.start(lambda folder: filled(COMMANDS["derive"], values, jobs, folder, "derive"))
+    job.wait(120)
+    assert job.result.tables[0].rows == [{"input": "ata", "Voicing": "ada", "output": "ada"}]
+    assert b"Voicing & ada" in job.result.downloads["derivations.tex"]
 
 
 @every_command
