@@ -192,11 +192,15 @@ class _Change:
         said, implied = set(matrix(self.sounds, self.values).split(",")), ""
         if self.sounds.table:
             return {}
-        if "-back" in said and self._has(self.name, "+back"):
+        new = {item for item in said if item and not self._has(self.name, item)}
+        if "-back" in new and self._has(self.name, "+back"):
             implied = "+front"
-        elif "-anterior" in said and self._has(self.name, "+anterior"):
+        elif "-anterior" in new and self._has(self.name, "+anterior"):
             implied = "0distributed"  # it may mean ʃ or ʂ
-        elif said & {"+labial", "+coronal", "+dorsal"} and not said & {"+round", "+front"}:
+        elif "-continuant" in new and not self._has(self.name, "+strident -anterior"):
+            is_stop = not said & {"+delayed_release", "+strident", "+nasal"}
+            implied = "-delayed_release -strident -labiodental" * is_stop
+        elif new & {"+labial", "+coronal", "+dorsal"} and not said & {"+round", "+front"}:
             implied = "-labial -coronal -dorsal" * self._has(self.name, "+consonantal")
         return {self.sounds.columns(item[1:])[0]: SIGNS[item[0]] for item in implied.split()}
 
