@@ -275,10 +275,11 @@ class _Change:
             near = np.flatnonzero(~(differs & ~self.free & ~self.given).any(axis=1))
             return [text[: places[0]] + pool[i] + text[places[0] + 1 :] for i in near]
         # Each letter of an affricate or a diphthong is changed by itself, or stands for the whole.
-        signs, whole = list(text), []
+        signs, whole, own = list(text), [], sounds.values(self.name)
+        new = {column: value for column, value in self.values.items() if own[column] != value}
         for place in places:
             try:
-                signs[place] = changed(sounds, text[place], self.values, {})
+                signs[place] = changed(sounds, text[place], new, {})
             except InputError:
                 continue
             whole.append(signs[place])
