@@ -72,12 +72,11 @@ def ranked_outputs(
 ) -> Outputs:
     """Each input's winners, which share its probability, and perhaps its other contenders."""
     criteria, owners, words, logs = strata(ranks), [], [], []
-    for word in range(len(contexts)):
-        one = contexts.take(np.array([word]))
-        winners = _by_output(
-            machine, optima.best_correspondences(machine, one, optima.least(criteria))
-        )
-        listed = _by_output(machine, contenders(machine, one) if all_contenders else ()) | winners
+    for word, best in enumerate(optima.best_of_each(machine, contexts, optima.least(criteria))):
+        listed = winners = _by_output(machine, best)
+        if all_contenders:
+            others = contenders(machine, contexts.take(np.array([word])))
+            listed = _by_output(machine, others) | winners
         for output in sorted(listed, key=lambda o: (*(listed[o].counts @ criteria), o)):
             owners.append(word)
             words.append(output)
