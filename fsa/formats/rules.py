@@ -2,28 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fsa.errors import InputError
-from fsa.files import PathLike, TextFile
+from fsa.files import PathLike, TextFile, source_name
 from fsa.formats.alphabets import from_ipa_for
 from fsa.formats.features import read_features
 from fsa.rules.lines import has_rules
 from fsa.rules.ordered import OrderedRules
 from fsa.segments.inventory import Inventory
+from fsa.sheets.sheet import open_sheet
 from fsa.words.reader import WordReader
 
 if TYPE_CHECKING:
     from fsa.formats.mappings import Projections
     from fsa.rules.strata import Stratum
 
+_SHEETS = ".csv", ".xlsx", ".xlsm"
+_HEADINGS = re.compile(r"(?i)\s*(?:(?:name|process)s?\s+)?rules?\s*")
+# Excel puts quote marks round a cell that has a comma. A quoted segment, as in "a55", has none.
+_WRAPPED = re.compile(r'(?m)(?<![^\t\n])"((?=[^\t\n]*[,;"][^\t\n]*")(?:[^"\t\n]|"")+)"(?![^\t\n])')
+
 
 def read_ordered_rules(
     path: PathLike, features: Inventory | PathLike | None = None
 ) -> OrderedRules:
-    r"""Ordered rules from a text file.
+    r"""Ordered rules from a text file or a spreadsheet.
 
     Args:
         path: A rule on each line, as in `Voicing: t → d / V _ V`.
@@ -40,14 +47,28 @@ def read_ordered_rules(
     """
     table = features if isinstance(features, Inventory | None) else read_features(features)
     reader = None if table is None else WordReader(table, from_ipa=from_ipa_for(table))
-    file = TextFile(path)
-    return OrderedRules.compile(list(file), reader, file.source)
+    return OrderedRules.compile(_lines(path), reader, source_name(path))
+
+
+def _lines(path: PathLike) -> list[str]:
+    """A file's lines. A spreadsheet's row is a line with tabs, and its headings are left blank."""
+    suffix = Path(path).suffix.lower()
+    if suffix in (".doc", ".docx", ".odt", ".pdf"):
+        raise InputError("this is a document; save it as plain text, in UTF-8", source_name(path))
+    if suffix in _SHEETS:
+        rows = {
+            line: "\t".join(cells).replace("\n", " ") for line, cells in open_sheet(path).rows()
+        }
+        lines = [rows.get(line, "") for line in range(1, max(rows, default=0) + 1)]
+    else:
+        text = "\n".join(TextFile(path))
+        lines = _WRAPPED.sub(lambda cell: cell[1].replace('""', '"'), text).split("\n")
+    return ["" if _HEADINGS.fullmatch(line) else line for line in lines]
 
 
 def is_file_of_rules(path: PathLike) -> bool:
-    """Whether it is a text with an arrow. A pipe is left unread, and so is not."""
-    is_text = Path(path).is_file() and Path(path).suffix.lower() != ".xlsx"
-    return is_text and has_rules(TextFile(path))
+    """Whether some line has an arrow. A pipe is left unread, and so is not."""
+    return Path(path).is_file() and has_rules(_lines(path))
 
 
 def read_stratum(

@@ -16,6 +16,7 @@ from fsa.errors import WordError
 from fsa.mappings.edits import ADVANCE, DELAYED, FUSE, MERGED, ROOT_MARK, Edits
 from fsa.mappings.gen import PLAIN_GEN, Gen
 from fsa.mappings.structure import FOOT_MARKS, MAIN, SECONDARY, positioned
+from fsa.segments.affricates import TIED
 from fsa.segments.ipa import SYLLABLE_MARK
 from fsa.words.batch import Batch
 from fsa.words.chunks import character_codes
@@ -179,11 +180,17 @@ class Forms:
             for (row, text), own in zip(unspaced.items(), back, strict=True):
                 if own == meant[row]:
                     spelled[row] = text
-        if self.gen.inserted:  # with no table, the user's g is the IPA's
-            spelled = [
-                s.replace("ɡ", "g") if "g" in w else s for s, w in zip(spelled, like, strict=True)
-            ]
+        if self.gen.inserted:
+            spelled = list(map(self._typed_like, spelled, like))
         return [word or EMPTY for word in spelled]
+
+    def _typed_like(self, word: str, like: str) -> str:
+        """With no table, an output has g for ɡ and tʃ for t͡ʃ if its input has such signs."""
+        pairs = {pair: tied for pair, tied in self.words.profile.rows.items() if pair in TIED}
+        if any(pair in like for pair in pairs):
+            for pair, tied in pairs.items():
+                word = word.replace(tied, pair)
+        return word.replace("ɡ", "g") if "g" in like else word
 
     def alignment(self, input: Sequence[int], edits: Sequence[int]) -> str:
         """A correspondence as text: `h u n d:t`, `∅:ʔ a t:∅`, a swap `s< t>`, a fusion `m&p:m`."""

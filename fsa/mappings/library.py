@@ -23,6 +23,7 @@ from fsa.mappings.gradient import BRACKETS
 from fsa.mappings.structure import BUILT, FOOT_MARKS, Structure, names_position
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.parser import named_segments, tokens
+from fsa.segments import affricates
 from fsa.segments.inventory import ABBREVIATIONS, Inventory
 
 ANY_FEATURE = "[F]"
@@ -72,6 +73,7 @@ def resolved(
         return Constraint.of(given)
     text = unicodedata.normalize("NFC", given).strip()
     name, text = name_and_text(text)
+    text = text if table else affricates.tied(text)  # as the inputs are read
     if name and _standard(name, table) and re.fullmatch(r"[A-Za-z]+( [A-Za-z,'-]{2,})+\.?", text):
         raise InputError(
             f"a definition is in the notation; {name} is a standard constraint, so write its name "

@@ -77,6 +77,7 @@ def read_inputs(grammar: CompiledGrammar, words: Lexicon) -> Batch:
     _check_boundaries(grammar, labels)
     if grammar.gen.inserted:
         universal.note_central_vowels(grammar.constraints, grammar.forms.edits, labels)
+        universal.note_affricates(words.words)
     return labels
 
 

@@ -21,11 +21,13 @@ from fsa.mappings.gen import Gen
 from fsa.notation.constraints import Constraint
 from fsa.notation.encoding import Encoding
 from fsa.notation.parser import named_segments
-from fsa.segments import ipa, standins
+from fsa.segments import affricates, ipa, standins
 from fsa.segments.inventory import Inventory
 from fsa.segments.phonetics import ipa_features, ipa_values
 from fsa.segments.segment import Segment
 from fsa.words.batch import Batch
+from fsa.words.profile import Profile
+from fsa.words.reader import WordReader
 
 _CONSONANTS = "p b t d k ɡ ʔ t͡ʃ d͡ʒ ɸ β f v θ ð s z ʃ ʒ x ɣ h m n ɲ ŋ l r ɾ j w"
 VOWELS = "i y ɨ ɯ u ɪ ʊ e ø ə ɤ o ɛ ʌ ɔ æ a ɑ"
@@ -68,7 +70,8 @@ def for_grammar(constraints: Sequence[Constraint], gen: Gen) -> tuple[Encoding, 
         if re.search(f"(?i){features}", " ".join(texts))
         for letter in letters.split()
     )
-    encoding = with_relatives(_with_segments(Encoding.of(table), marked), named)
+    encoding = Encoding(WordReader(table, profile=Profile(affricates.TIED)))
+    encoding = with_relatives(_with_segments(encoding, marked), named)
     inserted = dict.fromkeys([*_EPENTHETIC, *(segment.base for segment in named)])
     return encoding, replace(gen, inserted=tuple(inserted))
 
@@ -96,6 +99,15 @@ def note_central_vowels(constraints: Sequence[Constraint], edits: Edits, words: 
                 f"with no feature table, a central vowel ({listing(had)}) is [-back] and [-front]; "
                 "if it is to be [+back], write ɑ, ʌ or ɯ, or give `features`"
             )
+
+
+def note_affricates(words: Iterable[str]) -> None:
+    """Say if some inputs have letters that are read apart, and may be meant as one segment."""
+    if pairs := affricates.in_doubt("\n".join(words)):
+        notify(
+            f"{listing(pairs)} in an input is two segments; for one, tie it, as in "
+            f"{ipa.TIE.join(pairs[0])}"
+        )
 
 
 def with_relatives(encoding: Encoding, segments: Iterable[Segment]) -> Encoding:

@@ -16,12 +16,11 @@ from fsa.machines.rewriter import TOO_MANY, Rewriter
 from fsa.notation.parser import VARIABLE, Pattern, having
 from fsa.notation.rewriting import CLASH, Case, Slot, compile_rule, in_a_row
 from fsa.rules.alphabet import Alphabet
-from fsa.rules.changes import DETAILS, Values, carried, changed
-from fsa.rules.rule import Change, OrderedRule
+from fsa.rules.changes import Values, carried, changed
+from fsa.rules.rule import Change, OrderedRule, Term
 from fsa.rules.sounds import PASSED_OVER, WORD_MARK
-from fsa.rules.terms import Term
 from fsa.segments.articulation import is_vowel_letter
-from fsa.segments.geometry import features_under, is_node, values_under
+from fsa.segments.geometry import DETAILS, features_under, is_node, values_under
 from fsa.segments.inventory import SIGNS
 from fsa.segments.segment import Segment
 

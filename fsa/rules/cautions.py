@@ -14,7 +14,7 @@ from fsa.rules.alphabet import Alphabet, labels_in
 from fsa.rules.lines import RuleText
 from fsa.rules.rule import OrderedRule
 from fsa.rules.sounds import Sounds, untied
-from fsa.segments import ipa
+from fsa.segments import affricates, ipa
 from fsa.segments.articulation import VOWEL_QUALITY
 from fsa.words.batch import Batch
 from fsa.words.lexicon import Lexicon
@@ -92,6 +92,8 @@ def _of_signs(rule: OrderedRule, sounds: Sounds, inputs: str) -> Iterator[str]:
         yield "an acute is read as a high tone, and not as stress; write V́ in the rules to match it"
     if features & {"back", "front", "round"} and re.search("[üöä]", inputs):
         yield 'ü, ö and ä are read as the IPA\'s central vowels; else give `read="ü=y"` and so on'
-    for name in (term.text for term in terms if term.kind == "segment"):
+    named = [term.text for term in terms if term.kind == "segment"]
+    has_classes = any(term.values for term in terms)
+    for name in named + (affricates.in_doubt(inputs) if has_classes and not sounds.listed else []):
         if untied(name) in inputs and len(sounds.cut([untied(name)]).batch.labels) > 2:
             yield f"{untied(name)} in an input is two segments, unless the line segments: lists it"

@@ -10,7 +10,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, compress, product
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from fsa.errors import InputError
 from fsa.rules.sounds import SECONDARY_FEATURES, Sounds
 from fsa.segments import ipa
 from fsa.segments.articulation import all_letters, respelled
+from fsa.segments.geometry import followers
 from fsa.segments.inventory import SIGNS
 from fsa.segments.phonetics import MINOR_FEATURES, ipa_values, is_ipa
 from fsa.segments.prosody import is_prosodic
@@ -26,41 +27,6 @@ from fsa.segments.segment import PRIMARY, SECONDARY, UNSTRESSED, Segment
 
 Values = Mapping[int, int]
 """Under the columns of some features, +1, -1 or 0."""
-
-_TONGUE = "dorsal high low front back"
-_OPENING = "delayed_release strident distributed labiodental"
-DETAILS = {
-    "labial": "round labiodental",
-    "coronal": "anterior distributed",
-    "dorsal": "high low front back",
-}
-"""The articulators, each with the features that say more of it."""
-_PLACE = " ".join([*DETAILS, *DETAILS.values(), "strident tense"])
-GOES_WITH = {
-    "back": "front",
-    "front": "back",
-    "high": "low tense",
-    "low": "high tense",
-    "round": "labial",
-    **dict.fromkeys(DETAILS, _PLACE),
-    "anterior": "distributed",
-    "continuant": _OPENING,
-    "delayed_release": _OPENING,
-    "strident": "delayed_release distributed",
-    "sonorant": "delayed_release",
-    "approximant": "sonorant continuant delayed_release strident",
-    "nasal": "sonorant voice continuant approximant delayed_release strident lateral tap trill",
-    "lateral": "tap trill",
-    "tap": "sonorant voice continuant approximant delayed_release trill",
-    "trill": "tap",
-    "stress": "mainstress",
-    "mainstress": "stress",
-    **dict.fromkeys(("aspirated", "breathy"), "spread_glottis"),
-    **dict.fromkeys(("ejective", "implosive", "creaky"), "constricted_glottis"),
-    **dict.fromkeys(("palatalized", "velarized", "pharyngealized"), _TONGUE),
-    "labialized": "labial round",
-}
-"""What a change in each feature may take with it: a vowel that is made back is no longer front."""
 
 # The marks that a change may put on a letter, each with the values that call for it.
 _MARKS = {
@@ -155,9 +121,9 @@ class _Change:
         for column, value in {**self._implied(), **preferred, **values}.items():
             self.wanted[column] = value
         self.given = np.isin(np.arange(len(self.wanted)), list(values))
-        self.free = np.zeros(len(self.wanted), bool)
-        for feature, others in GOES_WITH.items():
-            self.free[self.sounds.columns(others)] |= self.given[self.sounds.columns(feature)].any()
+        given = compress(sounds.features, self.given)
+        following = [own for name in given for own in followers(sounds.plain, name, needed=True)]
+        self.free = np.isin(sounds.features, following)
         self.secondary = np.isin(sounds.features, () if sounds.table else SECONDARY_FEATURES)
         self.secondary[self.sounds.columns("click diphthong")] = False
         self.free |= [sounds.adds_prosody and is_prosodic(own) for own in sounds.features]

@@ -11,9 +11,9 @@ import numpy as np
 from fsa import limits
 from fsa.errors import InputError
 from fsa.notation.parser import VARIABLE, having
-from fsa.rules.rule import Change
+from fsa.rules.rule import Change, Term
 from fsa.rules.sounds import WORD_MARK
-from fsa.rules.terms import Term, TermParser
+from fsa.rules.terms import TermParser
 from fsa.segments.geometry import is_node
 from fsa.segments.inventory import Inventory
 
@@ -67,7 +67,7 @@ def paired(parser: TermParser, target: Term, result: Term, context: Term) -> tup
                 parser.fail("this cannot be changed; put it in the context, after /", term.start)
         if not own and all(term.kind == "nothing" for term in new):
             parser.fail("this puts nothing for nothing; name a segment on one side", target.start)
-        changes.append(_numbered(parser, own, new))
+        changes.append(_numbered(parser, own, _lined_up(own, new)))
         _check_result(parser, *changes[-1], context)
     if len({bool(own) for own, _ in changes}) > 1:
         parser.fail("this both inserts and changes; write two rules", target.start)
@@ -128,6 +128,16 @@ def _alternatives(parser: TermParser, term: Term, listing: bool) -> list[tuple[T
     return [tuple(chain(*choice)) for choice in product(*parts)]
 
 
+def _lined_up(target: tuple[Term, ...], result: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The result with ∅ for the parts that it leaves out, if its letter shows which: V N → Ṽ."""
+    if len(result) != 1 or result[0].kind != "class" or not result[0].text or result[0].index:
+        return result
+    fits = [term.kind == "class" and term.text == result[0].text for term in target]
+    if sum(fits) != 1:
+        return result
+    return tuple(result[0] if is_kept else Term("nothing") for is_kept in fits)
+
+
 def _numbered(parser: TermParser, target: tuple[Term, ...], result: tuple[Term, ...]) -> Change:
     """The change with an index on each term that a number in the result copies."""
     own, new = list(target), list(result)
@@ -138,9 +148,13 @@ def _numbered(parser: TermParser, target: tuple[Term, ...], result: tuple[Term, 
             parser.fail(f"the target has no part {number}; count its parts from 1", term.start)
         if (copied := own[number - 1]).kind == "outside":
             copied = Term("class", (copied,), start=copied.start)
+        if term.values and not copied.is_one_segment:
+            parser.fail("only a segment can be given features", term.start)
+        if term.values and copied.kind == "segment":
+            copied = Term("class", (copied,), start=copied.start)
         if copied.kind == "class":
             own[number - 1] = copied = replace(copied, index=copied.index or f"part {number}")
-            copied = Term("class", text=copied.text, index=copied.index)
+            copied = Term("class", text=copied.text, values=term.values, index=copied.index)
         new[place] = replace(copied, start=term.start)
     return tuple(own), tuple(new)
 
@@ -183,7 +197,7 @@ def _check_features(parser: TermParser, term: Term, own: Term, is_alone: bool) -
     if not own.is_one_segment or (own.kind == "class" and letters & {"C", "V"} - {*own.values}):
         parser.fail(
             "features change the part of the target in the same place, and this has none; name a "
-            "segment, or write V[+high] with no space for one, V N → Ṽ ∅, or C V → 2 1",
+            "segment, or write V[+high] with no space for one, N C → ∅ [+nasal], or C V → 2 1",
             term.start,
         )
     if is_alone and letters == set(term.values) and not own.marked:

@@ -9,30 +9,23 @@ from dataclasses import dataclass, replace
 
 from fsa import limits
 from fsa.errors import InputError, located, notify, quote
-from fsa.notation.rewriting import Direction
 from fsa.rules.checks import check_classes, environments, paired
-from fsa.rules.rule import OrderedRule
-from fsa.rules.sounds import WORD_MARK, Sounds
-from fsa.rules.terms import WORD, Term, TermParser
-from fsa.segments.prosody import is_prosodic
+from fsa.rules.options import blanked, split_options, with_options
+from fsa.rules.rule import OrderedRule, Term
+from fsa.rules.sounds import Sounds
+from fsa.rules.terms import WORD, TermParser
 
 ARROW = re.compile(r"(?:-+|[=–—−])?>|[→⟶⇒⟹➔➜➝➞⇨⭢]")
-_OPTIONS = {
-    "optional": r"opt(?:ional(?:ly)?|\.)?",
-    "obligatory": r"obligatory",
-    "disjunctive": r"disjunctive(?:ly)?",
-    "iterative": r"iterative(?:ly)?",
-    "simultaneous": r"simultaneous(?:ly)?",
-    "left to right": r"left[- ]to[- ]right|rightwards?|ltr",
-    "right to left": r"right[- ]to[- ]left|leftwards?|rtl",
-}
-_MANNERS = {"iterative", "simultaneous", "left to right", "right to left"}
-_OPTION = f"(?:{'|'.join(_OPTIONS.values())})"
-_SOME = rf"{_OPTION}(?:[,;\s]+{_OPTION})*"
-_OPTION_LIST = re.compile(rf"[(\[]\s*{_SOME}\s*[)\]]|^\s*{_SOME}\s*:|[,;\s]\s*{_SOME}\s*$", re.I)
+# Word's AutoCorrect makes --> an arrow of Wingdings, and its Symbol font has codes of its own.
+_WORD_SIGNS = str.maketrans(
+    "\uf0e0\uf0e8\uf0ae\uf0de\uf0c6\uf061\uf062\uf067\uf073\uf0b7",
+    "→→→→∅αβγσ•",
+    "\u200b\u200e\ufe0e\ufe0f\ufeff",  # these only steer the drawing
+)
 _COMMENT = re.compile(r"%|(?<!\S)//(?!\S)|^\s*#+(?=\s|$)")
 _REMARK = re.compile(r"(?:(?<=[^_\s])(?:\s{2,}|\t)|(?<=#)\s+)#\s(?=[^_]*$)")
-_NUMBER = re.compile(r"\s*(?:\((\d+[a-z]?)\)|(\d+[a-z]?)[.)])\s")
+_BULLET = re.compile(r"\s*[•◦▪·]\s")
+_NUMBER = re.compile(r"\s*(?:\(\d+[a-z]?\)|(?:\d+[a-z]?|[a-z]|[ivx]{2,4})[.)])\s")
 _NAME = re.compile(r"\s*([^\[\]{}/_#:\t]+)[:\t]")
 _SPACED_NAME = re.compile(r"\s*([A-Z][a-z]{2}[\w\s'’-]*?)  ")
 _NAME_AFTER = re.compile(r"\s\(([A-Z][a-z]{4}[^()_]*)\)\s*$")
@@ -106,7 +99,7 @@ def parse_rules(lines: Iterable[str], sounds: Sounds, source: str | None = None)
 def has_rules(lines: Iterable[str]) -> bool:
     """Whether a text has an arrow, outside its comments, its markedness and its rankings."""
     others = r"^\s*[#*].*|^.*>>.*|%.*|Ident\S*|\(.*?\)"
-    return any(ARROW.search(re.sub(others, "", line)) for line in lines)
+    return any(ARROW.search(re.sub(others, "", line).translate(_WORD_SIGNS)) for line in lines)
 
 
 def _composed(text: str) -> str:
@@ -116,13 +109,15 @@ def _composed(text: str) -> str:
 def _uncommented(typed: str, place: str) -> str:
     """The line in NFD, without its comment and the characters that only steer its drawing."""
     limits.check(len(typed), limits.PATTERN_CHARACTERS, "characters in the line", "split the rule")
-    line = unicodedata.normalize("NFD", re.sub("[\u200b\u200e\ufe00-\ufe0f\ufeff]", "", typed))
+    line = unicodedata.normalize("NFD", typed.translate(_WORD_SIGNS))
     if comment := _COMMENT.search(line):
         line, said = line[: comment.start()], line[comment.end() :]
         if "#" in comment[0] and ARROW.search(said):
             notify(f"{place}: this is taken for a comment, as it starts with #; % says so plainly")
         if ARROW.search(line) and "/" not in line and re.search(r"(?<!\w)_|_(?!\w\w)", said):
             raise InputError(f"{comment[0]} starts a comment; put / before a context")
+    if line.startswith("{\\rtf"):
+        raise InputError("this is rich text; save it as plain text, in UTF-8")
     if line.lstrip()[:1] == "#" and not ARROW.search(line):
         return ""
     remark = _REMARK.search(line)
@@ -139,34 +134,21 @@ def _with_listed(sounds: Sounds, text: str) -> Sounds:
     return sounds
 
 
-def _blanked(line: str, start: int, stop: int) -> str:
-    """Spaces keep the columns as they were."""
-    return line[:start] + " " * (stop - start) + line[stop:]
-
-
-def _without_options(line: str, options: set[str]) -> str:
-    """The line without the words that say how a rule applies, which are added to `options`."""
-    while found := _OPTION_LIST.search(line):
-        options |= _options_in(found[0])
-        line = _blanked(line, *found.span())
-    return line
-
-
-def _options_in(text: str) -> set[str]:
-    return {name for name, own in _OPTIONS.items() if re.search(rf"\b(?:{own})(?!\w)", text, re.I)}
-
-
 def _without_name(line: str) -> tuple[str, str]:
     name = ""
+    if bullet := _BULLET.match(line):
+        line = blanked(line, bullet)
+    if re.match(r"\s*[-–]\s", line) and not ARROW.match(line.lstrip()[1:].lstrip()):
+        raise InputError("this - could be a bullet or a boundary; remove it, or write +")
     if number := _NUMBER.match(line):
-        name, line = number[0], _blanked(line, *number.span())
+        name, line = number[0], blanked(line, number)
     named, arrow = _NAME.match(line) or _SPACED_NAME.match(line), ARROW.search(line)
     # The colon of a: → a is a length mark.
     has_target = named and arrow and line[named.end() : arrow.start()].strip()
     if named and has_target and _NAMELIKE.search(named[1].strip()):
-        name, line = f"{name} {named[1]}", _blanked(line, *named.span())
+        name, line = f"{name} {named[1]}", blanked(line, named)
     if named := _NAME_AFTER.search(line):
-        name, line = f"{name} {named[1]}", _blanked(line, *named.span())
+        name, line = f"{name} {named[1]}", blanked(line, named)
     return name, line
 
 
@@ -174,9 +156,8 @@ def _rule(
     typed: str, heading: str, sounds: Sounds, defined: dict[str, Term], place: str
 ) -> tuple[OrderedRule, list[str]]:
     """A line's rule, and its runs of letters."""
-    options: set[str] = set()
-    heading = _without_options(heading, options)
-    name, line = _without_name(_without_options(typed, options))
+    (heading, above), (line, options) = split_options(heading), split_options(typed)
+    name, line = _without_name(line)
     name, text = _composed(f"{heading} {name}"), _composed(line)
     line = _SLASHED.sub(r" \1 ", line)
     parser = TermParser(line, sounds, defined)
@@ -201,55 +182,7 @@ def _rule(
         )
     changes, contexts = paired(parser, target, result, context), environments(parser, context)
     check_classes(parser, [target, context])
-    for unsaid in sorted(_options_in(name) - options - {"obligatory", "simultaneous"}):
-        notify(f"{place}: a name does not change a rule; end the line in ({unsaid}) for that")
     if any(term.kind == "segment" and term.text == "ø" for term in (target, result)):
         notify(f"{place}: ø is read as a vowel; write ∅ or 0 for nothing")
-    if {"optional", "obligatory"} <= options:
-        raise InputError("a rule is optional or obligatory; remove one")
-    rule = OrderedRule(name or text, changes, contexts, optional="optional" in options)
-    if "disjunctive" in options or (_counts_from_an_edge(rule) and not options & _MANNERS):
-        return _disjunctive(rule, options), parser.runs
-    return replace(rule, direction=_direction(options, contexts, place)), parser.runs
-
-
-def _has_parentheses(side: Term) -> bool:
-    return any(term.kind == "?" for term in side.walk())
-
-
-def _counts_from_an_edge(rule: OrderedRule) -> bool:
-    """Whether it places stress or tone by a context such as _ C0 (V C0) #."""
-    results = (term for _, result in rule.changes for term in result)
-    return any(is_prosodic(name) for term in results for name in term.features) and any(
-        _has_parentheses(side) and any(term.text == WORD_MARK for term in side.walk())
-        for sides in rule.contexts
-        for side in sides
-    )
-
-
-def _disjunctive(rule: OrderedRule, options: set[str]) -> OrderedRule:
-    """The longest reading of the parentheses comes first, so the target farthest from them does."""
-    left, right = (any(map(_has_parentheses, sides)) for sides in zip(*rule.contexts, strict=True))
-    if left == right or options & _MANNERS:
-        raise InputError(
-            "a disjunctive rule has parentheses on one side of _, and no direction; write it so, "
-            "or end it in (simultaneous) to change every target"
-        )
-    return replace(rule, direction="right to left" if left else "left to right", disjunctive=True)
-
-
-def _direction(options: set[str], contexts: tuple[tuple[Term, Term], ...], place: str) -> Direction:
-    """An iterative rule moves away from the side that its context is on."""
-    directions: list[Direction] = ["simultaneous", "left to right", "right to left"]
-    given = [direction for direction in directions if direction in options]
-    if len(given) > 1 or {"simultaneous", "iterative"} <= options:
-        raise InputError("a rule is simultaneous, left to right or right to left; choose one")
-    if given or "iterative" not in options:
-        return given[0] if given else "simultaneous"
-    left, right = (
-        max(2 * t.is_one_segment + (t.kind == "boundary") for side in sides for t in side.walk())
-        for sides in zip(*contexts, strict=True)
-    )
-    if left == right > 0:
-        notify(f"{place}: this goes left to right; write that, or right to left, for iterative")
-    return "right to left" if right > left else "left to right"
+    rule = OrderedRule(name or text, changes, contexts)
+    return with_options(rule, above | options, place), parser.runs

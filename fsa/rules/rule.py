@@ -1,12 +1,56 @@
-"""One ordered rule, as it is written."""
+"""One ordered rule as it is written, and the terms that it is made of."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from fsa.notation.rewriting import Direction
-from fsa.rules.terms import Term
+
+
+@dataclass(frozen=True)
+class Term:
+    """A part of a rule, as it is written.
+
+    Attributes:
+        kind: A `class` is one segment that has all its `values`, and is one of its `parts` if it
+            has any. `outside` is any segment but those. A `copy` is a number in the result.
+        parts: The terms that it is made of.
+        text: A segment's name, a boundary's signs, a class's letter, or a copy's number.
+        values: Items of a matrix, such as `+voice`, `αback` and `V`.
+        marked: Those of them that were written as marks, such as `+long` in `Vː`.
+        index: A subscript. Classes with one letter and one subscript are one segment.
+        start: Where it stands in its line.
+    """
+
+    kind: Literal[
+        "segment", "boundary", "class", "outside", "nothing", "copy", "focus",
+        "sequence", "choice", "*", "?",
+    ]  # fmt: skip
+    parts: tuple[Term, ...] = ()
+    text: str = ""
+    values: tuple[str, ...] = ()
+    marked: tuple[str, ...] = ()
+    index: str = ""
+    start: int = 0
+
+    def walk(self) -> Iterator[Term]:
+        """Itself and all that is in it."""
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+    @property
+    def features(self) -> list[str]:
+        """The features and nodes that its `values` name."""
+        return [value.lstrip("+-0αβγδ") for value in self.values if value not in ("C", "V")]
+
+    @property
+    def is_one_segment(self) -> bool:
+        """Whether it always matches exactly one."""
+        return self.kind in ("segment", "class", "outside")
+
 
 Change = tuple[tuple[Term, ...], tuple[Term, ...]]
 """The terms of a target, of which an insertion has none, and those of its result."""

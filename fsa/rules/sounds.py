@@ -13,7 +13,7 @@ from fsa.arrays import Array
 from fsa.errors import InputError, quote, suggestion
 from fsa.mappings.edits import ROOT_MARK
 from fsa.mappings.forms import MORPHEME_MARKS
-from fsa.segments import ipa
+from fsa.segments import affricates, ipa
 from fsa.segments.articulation import HAYES_FEATURES, all_letters, respelled
 from fsa.segments.inventory import SYLLABIC_FEATURES, Inventory
 from fsa.segments.phonetics import ipa_values, is_ipa, is_nucleus
@@ -37,7 +37,6 @@ SECONDARY_FEATURES = tuple(
     """click implosive ejective prenasalized labialized palatalized velarized pharyngealized
     rhotacized diphthong aspirated breathy creaky unreleased""".split()  # noqa: SIM905
 )
-_AFFRICATES = "tʃ", "dʒ", "tɕ", "dʑ"
 _PROSODIC = (*STRESS_FEATURES, "tone", *PITCH_FEATURES)
 
 
@@ -181,7 +180,7 @@ class Sounds:
     @cached_property
     def _whole(self) -> Profile:
         """Keeps together the letters of each listed segment, and of the usual affricates."""
-        names = [*_AFFRICATES, *self.listed, *map(untied, self.listed)]
+        names = [*affricates.TIED, *self.listed, *map(untied, self.listed)]
         return Profile({name: name for name in names if len(ipa.split_letters(name)) > 1})
 
     @cached_property

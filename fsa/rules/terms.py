@@ -5,22 +5,24 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Literal, NoReturn
 
 from fsa import limits
 from fsa.errors import InputError, quote
 from fsa.notation.parser import NotationError
 from fsa.rules.matrices import MARKED, matrix_values
+from fsa.rules.rule import Term
 from fsa.rules.sounds import STRESS_PLACE, WORD_MARK, Sounds
 from fsa.segments import ipa
 from fsa.segments.segment import Segment
 
+_WORD_LABEL = r"(?:[Ww]ord|Wd|ω)(?![a-z])"
 _SIGNS = {
     "any": r"\.{3,}|…",
-    "syllable": r"\] ?σ|σ ?\[|[.$]",
-    "edge": r"#+",
+    "syllable": r"\] ?σ|σ ?\[|\[ ?σ|[.$]",
+    "edge": rf"#+|\] ?{_WORD_LABEL}|{_WORD_LABEL} ?\[|\[ ?{_WORD_LABEL}",
     "focus": r"[_＿—–]+|--+",
     "morpheme": r"[-+=]",
     "nothing": r"[∅Ø⌀]|0(?!\d)",
@@ -36,49 +38,6 @@ _SEPARATOR = re.compile(r"\s*(?:[,;|/]|(?<=\s)or(?=\s))")
 _SUBSCRIPT = re.compile(r"([*?])|([ᵢⱼₖ])|([⁰¹²³⁴-⁹]?)([0-9₀-₉])([⁰¹²³⁴-⁹]?)")
 WORD = re.compile(r"[a-z]{4,}|\b(?:not|and|end|if)\b")
 """What is taken for a stray word, and not for a string of segments."""
-
-
-@dataclass(frozen=True)
-class Term:
-    """A part of a rule, as it is written.
-
-    Attributes:
-        kind: A `class` is one segment that has all its `values`, and is one of its `parts` if it
-            has any. `outside` is any segment but those. A `copy` is a number in the result.
-        parts: The terms that it is made of.
-        text: A segment's name, a boundary's signs, a class's letter, or a copy's number.
-        values: Items of a matrix, such as `+voice`, `αback` and `V`.
-        marked: Those of them that were written as marks, such as `+long` in `Vː`.
-        index: A subscript. Classes with one letter and one subscript are one segment.
-        start: Where it stands in its line.
-    """
-
-    kind: Literal[
-        "segment", "boundary", "class", "outside", "nothing", "copy", "focus",
-        "sequence", "choice", "*", "?",
-    ]  # fmt: skip
-    parts: tuple[Term, ...] = ()
-    text: str = ""
-    values: tuple[str, ...] = ()
-    marked: tuple[str, ...] = ()
-    index: str = ""
-    start: int = 0
-
-    def walk(self) -> Iterator[Term]:
-        """Itself and all that is in it."""
-        yield self
-        for part in self.parts:
-            yield from part.walk()
-
-    @property
-    def features(self) -> list[str]:
-        """The features and nodes that its `values` name."""
-        return [value.lstrip("+-0αβγδ") for value in self.values if value not in ("C", "V")]
-
-    @property
-    def is_one_segment(self) -> bool:
-        """Whether it always matches exactly one."""
-        return self.kind in ("segment", "class", "outside")
 
 
 class TermParser:
@@ -157,7 +116,7 @@ class TermParser:
             case "opening":
                 return [self._group(text, start)]
             case "matrix":
-                return self._matrix(text[1:-1], start)
+                return [self._matrix(text[1:-1], start)]
             case "quoted" | "morpheme" if text.strip('"') not in self.sounds.boundaries:
                 return [self._segment(unicodedata.normalize("NFC", text.strip('"')), start)]
             case "quoted" | "morpheme":
@@ -172,8 +131,14 @@ class TermParser:
             case "any":
                 return [Term("*", (Term("outside", start=start),), start=start)]
             case "copy":
-                return [Term("copy", text=text, start=start)]
+                return [self._copy(text, start)]
         return [Term("focus" if sign.lastgroup == "focus" else "nothing", start=start)]
+
+    def _copy(self, number: str, start: int) -> Term:
+        """A number in the result, with any marks or features of its own, as in 1ː and 2[+nasal]."""
+        marks = self._take(f"[{''.join(MARKED)}]*")
+        values = self._marked(marks[0] if marks else "", start) + self._attached()
+        return Term("copy", text=number, values=values, start=start)
 
     def _group(self, opening: str, start: int) -> Term:
         self._depth += 1
@@ -189,26 +154,35 @@ class TermParser:
             if not all(part.is_one_segment for part in parts):
                 self.fail("{^…} takes single segments; put commas between them", start)
             return Term("outside", tuple(parts), start=start)
+        is_repeated = _SUBSCRIPT.match(self.line, self._place, self._stop)
+        if opening == "{" and len(parts) == 1 and parts[0].kind == "sequence" and not is_repeated:
+            self.fail("put commas between the alternatives, as in {p, t}", start)
         if opening == "{" or (len(parts) > 1 and "|" in self.line[start : self._place]):
             return _choice(parts, start)
         if len(parts) > 1:
             self.fail("write {a, b} for a choice, or ({a, b}) for an optional one", start)
         # The brackets of (C V)₀ only group.
-        is_repeated = _SUBSCRIPT.match(self.line, self._place, self._stop)
         return parts[0] if is_repeated else Term("?", tuple(parts), start=start)
 
-    def _matrix(self, inside: str, start: int) -> list[Term]:
+    def _matrix(self, inside: str, start: int) -> Term:
         if not inside.strip():
             edge = Term("boundary", text=WORD_MARK, start=start)
-            return [Term("choice", (Term("outside", start=start), edge), start=start)]
+            return Term("choice", (Term("outside", start=start), edge), start=start)
         try:
             values = matrix_values(inside.lstrip().removeprefix("^"), self.sounds)
         except InputError as error:
-            if WORD.search(inside) or not re.fullmatch(r"[^-+−–αγδ^0,A-Z]+", inside):
+            if WORD.search(inside) or not re.fullmatch(r"[^-+−–αγδ^0A-Z]+", inside):
                 self.fail(error.message, start + 1)
-            return self._segments(inside, start + 1)  # such as [ɾ]
+            return self._bracketed(start)
         term = Term("class", values=values, start=start)
-        return [Term("outside", (term,), start=start) if inside.lstrip()[0] == "^" else term]
+        return Term("outside", (term,), start=start) if inside.lstrip()[0] == "^" else term
+
+    def _bracketed(self, start: int) -> Term:
+        """The segments in the brackets that have just been taken, as in [ɾ] or [β, ð, ɣ]."""
+        after, stop = self._place, self._stop
+        term = self.parse(start + 1, after - 1)
+        self._place, self._stop = after, stop
+        return term
 
     def _letters(self, run: str, start: int) -> list[Term]:
         """A class's letter, or else the segments up to the next one."""
@@ -229,18 +203,24 @@ class TermParser:
         if found is None or found.start() > start:
             self._place = found.start() if found else self._place
             return self._segments(self.line[start : self._place], start)
-        self._place, marks = found.end(), found[1] + found[3]
-        if unknown := [mark for mark in marks if mark not in MARKED]:
-            self.fail(f"a class cannot have the mark ◌{unknown[0]}; give it features", start)
-        marked = self._values(",".join(MARKED[mark] for mark in marks), start)
+        self._place, marked = found.end(), self._marked(found[1] + found[3], start)
         term = self.defined.get(found[2])
         term = _placed(term or Term("class", values=self._values(_LETTERS[found[2]], start)), start)
         if term.kind == "class":
             term = replace(term, text=found[2])
         term = self._subscripted(self._narrowed(term, marked, marked), indices_only=True)
-        if attached := self._take(r"\[([^\[\]]*)\]"):
-            term = self._narrowed(term, self._values(attached[1], attached.start(1)))
-        return [term]
+        return [self._narrowed(term, self._attached())]
+
+    def _marked(self, marks: str, start: int) -> tuple[str, ...]:
+        """The values that some marks stand for, as in Vː."""
+        if unknown := [mark for mark in marks if mark not in MARKED]:
+            self.fail(f"a class cannot have the mark ◌{unknown[0]}; give it features", start)
+        return self._values(",".join(MARKED[mark] for mark in marks), start)
+
+    def _attached(self) -> tuple[str, ...]:
+        """The values of a matrix that follows with no space, as in V[+high]."""
+        found = self._take(r"\[([^\[\]]*)\]")
+        return self._values(found[1], found.start(1)) if found else ()
 
     def _values(self, inside: str, start: int) -> tuple[str, ...]:
         try:

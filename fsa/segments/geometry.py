@@ -15,18 +15,46 @@ NODES = {
     "laryngeal": ("voice", "spread_glottis", "constricted_glottis"),
 }
 _PLACE_IN_SPE = "coronal", "anterior", "back"
-_QUALITY = "high low front back tense atr rtr round"
+DETAILS = {
+    "labial": "round labiodental",
+    "coronal": "anterior distributed",
+    "dorsal": "high low front back",
+}
+"""The articulators, each with the features that say more of it."""
+_PLACE = " ".join([*DETAILS, *DETAILS.values(), "strident tense"])
+_QUALITY = "high low front back tense atr rtr round labial"
 _CORONAL = "anterior distributed strident delayed_release"
-_MANNER = "consonantal sonorant continuant approximant delayed_release strident lateral tap trill"
+_OPENING = "delayed_release strident distributed labiodental"
+_MANNER = f"consonantal sonorant continuant approximant lateral tap trill voice anterior {_OPENING}"
+_SONORITY = "sonorant continuant approximant delayed_release"
 _LARYNGEAL = "voice spread_glottis constricted_glottis"
-# A saved grammar's GEN rests on this table, so it never changes.
+# Under some features, what a change in one needs to take with it, and all that it may take. A rule
+# has one result, and takes only the first. GEN offers pairs that are each other's nearest, and can
+# take the second; a saved grammar rests on that column, so it never changes.
 _FOLLOWERS = {
-    "labial coronal dorsal": f"labial coronal dorsal labiodental {_CORONAL} {_QUALITY}",
-    "anterior distributed strident": _CORONAL,
-    _QUALITY: f"{_QUALITY} labial",
-    f"nasal {_MANNER}": f"{_MANNER} voice labiodental anterior distributed",
-    _LARYNGEAL: _LARYNGEAL,
-    "syllabic": "consonantal tense long",
+    "labial coronal dorsal": (_PLACE, f"{_PLACE} {_CORONAL} {_QUALITY}"),
+    "anterior": ("distributed", _CORONAL),
+    "distributed": ("", _CORONAL),
+    "back front": ("back front", _QUALITY),
+    "high low": ("high low tense", _QUALITY),
+    "round": ("labial", _QUALITY),
+    "tense atr rtr": ("", _QUALITY),
+    "consonantal": ("", _MANNER),
+    "sonorant": ("delayed_release", _MANNER),
+    "continuant delayed_release": (_OPENING, _MANNER),
+    "strident": ("delayed_release distributed", _MANNER),
+    "approximant": (f"{_SONORITY} strident", _MANNER),
+    "nasal": (f"{_SONORITY} voice strident lateral tap trill", _MANNER),
+    "lateral": ("tap trill", _MANNER),
+    "tap": (f"{_SONORITY} voice trill", _MANNER),
+    "trill": ("tap", _MANNER),
+    _LARYNGEAL: ("", _LARYNGEAL),
+    "syllabic": ("", "consonantal tense long"),
+    "stress mainstress": ("stress mainstress", ""),
+    "aspirated breathy": ("spread_glottis", ""),
+    "ejective implosive creaky": ("constricted_glottis", ""),
+    "palatalized velarized pharyngealized": (f"dorsal {DETAILS['dorsal']}", ""),
+    "labialized": ("labial round", ""),
 }
 
 
@@ -82,13 +110,13 @@ def values_under(inventory: Inventory, name: str) -> Array:
     return values if (values < 0).any() else np.where(values > 0, 1, -1) * sounds(inventory)
 
 
-def followers(inventory: Inventory, name: str) -> list[str]:
-    """The table's features that may have to change when this one does."""
+def followers(inventory: Inventory, name: str, *, needed: bool = False) -> list[str]:
+    """The table's features that may change when this one does, or only those that are `needed`."""
     found = (
         inventory.own_name(other)
-        for leaders, others in _FOLLOWERS.items()
+        for leaders, (few, many) in _FOLLOWERS.items()
         if name in map(inventory.own_name, leaders.split())
-        for other in others.split()
+        for other in (few if needed else many).split()
     )
     return list(filter(None, found))
 
@@ -112,9 +140,8 @@ def minimal_changes(inventory: Inventory, changing: Mapping[str, Array]) -> Arra
         return differs[..., [features.index(name)]] & own
 
     # A feature of the table's own may come and go, as stress does with [syllabic].
-    known = {
-        inventory.own_name(name) for pair in _FOLLOWERS.items() for name in " ".join(pair).split()
-    }
+    names = " ".join(f"{leaders} {many}" for leaders, (_, many) in _FOLLOWERS.items() if many)
+    known = set(map(inventory.own_name, names.split()))
     is_own = ~np.isin(features, list(filter(None, known))) & ~named
     explained = ~differs | ((values[:, None] * values == 0) & is_own)
     allowed, is_led = explained.copy(), np.zeros(differs.shape[:2], bool)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,6 +19,7 @@ from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.reading import read_both, silent_marks
 from fsa.mappings.reading import same as same
 from fsa.notation.encoding import Encoding
+from fsa.segments import affricates, ipa
 from fsa.segments.inventory import Inventory
 from fsa.words.batch import Batch
 from fsa.words.equivalents import broadly
@@ -60,7 +62,7 @@ class Observations:
         inputs, outputs = pairs.with_variants(table.segments if table else ())
         lines = [*inputs.lines, *inputs.lines] if inputs.lines else None
         both = replace(inputs, words=[*inputs, *outputs], spellings=None, lines=lines)
-        encoding, labels = _read(both, table)
+        encoding, labels = _read(both if table else _with_affricates(both), table)
         rows = np.arange(len(inputs))
         read, written = labels.take(rows), labels.take(rows + len(rows))
         edits = Forms(encoding.reader).edits
@@ -125,6 +127,15 @@ class Observations:
             outputs=self.outputs.take(pairs),
             frequencies=self.frequencies[pairs],
         )
+
+
+def _with_affricates(words: Lexicon) -> Lexicon:
+    """IPA with no tie bars is read as a grammar without a table reads it: tʃ is one segment."""
+    text = "\n".join(word for word in words if isinstance(word, str))
+    if words.profile or words.written not in (None, "ipa") or re.search(f"[{ipa.TIES}]", text):
+        return words
+    whole = Profile({pair: pair for pair in affricates.TIED if pair in text})
+    return replace(words, readings=whole | words.readings)
 
 
 def _read(

@@ -1,6 +1,7 @@
 """The command derive with rules and with strata, and its typeset derivations."""
 
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,54 @@ def test_rules_as_windows_saves_them(run, write, encoding):
     write(("\r\n" + FILES["rules.txt"].replace("\n", "\u00a0\r\n")).encode(encoding), "saved.txt")
     saved, plain = (run("derive", "ata", "--rules", name) for name in ("saved.txt", "rules.txt"))
     assert saved.out == plain.out
+
+
+def test_rules_as_a_spreadsheet_saves_them(run, write):
+    from openpyxl import Workbook
+
+    book, rule = Workbook(), "[-son, -cont] → [-voice] / _ #"
+    for row in ["Name", "Rule"], [], ["Devoicing", rule]:
+        book.active.append(row)
+    book.save("saved.xlsx")
+    write(f'Name,Rule\r\n,\r\nDevoicing,"{rule}"\r\n', "saved.csv")
+    write(f'Name\tRule\r\n\t\r\nDevoicing\t"{rule}"\r\n', "saved.txt")
+    for name in "saved.xlsx", "saved.csv", "saved.txt":
+        for option in "--rules", "--stratum":
+            rows = run("derive", "lod", option, name).rows
+            assert rows == [["input", "Devoicing", "output"], ["lod", "lot", "lot"]]
+    write("", "saved.docx")
+    assert "as plain text" in run("derive", "a", "--rules", "saved.docx", status=2).err
+
+
+def test_grammars_cut_affricates_as_rules_do(run, write):
+    words = "bʊdʒ", "bʊd͡ʒ", "b ʊ dʒ", "b ʊ d ʒ", "badʑ", "bad+ʒ", "badz"
+    write("*[-son,+voice] # >> Max, Dep >> Ident[voice]", "grammar.txt")
+    write("[-son] → [-voice] / _ #", "final.txt")
+    for name in "grammar.txt", "final.txt":
+        result = run("derive", *words, "--stratum", name)
+        outputs = [row[-1] for row in result.rows[1:]]
+        assert outputs == ["bʊtʃ", "bʊt͡ʃ", "b ʊ tʃ", "b ʊ d ʃ", "batɕ", "badʃ", "bads"]
+        assert "dz in an input is two segments" in result.err
+    named = fsa.MappingGrammar.compile(None, ["*dʒ", "Max", "Ident[voice]"], ranked=True)
+    assert list(named.derive(["adʒa", "ad͡ʒa"]).output) == ["atʃa", "at͡ʃa"]
+
+
+def test_a_fit_cuts_affricates_so_too_unless_told(run, write):
+    write("input\toutput\nbadʒ\tbatʃ\nbadʒa\tbadʒa\nbad\tbat\n", "pairs.tsv")
+    write("*[-son,+voice] #\nIdent[voice]", "constraints.txt")
+    fit = "fit", "mappings", "pairs.tsv", "--constraints", "constraints.txt", "-o", "fit.fsa"
+    run(*fit)
+    assert run("derive", "adʒ", "-m", "fit.fsa").rows[1][1] == "atʃ"
+    run(*fit, "--read", "tʃ=t ʃ", "--read", "dʒ=d ʒ")
+    assert "dʒ" not in fsa.load("fit.fsa").inventory.segments
+
+
+def test_a_rankings_winners_do_not_depend_on_the_other_inputs():
+    ranking = ["*C C", "*[+voice,-son] #", "Max", "Dep", "Ident[voice]"]
+    grammar = fsa.MappingGrammar.compile(None, ranking, ranked=True)
+    words = ["".join(letters) for size in (1, 2, 3) for letters in product("adt", repeat=size)]
+    alone = [row for word in words for row in grammar.derive(word).values.tolist()]
+    assert grammar.derive(words).values.tolist() == alone
 
 
 def test_rules_see_the_syllables_that_a_grammar_built(run):
