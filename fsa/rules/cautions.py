@@ -10,10 +10,10 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import listing
-from fsa.rules.alphabet import Alphabet, labels_in
+from fsa.rules.alphabet import HABITS, Alphabet, labels_in
 from fsa.rules.lines import RuleText
-from fsa.rules.rule import OrderedRule
-from fsa.rules.sounds import Sounds, untied
+from fsa.rules.rule import OrderedRule, Term
+from fsa.rules.sounds import WORD_MARK, Sounds, untied
 from fsa.segments import affricates, ipa
 from fsa.segments.articulation import VOWEL_QUALITY
 from fsa.words.batch import Batch
@@ -45,12 +45,30 @@ def cautions(
     for rule in text.rules:
         for caution in _of_rule(rule, alphabet, present, forms):
             lines.setdefault(caution, rule.line)
+    edges = [rule.line for rule in text.rules if any(map(_is_syllable_edge, rule.terms()))]
+    if edges and (bare := _undivided(alphabet, words)):
+        lines[f"there are no syllable marks in {listing(bare)}; write them, as in ba.da"] = edges[0]
     if not text.sounds.table and not forms.told:
         inputs = "\n".join(forms.words)
         for rule in text.rules:
             for caution in _of_signs(rule, text.sounds, inputs):
                 lines.setdefault(caution, rule.line)
     return [(line, caution) for caution, line in lines.items()]
+
+
+def _is_syllable_edge(term: Term) -> bool:
+    return term.kind == "boundary" and term.text[0] == ipa.SYLLABLE_MARK
+
+
+def _undivided(alphabet: Alphabet, words: Batch) -> list[str]:
+    """The words that have several vowels and no syllable mark."""
+    is_nucleus = np.array([False, *map(alphabet.sounds.is_nucleus, alphabet.names)])
+    vowels, marks, spaces = (
+        words.count(found[words.labels] & (words.labels > 0))
+        for found in (is_nucleus, *map(alphabet.boundaries, (ipa.SYLLABLE_MARK, WORD_MARK)))
+    )
+    bare = words.take(np.flatnonzero((vowels > spaces + 1) & (marks == 0)))
+    return alphabet.spell(bare, np.zeros((len(bare), len(HABITS)), bool))
 
 
 def _of_rule(
@@ -60,9 +78,6 @@ def _of_rule(
     for term in rule.terms():
         if term.kind == "segment" and rows.get(term.text, term.text) != term.text:
             yield f"the profile reads only the inputs' {term.text}; name its IPA in the rules"
-        is_syllable_edge = term.kind == "boundary" and term.text[0] == ipa.SYLLABLE_MARK
-        if is_syllable_edge and not present[alphabet.label(ipa.SYLLABLE_MARK)]:
-            yield "the inputs have no syllable marks; write them, as in ba.da"
         for one, other in pairwise(term.parts if term.kind == "sequence" else ()):
             if one.values == ("V",) and not other.text and {*other.features} & _OF_VOWELS:
                 yield "V and the matrix after it are two segments; for one, leave out the space"

@@ -170,7 +170,10 @@ def _rule(
     slash = line.find("/", arrow.end()) % (len(line) + 1)
 
     parser.numbers_are_indices = True
-    target, result = parser.parse(0, arrow.start()), parser.parse(arrow.end(), slash)
+    target = parser.parse(0, arrow.start())
+    parser.is_in_result = True
+    result = parser.parse(arrow.end(), slash)
+    parser.is_in_result = False
     indices = [term.index for part in (target, result) for term in part.walk()]
     parser.numbers_are_indices = any(map(str.isdigit, indices))
     context = parser.parse(slash + 1, len(line)) if line[slash:] else Term("focus")

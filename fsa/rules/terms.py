@@ -46,13 +46,14 @@ class TermParser:
     Attributes:
         shown: The line as errors show it, with its name and options.
         numbers_are_indices: Whether `C1` is a particular consonant, and not one or more.
+        is_in_result: Whether `[ts]` is a string, as it cannot be meant for a class.
         counted: Where each subscript above 0 stands that was read as a count.
         runs: Each run of letters that was cut into several segments.
     """
 
     def __init__(self, line: str, sounds: Sounds, defined: Mapping[str, Term]) -> None:
         self.line, self.sounds, self.defined = line, sounds, defined
-        self.shown, self.numbers_are_indices = line, False
+        self.shown, self.numbers_are_indices, self.is_in_result = line, False, False
         self.counted: list[int] = []
         self.runs: list[str] = []
         self._place = self._stop = self._depth = 0
@@ -181,6 +182,8 @@ class TermParser:
         """The segments in the brackets that have just been taken, as in [ɾ] or [β, ð, ɣ]."""
         after, stop = self._place, self._stop
         term = self.parse(start + 1, after - 1)
+        if term.kind == "sequence" and not self.is_in_result:
+            self.fail("write {p, t} for any one of these, or leave out [ ] for a string", start)
         self._place, self._stop = after, stop
         return term
 

@@ -73,6 +73,7 @@ DERIVATIONS = {
     "t → tʰ / [σ _": "ta.tas.ta>tʰa.tʰas.tʰa a.sta>a.sta",
     "∅ → e / [word _ s C": "spada>espada aspa>aspa",
     "/b, d, g/ → [β, ð, ɣ] / V _ V": "lado>laðo lago>laɣo",
+    "t → [ts] / _ u": "tu>tsu",
     "V N → Ṽ / _ #": "bon>bõ bona>bona",
     "V C → Vː / _ C": "kasnus>kaːnus",
     "V s → 1[+long] / _ N": "kasnus>kaːnus",
@@ -85,6 +86,7 @@ REFUSED = {
     "d t / _ #": "has no arrow",
     "% nothing": "there are no rules",
     "d → t\nDevoicing:": "no rule follows",
+    "d → t / [a i] _": "for any one of these",
     "- d → t": "a bullet or a boundary",
     "d → t / _ {p t k}": "commas between the alternatives",
     "a + → 2ː": "only a segment can",
@@ -225,6 +227,10 @@ def test_an_input_without_a_derivation_keeps_its_row(case):
 @pytest.mark.parametrize("case", CAUTIONS, ids=CAUTIONS.values())
 def test_what_may_be_meant_otherwise_is_named(case):
     assert CAUTIONS[case] in derive(*case)[1]
+
+
+def test_only_the_inputs_that_lack_syllable_marks_are_named():
+    assert "marks in adka;" in derive("d → t / _ ]σ", ["ad.ka", "adka", "ad", "ad#ad"])[1]
 
 
 def test_no_text_ends_in_a_traceback():
