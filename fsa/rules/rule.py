@@ -47,6 +47,11 @@ class Term:
         return [value.lstrip("+-0αβγδ") for value in self.values if value not in ("C", "V")]
 
     @property
+    def key(self) -> str:
+        """What an indexed class shares with the others that are the same segment."""
+        return f"{self.text} {self.index}" if self.index else ""
+
+    @property
     def is_one_segment(self) -> bool:
         """Whether it always matches exactly one."""
         return self.kind in ("segment", "class", "outside")
