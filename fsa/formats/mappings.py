@@ -20,20 +20,21 @@ from fsa.mappings.faithfulness import family
 from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.machine import compiled_alone
 from fsa.mappings.onsets import with_usual_onsets
+from fsa.mappings.structure import Structure
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
 from fsa.sheets.numbers import number
-from fsa.sheets.sheet import open_sheet
+from fsa.sheets.sheet import Sheet, open_sheet
 from fsa.words.reader import WordReader
 
 Features = Inventory | Encoding | PathLike | None
 Projections = Sequence[Tier] | PathLike | None
-Constraints = Iterable[Constraint | str] | PathLike
+Constraints = Iterable[Constraint | str] | PathLike | Sheet
 
 
 def read_mapping_grammar(
-    path: PathLike,
+    path: PathLike | Sheet,
     features: Features = None,
     projections: Projections = None,
     *,
@@ -64,8 +65,9 @@ def read_mapping_grammar(
         >>> fsa.read_mapping_grammar("grammar.txt").derive("bad").output.item()
         'bat'
     """
-    encoding = _encoding(features, words)
-    said = _statements(path, encoding, projections, never, ranked, weighted)
+    sheet = open_sheet(path)
+    encoding = _encoding(features, words, sheet)
+    said = _statements(sheet, encoding, projections, never, ranked, weighted)
     with located(said.source):
         grammar = _grammar(said, encoding, _values(said) if weighted else None)
         _ = grammar.machine  # so that one that is too large is refused now
@@ -80,19 +82,27 @@ def unweighted_grammar(
     words: Iterable[str] = (),
 ) -> MappingGrammar:
     """The constraints of a file or a list, with weights of 0. No product is built yet."""
-    encoding = _encoding(features, words)
+    constraints = at_hand(constraints)
+    encoding = _encoding(features, words, constraints)
     return _grammar(
         _statements(constraints, encoding, projections, never, False, False), encoding, None
     )
 
 
-def _encoding(features: Features, words: Iterable[str]) -> Encoding | None:
+def at_hand(given: Constraints) -> Sheet | list[Constraint | str]:
+    """Constraints that can be gone through twice, as a pipe or an iterator cannot."""
+    return open_sheet(given) if isinstance(given, str | os.PathLike | Sheet) else list(given)
+
+
+def _encoding(features: Features, words: Iterable[str], given: Constraints) -> Encoding | None:
     """How words are read, unless that is as any IPA."""
     if features is None:
         texts = [word for word in words if isinstance(word, str)]
         features = universal.skeletal_table(texts)
-        if not features and (alphabet := alphabet_of(set(" ".join(texts).split()))):
-            features = alphabet.table(())
+        names = set(" ".join(texts).split())
+        if not features and (alphabet := alphabet_of(names)):
+            # With feet, the stress digits are read as GEN's marks.
+            features = alphabet.table(() if builds_structure(given) == "feet" else names)
     if features is None or isinstance(features, Encoding):
         return features
     table = features if isinstance(features, Inventory) else read_features(features)
@@ -110,7 +120,7 @@ def _statements(
     table = encoding.inventory if encoding else None
     if isinstance(projections, str | os.PathLike):
         projections = read_projections(projections, table or universal.common_table())
-    if isinstance(given, str | os.PathLike):
+    if isinstance(given, str | os.PathLike | Sheet):
         said = Statements.read(given, projections or (), table, ranked, valued)
     else:
         said = Statements(None, list(projections or ()), table, ranked)
@@ -169,7 +179,7 @@ def _grammar(
     return with_usual_onsets(grammar)
 
 
-def has_faithfulness(path: PathLike) -> bool:
+def has_faithfulness(path: PathLike | Sheet) -> bool:
     """Whether a text grammar is one from input to output, and not a phonotactic one."""
     if any(NEVER.match(text) or DOMINATES.search(text) for text in _lines(path)):
         return True
@@ -182,15 +192,16 @@ def has_faithfulness(path: PathLike) -> bool:
     return any(is_named(constraint) or family(constraint.text) for constraint in _skimmed(path))
 
 
-def builds_structure(constraints: Constraints, never: Iterable[str] = ()) -> bool:
-    """Whether some constraints seem to call for syllables, before their segments are known."""
-    if any(text.lower() in ("with syllables", "with feet") for text in _lines(constraints)):
-        return True
-    return bool(library.gen_for([*_skimmed(constraints), *_skimmed(never)]).structure)
+def builds_structure(constraints: Constraints, never: Iterable[str] = ()) -> Structure:
+    """What some constraints seem to call for, before their segments are known."""
+    said = Statements(None, [], None, False, settings=set(map(str.lower, _lines(constraints))))
+    skimmed = [*_skimmed(constraints), *_skimmed(never)]
+    settled = library.settled(skimmed, None, said.structure)
+    return library.gen_for(settled, structure=said.structure).structure
 
 
 def _lines(given: Constraints) -> list[str]:
-    if not isinstance(given, str | os.PathLike):
+    if not isinstance(given, str | os.PathLike | Sheet):
         return [
             c if isinstance(c, str) else c.name for c in given if isinstance(c, str | Constraint)
         ]
