@@ -22,7 +22,8 @@ from fsa.words.batch import Batch
 
 _DENSE_STATES = 300  # up to this size, a direct solution is quickest
 _MOST_TERMS = 500  # enough for terms that fall by a tenth at each step
-_EXACT = 1e-12
+_POWER_STEPS = 20
+EXACT = 1e-12
 
 
 class DivergenceError(InputError):
@@ -40,7 +41,7 @@ def transitions(table: Table, masses: Array) -> Any:
 
 @one_thread()
 def path_sums(
-    matrix: Any, values: Array, check: bool = True, patient: bool = False, tolerance: float = _EXACT
+    matrix: Any, values: Array, check: bool = True, patient: bool = False, tolerance: float = EXACT
 ) -> Array:
     """Σₙ matrixⁿ · values: for each state, the mass of its paths of every length.
 
@@ -63,14 +64,14 @@ def path_sums(
     )
 
 
-def word_sums(matrix: Any, values: Array, check: bool = True) -> Array:
+def word_sums(matrix: Any, values: Array, check: bool = True, tolerance: float = EXACT) -> Array:
     """`path_sums` for (states,) values of which none is negative, however large the masses are.
 
     Where arcs' masses differ by many powers of ten, rounding defeats the solver. The series itself
     has no negative term and so loses nothing, but it is slower.
     """
     try:
-        return path_sums(matrix, values, check)
+        return path_sums(matrix, values, check, tolerance=tolerance)
     except DivergenceError:
         sums = term = values
         for _ in range(_MOST_TERMS):
@@ -81,6 +82,19 @@ def word_sums(matrix: Any, values: Array, check: bool = True) -> Array:
             if (term <= 1e-16 * sums).all():
                 return sums
         raise
+
+
+def diverges(matrix: Any) -> bool:
+    """Whether power iteration proves Σₙ matrixⁿ infinite, by an x ≥ 0 with matrix · x ≥ x ≠ 0."""
+    masses = np.ones(matrix.shape[0])
+    for _ in range(_POWER_STEPS):
+        masses += matrix @ masses
+        masses /= masses.max()
+    for _ in range(_POWER_STEPS):
+        if not (shrinks := matrix @ masses < masses).any():
+            return bool(masses.any())
+        masses[shrinks] = 0
+    return False
 
 
 def _is_finite(matrix: Any, sums: Array, patient: bool) -> bool:
@@ -157,15 +171,22 @@ class PathSums:
 
     @classmethod
     def of(
-        cls, machine: WeightedAcceptor, longest: int | None = None, shortest: int = 1
+        cls,
+        machine: WeightedAcceptor,
+        longest: int | None = None,
+        shortest: int = 1,
+        tolerance: float = EXACT,
     ) -> PathSums:
-        """Sum over the words of `shortest` to `longest` segments, or over all if that is None."""
+        """Sum over the words of `shortest` to `longest` segments, or over all if that is None.
+
+        `tolerance` is that of `path_sums`, which only the sum over all lengths needs.
+        """
         table = machine.table
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
             masses = np.exp(-machine.weights) * table.multiplicities
             matrix, stop = transitions(table, masses), masses[:, 0].copy()
             if longest is None:
-                log_z, forward, backward, ending = _unbounded(matrix, stop)
+                log_z, forward, backward, ending = _unbounded(matrix, stop, tolerance)
             else:
                 check_length(longest)
                 log_z, forward, backward, ending = _bounded(matrix, stop, shortest, longest)
@@ -181,6 +202,16 @@ class PathSums:
         ones = np.ones((1, len(machine.table)))
         masses = np.exp(-machine.weights) * machine.table.multiplicities
         return cls(machine.table, masses, 0.0, ones * np.nan, ones, np.ones(1))
+
+    @classmethod
+    def of_finite(cls, machine: WeightedAcceptor) -> PathSums:
+        """For sampling a machine whose sum is known to be finite, with no forward pass or proof."""
+        masses = np.exp(-machine.weights) * machine.table.multiplicities
+        matrix = transitions(machine.table, masses)
+        onward = word_sums(matrix, masses[:, 0].copy(), check=False)
+        total = (matrix @ onward)[0]  # one step first, as no word is empty
+        backward, ending = np.array([onward, onward]) / total, np.arange(2) / total
+        return cls(machine.table, masses, float(np.log(total)), backward * np.nan, backward, ending)
 
     def expected(self) -> Array:
         """How often one word is expected to take each arc, as a (state × column) matrix."""
@@ -248,12 +279,12 @@ def _bounded(
     return log_z, forward, backward, ending
 
 
-def _unbounded(matrix: Any, stop: Array) -> tuple[float, Array, Array, Array]:
+def _unbounded(matrix: Any, stop: Array, tolerance: float) -> tuple[float, Array, Array, Array]:
     """The same for words of any length. The first step stands apart, as no word is empty."""
     start = np.zeros(len(stop))
     start[0] = 1
     first = matrix.T @ start
-    onward = word_sums(matrix, stop)
+    onward = word_sums(matrix, stop, tolerance=tolerance)
     total = first @ onward
-    forward = np.array([start, word_sums(matrix.T, first, check=False)])
+    forward = np.array([start, word_sums(matrix.T, first, check=False, tolerance=tolerance)])
     return float(np.log(total)), forward, np.array([onward, onward]) / total, np.arange(2) / total

@@ -217,8 +217,7 @@ class Model(Scorer):
         fst = self.machine.to_fst()
         if self.encoding.symbols is not self.inventory:
             words = languages.all_words(len(self.inventory))
-            stages = words @ pynini.arcmap(self.encoding.transducer, map_type="to_log64")
-            fst = pynini.compose(stages, fst).project("input").arcsort("ilabel")
+            fst = pynini.compose(words @ self.stages, fst).project("input").arcsort("ilabel")
         return openfst.with_symbols(fst, self.inventory.segments)
 
 
@@ -226,7 +225,8 @@ def _percentiles(model: Model, codes: Batch, penalties: Array) -> Columns:
     if model.norms is None:
         raise InputError(
             "this model does not know what real words score, so it has no `percentiles`; "
-            f"fit a wordlikeness model to a list with {FEWEST_WORDS} or more words of one length"
+            "fit a grammar or a wordlikeness model "
+            f"to a list with {FEWEST_WORDS} or more words of one length"
         )
     return {"percentile": model.norms.percentiles(penalties, codes.lengths)}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from maxent.commands.inputs import (
     ready_part,
     training,
 )
-from maxent.commands.layout import describe
+from maxent.commands.layout import describe, stated
 from maxent.commands.outcome import Outcome
 
 COMMANDS = CommandList()
@@ -33,7 +34,7 @@ _GRAMMAR_FOLDERS = {
 @COMMANDS.add(
     "profile",
     o.LEXICON,
-    Option("diphthongs", "switch", "Add the unmarked diphthongs that a divider finds."),
+    Option("diphthongs", "switch", "Add the unmarked diphthongs that fit divisions finds."),
     o.FEATURES,
     o.COLUMN,
     o.WHERE,
@@ -45,7 +46,9 @@ def profile(args: Arguments) -> Outcome:
     """Print how a fit would read a list's signs, to edit and pass back as --profile."""
     words, features = training(args)
     if args.diphthongs:
-        words = words.read_as(read=maxent.find_diphthongs(words, features))
+        from maxent.division.profiles import profile_with_diphthongs  # slow to import
+
+        return Outcome([profile_with_diphthongs(words, features)])
     return Outcome([fsa.profile_table(words, features)])
 
 
@@ -84,7 +87,9 @@ def show(args: Arguments) -> Outcome:
     if not args.probability:
         constraints = model.constraints if isinstance(model, fsa.Grammar) else ()
         notes = [f"{c.notation} is violated by {c.meaning}" for c in constraints if c.meaning]
-        return Outcome([model.show()], clipped=True, notes=notes, model=model)
+        shown = model.show()
+        text = partial(stated, model) if "statement" in shown else None
+        return Outcome([shown], clipped=True, text=text, notes=notes, model=model)
     if not hasattr(model, "conditional"):
         cause = "only PDFAs and n-grams have conditional probabilities; fit one"
         raise InputError(cause, args.model)

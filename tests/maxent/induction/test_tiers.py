@@ -8,6 +8,10 @@ import pytest
 import fsa
 import maxent
 from helpers import public
+from maxent.induction.selection import Statability
+from maxent.induction.shortlist import common_classes
+from maxent.phonotactics.class_names import ClassNames
+from maxent.phonotactics.common import common_segments
 from maxent.phonotactics.tiers import discover_tiers
 from maxent.phonotactics.training import Training
 
@@ -57,13 +61,13 @@ def test_patterns_at_a_distance_are_learned(nuclei, pairs):
 def test_only_the_vowels_are_a_tier_where_vowels_are_independent():
     words = language(lambda random, count: random.choice([*"aiu"], count))
     found = discover_tiers(Training.of(words, None, "type"), [fsa.Tier()])
-    assert [tier.name for tier in found if "+syllabic" in tier.name] == ["[+syllabic]"]
+    assert [tier.name for tier in found if "+syllabic" in tier.criteria] == ["vowels"]
 
 
 def test_a_given_tier_is_not_found_again():
     training = Training.of(language(harmony_across_i), None, "type")
     vowels = fsa.Tier("vowels", "[+syllabic]")
-    assert "[+syllabic]" not in [t.name for t in discover_tiers(training, [fsa.Tier(), vowels])]
+    assert "vowels" not in [t.name for t in discover_tiers(training, [fsa.Tier(), vowels])]
 
 
 def test_turkish_harmony_is_the_right_way_round():
@@ -79,7 +83,7 @@ def test_transparent_vowels_are_skipped_in_any_order_of_the_words():
     words = language(harmony_across_i)
     for ordered in words, sorted(words):
         found = discover_tiers(Training.of(ordered, None, "type"))
-        assert [tier.name for tier in found[:2]] == ["[+syllabic]", "{o u y ø}"]
+        assert [tier.criteria for tier in found[:2]] == ["[+syllabic]", "{o u y ø}"]
 
 
 @pytest.mark.parametrize("format", ["text", "ucla-cli"])
@@ -90,3 +94,15 @@ def test_a_grammar_with_found_tiers_is_exported_whole(tmp_path, format):
     files = (tmp_path / f"{name}.txt" for name in ("grammar", "features", "projections"))
     penalties = fsa.read_grammar(*files).score(words[:50]).penalty
     assert penalties.tolist() == pytest.approx(grammar.score(words[:50]).penalty.tolist())
+
+
+def test_no_class_of_vowels_is_preferred_to_any_vowel():
+    """Or a limit on all vowels would be stated of the unrounded ones, which are nearly all."""
+    training = Training.of(language(harmony_across_i), None, "type")
+    tier = fsa.Tier("vowels", "[+syllabic]")
+    symbols, common = training.encoding.symbols, common_segments(training)
+    classes, _ = common_classes(symbols, common, tier)
+    bonus = Statability(1.0).familiarity(
+        classes, ClassNames(symbols, common), tier.members(symbols)
+    )
+    assert bonus[classes.names.index("[-word_boundary]")] == bonus.max() > 0
