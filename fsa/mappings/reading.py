@@ -83,6 +83,7 @@ def read_inputs(grammar: CompiledGrammar, words: Lexicon) -> Batch:
     _check_boundaries(grammar, labels)
     if grammar.gen.inserted:
         universal.note_central_vowels(grammar.constraints, grammar.forms.edits, labels)
+        universal.note_affricates(words.words)
         if grammar.gen.structure != "feet" and re.search("[ˈˌ]", "".join(words.words)):
             notify(
                 "the inputs' stress is left out; to keep it, give `features` with stressed vowels"

@@ -29,6 +29,7 @@ from maxent.commands.inputs import (
 )
 from maxent.commands.layout import TERMINAL_ROWS
 from maxent.commands.outcome import Outcome, save_model
+from maxent.commands.rules import RULES, STRATA, derive_in_steps, refuse_rules
 from maxent.commands.tableaux import fit_lines
 
 if TYPE_CHECKING:
@@ -68,6 +69,8 @@ COMMANDS = CommandList()
         hint="The segments that outputs are made of. IPA needs no table.",
         rows=4,
     ),
+    RULES,
+    STRATA,
     o.PROJECTIONS,
     Option(
         "ranked",
@@ -98,7 +101,7 @@ COMMANDS = CommandList()
     *o.READING,
 )
 def derive(args: Arguments) -> Outcome:
-    """Give each input's likeliest outputs, out of all possible ones."""
+    """Give each input's likeliest outputs under a grammar, or its derivation by rules."""
     from fsa.sheets.sheet import open_sheet
 
     check_otsoft(args.otsoft)
@@ -108,6 +111,8 @@ def derive(args: Arguments) -> Outcome:
         raise InputError("give the inputs on the command line or with `file`, and not both")
     sheet = None if args.words else open_sheet(args.file)  # once, as it may be a pipe
     words = _forms(args, sheet, "input" if args.reverse is None else "output")
+    if args.rules or args.strata:
+        return derive_in_steps(args, words)
     grammar = _chosen_grammar(args, words)
     notes = [] if args.grammar is None else [grammar.describe_gen()]
     if args.reverse is not None:
@@ -149,6 +154,7 @@ def _chosen_grammar(args: Arguments, words: fsa.Lexicon) -> MappingGrammar:
     if args.grammar is not None and args.model is None:
         if suffix(args.grammar) == "fsa":
             raise InputError("this is a fitted model; give it with `model`", args.grammar)
+        refuse_rules(args.grammar)
         return fsa.read_mapping_grammar(
             args.grammar,
             args.features,
