@@ -56,14 +56,23 @@ def _lines(path: PathLike) -> list[str]:
     if suffix in (".doc", ".docx", ".odt", ".pdf"):
         raise InputError("this is a document; save it as plain text, in UTF-8", source_name(path))
     if suffix in _SHEETS:
-        rows = {
-            line: "\t".join(cells).replace("\n", " ") for line, cells in open_sheet(path).rows()
-        }
+        rows = {}
+        for line, cells in open_sheet(path).rows():
+            if suffix == ".csv" and len(filled := [*filter(None, cells)]) > 1:
+                _check_uncut(filled, source_name(path), line)
+            rows[line] = "\t".join(cells).replace("\n", " ")
         lines = [rows.get(line, "") for line in range(1, max(rows, default=0) + 1)]
     else:
         text = "\n".join(TextFile(path))
         lines = _WRAPPED.sub(lambda cell: cell[1].replace('""', '"'), text).split("\n")
     return ["" if _HEADINGS.fullmatch(line) else line for line in lines]
+
+
+def _check_uncut(cells: list[str], source: str, line: int) -> None:
+    """Refuse a rule that was typed with commas of its own, at which CSV has cut it."""
+    if has_rules(cells[:-1]) or (len(cells) > 2 and has_rules(cells)):
+        cure = "put quote marks round the rule, or name the file .txt"
+        raise InputError(f"commas cut this row into {len(cells)} cells; {cure}", source, line)
 
 
 def is_file_of_rules(path: PathLike) -> bool:

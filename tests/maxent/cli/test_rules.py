@@ -176,3 +176,10 @@ def test_long_and_wide_derivations_compile(run, write, engine, tmp_path):
     run("derive", *["ˈʂuːt+hinʔ"] * 9, "--rules", "long.txt", "--typeset", "out.tex")
     log = compiled(Path("out.tex").read_text("utf-8"), engine, tmp_path)
     assert int(re.search(r"\((\d+)\s+pages", log)[1]) > 1
+
+
+def test_a_rule_that_its_own_commas_cut_is_refused(run, write):
+    refused = run("derive", "ab", "--rules", write("b, d → p, t / _ #\n", "r.csv"), status=2)
+    assert "line 1" in refused.err and "commas cut" in refused.err
+    quoted = write('Devoicing,"b, d → p, t / _ #"\n', "r.csv")
+    assert run("derive", "ab", "--rules", quoted).rows[1][-1] == "ap"
