@@ -1,16 +1,18 @@
-"""The commands for grammars from input to output: derive and fit mappings."""
+"""The commands for grammars from input to output: derive, constraints and fit mappings."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 import fsa
 import maxent
-from fsa.errors import InputError, listing
+from fsa.errors import InputError, listing, notify
+from fsa.tables import Columns
 from maxent.commands import options as o
-from maxent.commands.arguments import Arguments, OptionError
+from maxent.commands.arguments import Arguments
 from maxent.commands.declaration import CommandList, Option
 from maxent.commands.files import (
     check_otsoft,
@@ -27,21 +29,15 @@ from maxent.commands.inputs import (
 )
 from maxent.commands.layout import TERMINAL_ROWS
 from maxent.commands.outcome import Outcome, save_model
+from maxent.commands.rules import RULES, STRATA, derive_in_steps, refuse_rules
 from maxent.commands.tableaux import fit_lines
 
 if TYPE_CHECKING:
     from fsa.mappings.grammar import MappingGrammar
+    from fsa.sheets.sheet import Sheet
+    from maxent.tableaux.tableaux import Tableaux
 
 COMMANDS = CommandList()
-_NEVER = Option(
-    "never",
-    "text",
-    "GEN does not make this edit, as in Dep.",
-    label="Edits that GEN never makes",
-    hint="One on each line, as in Dep",
-    repeated=True,
-    metavar="EDIT",
-)
 
 
 @COMMANDS.add(
@@ -66,13 +62,15 @@ _NEVER = Option(
     o.GRAMMAR.but(
         help="A text grammar, in place of a model.",
         label="Grammar",
-        hint="A constraint and its weight on each line.",
+        hint="A constraint and its weight on each line, or a ranking such as NoCoda >> Max, Dep.",
         rows=6,
     ),
     o.FEATURES.but(
-        hint="The segments that outputs are made of. Learn makes such a table from a word list.",
+        hint="The segments that outputs are made of. IPA needs no table.",
         rows=4,
     ),
+    RULES,
+    STRATA,
     o.PROJECTIONS,
     Option(
         "ranked",
@@ -81,7 +79,7 @@ _NEVER = Option(
         label="The numbers are ranks, with 1 the highest",
         flags=("--ranked", "--ranks"),
     ),
-    _NEVER,
+    o.NEVER,
     Option(
         "best",
         "integer",
@@ -103,56 +101,89 @@ _NEVER = Option(
     *o.READING,
 )
 def derive(args: Arguments) -> Outcome:
-    """Give each input's likeliest outputs, out of all possible ones."""
+    """Give each input's likeliest outputs under a grammar, or its derivation by rules."""
+    from fsa.sheets.sheet import open_sheet
+
     check_otsoft(args.otsoft)
     if not args.words and args.file is None:
         raise InputError('there are no inputs; give some, as in "h u n d", or `file`')
     if args.words and args.file is not None:
         raise InputError("give the inputs on the command line or with `file`, and not both")
-    grammar = _chosen_grammar(args)
+    sheet = None if args.words else open_sheet(args.file)  # once, as it may be a pipe
+    words = _forms(args, sheet, "input" if args.reverse is None else "output")
+    if args.rules or args.strata:
+        return derive_in_steps(args, words)
+    grammar = _chosen_grammar(args, words)
+    notes = [] if args.grammar is None else [grammar.describe_gen()]
     if args.reverse is not None:
         if args.violations or args.contenders or args.typeset or args.otsoft:
             raise InputError("`reverse` lists inputs and makes no tableaux; leave one of them out")
-        outputs, inputs = _forms(args, "output"), as_told(args, maxent.read_forms(args.reverse))
-        return Outcome([grammar.underlying(outputs, inputs, args.best)], model=grammar)
-    inputs = _forms(args, "input")
-    table = grammar.derive(inputs, args.best, **args.given("violations", "contenders"))
-    derived = partial(maxent.derived_tableaux, grammar, inputs, **args.given("best", "contenders"))
-    if args.typeset or args.otsoft:
-        tableaux = derived()
-        if args.otsoft:
-            maxent.write_otsoft(tableaux, args.otsoft)
-        if args.typeset:
-            write_typeset(args.typeset, tableaux)
-    return Outcome([table], model=grammar, details=derived)  # a function that makes the tableaux
+        inputs = as_told(args, maxent.read_forms(args.reverse))
+        return Outcome([grammar.underlying(words, inputs, args.best)], model=grammar, notes=notes)
+    table = grammar.derive(words, args.best, **args.given("violations", "contenders"))
+    derived = partial(maxent.derived_tableaux, grammar, words, **args.given("best", "contenders"))
+    if args.otsoft:
+        maxent.write_otsoft(_for_otsoft(args, sheet, grammar, derived), args.otsoft)
+    derived = partial(derived, brief=not args.contenders)
+    if args.typeset:
+        write_typeset(args.typeset, derived())
+    # The details are a function that makes the tableaux.
+    return Outcome([table], model=grammar, details=derived, notes=notes)
 
 
-def _forms(args: Arguments, side: str) -> fsa.Lexicon:
-    words = typed_words(args) if args.words else maxent.read_forms(args.file, args.column, side)
+def _for_otsoft(
+    args: Arguments, sheet: Sheet | None, grammar: MappingGrammar, derived: Callable[[], Tableaux]
+) -> Tableaux:
+    """The derived tableaux, or for a file of pairs those that have its outputs and counts."""
+    from maxent.mappings.derived import observed_tableaux
+    from maxent.tableaux.pairs import has_outputs
+
+    if sheet is None or args.column is not None or not has_outputs(sheet):
+        return derived()
+    notify("the file for `otsoft` has the observed outputs and counts, beside all the contenders")
+    return observed_tableaux(grammar, as_told(args, maxent.read_pairs(sheet)))
+
+
+def _forms(args: Arguments, sheet: Sheet | None, side: str) -> fsa.Lexicon:
+    words = typed_words(args) if sheet is None else maxent.read_forms(sheet, args.column, side)
     return as_told(args, words)
 
 
-def _chosen_grammar(args: Arguments) -> MappingGrammar:
+def _chosen_grammar(args: Arguments, words: fsa.Lexicon) -> MappingGrammar:
     """The grammar that the options name."""
     if args.grammar is not None and args.model is None:
         if suffix(args.grammar) == "fsa":
             raise InputError("this is a fitted model; give it with `model`", args.grammar)
-        if args.features is None:
-            raise OptionError(
-                "`grammar` needs `features`, as outputs are made of the table's segments; "
-                "`phonofsa features WORDS -o features.csv` makes one from a list of IPA words",
-                "features",
-            )
+        refuse_rules(args.grammar)
         return fsa.read_mapping_grammar(
-            args.grammar, args.features, args.projections, ranked=args.ranked, never=args.never
+            args.grammar,
+            args.features,
+            args.projections,
+            words=words,
+            **args.given("ranked", "never"),
         )
     others = args.grammar, args.features, args.projections, args.ranked, args.never
     if args.model is None or any(others):
-        raise InputError("give `model` alone, or else `grammar` with `features`")
+        raise InputError("give `model` alone, or else `grammar` with any `features`")
     if not isinstance(model := fsa.load(args.model), fsa.MappingGrammar):
         cause = "this model does not map inputs to outputs; use `fit_mappings`"
         raise InputError(cause, args.model)
     return model
+
+
+@COMMANDS.add(
+    "constraints",
+    o.FEATURES.but(help="List only those that this feature table can state."),
+    *o.TABLE_OUTPUT,
+    stands_for="standard_constraints",
+)
+def constraints(args: Arguments) -> Outcome:
+    """List the standard constraints that a grammar may use by name."""
+
+    def for_reading(table: Columns) -> Columns:
+        return {name: table[name] for name in ("name", "violated_by", "source", "notation")}
+
+    return Outcome([fsa.standard_constraints(args.features)], for_reading=for_reading)
 
 
 @COMMANDS.add(
@@ -170,7 +201,7 @@ def _chosen_grammar(args: Arguments) -> MappingGrammar:
     Option("constraints", "file", "Without it, they are induced.", rows=2),
     o.FEATURES,
     o.PROJECTIONS,
-    _NEVER,
+    o.NEVER,
     o.COLUMN.but(name="input_column"),
     o.COLUMN.but(name="output_column"),
     o.NO_STRESS,

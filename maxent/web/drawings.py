@@ -131,6 +131,13 @@ def sheets(args: Arguments, outcome: Outcome) -> Result:
 
 
 def derivations(args: Arguments, outcome: Outcome) -> Result:
+    if args.rules or args.strata:
+        table = _table(outcome)
+        files = {
+            "derivations.tex": maxent.derivations_latex(table).encode(),
+            "derivations.html": maxent.derivations_html(table).encode(),
+        }
+        return Result([ResultTable("Derivations", table, grouped=True)], downloads=files)
     if args.reverse is not None:
         return Result([ResultTable("Inputs", _table(outcome), grouped=True)])
     caption = "Only the likeliest are listed. Each probability is out of all possible outputs."
