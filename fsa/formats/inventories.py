@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -66,11 +66,15 @@ def feature_table(
         [['a', '+', '-'], ['k', '+', '0'], ['t', '-', '0'], ['ˈa', '+', '+']]
     """
     lexicon, encoding = with_encoding(words, features)
-    table, signs = encoding.inventory, np.array(["0", "+", "-"])
-    columns = {"segment": list(table.segments)}
-    columns |= dict(zip(table.features, signs[table.values[1:].T].tolist(), strict=True))
+    table, columns = encoding.inventory, feature_columns(encoding.inventory)
     found = np.bincount(encoding.segments(lexicon).labels, minlength=len(table) + 1)[1:]
     return frame(columns | {"count": found} if counts else columns)
+
+
+def feature_columns(table: Inventory) -> dict[str, Any]:
+    """`segment`, then a column of `+`, `-` and `0` for each feature."""
+    signs = np.array(["0", "+", "-"])[table.values[1:].T].tolist()
+    return {"segment": list(table.segments)} | dict(zip(table.features, signs, strict=True))
 
 
 def profile_table(

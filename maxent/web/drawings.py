@@ -10,6 +10,7 @@ from typing import Any
 import fsa
 import maxent
 from fsa.errors import InputError, notify, plural
+from fsa.formats.inventories import feature_columns
 from fsa.formats.tables import from_records, table_text
 from fsa.pictures.plots import picture_bytes
 from fsa.tables import Columns
@@ -137,14 +138,28 @@ def derivations(args: Arguments, outcome: Outcome) -> Result:
             "derivations.tex": maxent.derivations_latex(table).encode(),
             "derivations.html": maxent.derivations_html(table).encode(),
         }
-        return Result([ResultTable("Derivations", table, grouped=True)], downloads=files)
+        typeset = maxent.derivations_html(_first_rows(table))
+        tables = [ResultTable("Outputs", table, grouped=True, shown=_ends(table))]
+        return Result(tables, tableaux=typeset, downloads=files)
     if args.reverse is not None:
         return Result([ResultTable("Inputs", _table(outcome), grouped=True)])
     caption = "Only the likeliest are listed. Each probability is out of all possible outputs."
-    if outcome.model.ranked or args.contenders:
+    if args.contenders:
         caption = "A candidate that could win under no ranking or weights is not listed."
-    result = Result([ResultTable("Outputs", _table(outcome), caption, grouped=True)])
+    elif outcome.model.ranked:
+        caption = (
+            "These beat all other candidates. The tableaux show only the faithful one, and what "
+            "would win if each constraint were lowest; “More options” has all that could win."
+        )
+    table = ResultTable("Outputs", _table(outcome), caption, grouped=True)
+    result = Result([table], features=_as_text(outcome.model.inventory))
     return _with_tableaux(result, outcome.details())
+
+
+def constraints(args: Arguments, outcome: Outcome) -> Result:
+    table = _table(outcome)
+    shown = {name: table[name] for name in ("name", "violated_by", "notation", "source")}
+    return Result([ResultTable("Constraints", table, beneath=("notation", "source"), shown=shown)])
 
 
 def mappings(args: Arguments, outcome: Outcome) -> Result:
@@ -172,6 +187,16 @@ def study(args: Arguments, outcome: Outcome) -> Result:
 def _table(outcome: Outcome) -> Columns:
     (table,) = outcome.parts or ()
     return table
+
+
+def _ends(derivations: Columns) -> Columns:
+    return {
+        name: derivations[name] for name in ("input", "output", "problem") if name in derivations
+    }
+
+
+def _as_text(inventory: fsa.Inventory) -> str:
+    return "".join(table_text([feature_columns(inventory)]))
 
 
 def _first_rows(table: Columns) -> Columns:

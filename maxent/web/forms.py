@@ -60,7 +60,7 @@ class Screen:
         ticked: The switches under "More options" that are on at first.
         is_slow: Whether its example takes too long to be worked out unasked.
         examples: Further worked examples under their titles, each with its fields' text.
-        key: Whether it has the key to the notation, and the library of constraints.
+        key: The name of its key to the notation, if it has one.
     """
 
     name: str

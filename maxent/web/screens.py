@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from maxent.commands import COMMANDS
-from maxent.web import drawings
+from maxent.web import drawings, notation
 from maxent.web.drawings import Titled
 from maxent.web.forms import Action, Screen
 
@@ -154,15 +154,19 @@ _TABLEAUX = (
         "rank",
         "Rank",
         "Which ranking gives all the winners, and what shows it?",
-        {"tableaux": _example("ranking")},
+        {"tableaux": _example("ranking"), "constraints": ""},
         (_button("Rank", "rank", drawings.ranking),),
+        examples=notation.RANKINGS,
+        key="grammars",
     ),
     Screen(
         "typology",
         "Typology",
         "Which languages do these constraints predict, under every ranking?",
-        {"tableaux": _example("ranking"), "framework": ""},
+        {"tableaux": _example("ranking"), "constraints": "", "framework": ""},
         (_button("List the languages", "typology", drawings.sheets),),
+        examples=notation.TYPOLOGIES,
+        key="grammars",
     ),
 )
 
@@ -171,13 +175,19 @@ _DERIVE = (
         "derive",
         "Derive",
         "Write a grammar, and see what it makes of an input. You list no candidates.",
-        {
-            "words": "bad\ndabin",
-            "grammar": _example("grammar"),
-            "features": _example("features"),
-            "best": "4",
-        },
+        {"words": "bad\ndabin", "grammar": notation.DEVOICING, "features": ""},
         (_button("Derive", "derive", drawings.derivations),),
+        examples=notation.GRAMMARS,
+        key="grammars",
+    ),
+    Screen(
+        "rules",
+        "Rules",
+        "Write ordered rules, and follow each input through them.",
+        notation.PLURALS,
+        (_button("Derive", "derive", drawings.derivations),),
+        examples=notation.RULES,
+        key="rules",
     ),
     Screen(
         "induce",
@@ -185,6 +195,14 @@ _DERIVE = (
         "From pairs of input and output, find a grammar, or weight your own constraints.",
         {"pairs": _example("pairs"), "constraints": ""},
         (_button("Find the grammar", "fit mappings", drawings.mappings, "mapping"),),
+        key="grammars",
+    ),
+    Screen(
+        "constraints",
+        "Constraints",
+        "These standard constraints can be used by name in any grammar.",
+        {},
+        (_button("List them", "constraints", drawings.constraints),),
     ),
 )
 
@@ -300,6 +318,7 @@ USES = {
     "pairs": {"induce": "pairs"},
     "ratings": {"ratings": "ratings"},
     "grammar": {"derive": "grammar"},
+    "rules": {"rules": "rules"},
     "features": dict.fromkeys(("learn", "derive"), "features"),
 }
 """Under each kind of file in the workspace, the screens that it is offered to, with their field."""

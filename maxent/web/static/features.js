@@ -20,8 +20,8 @@ function rowsOf(text) {
     : [["segment", "syllabic"], ["a", "+"], ["t", "-"]];
 }
 
-function edit(box) {
-  const rows = rowsOf(box.value);
+function edit(box, text) {
+  const rows = rowsOf(text);
   const table = element("table", { className: "results" });
   const button = (text, onclick, more) => element("button", { type: "button", onclick, ...more }, text);
 
@@ -90,11 +90,10 @@ function edit(box) {
 export function offerFeatureTable(box) {
   document.getElementById("edit-features").hidden = false;
   document.addEventListener("click", ({ target }) => {
-    if (target.id === "take-features") {
-      box.value = target.value;
-      box.closest("details")?.setAttribute("open", "");
-      changed(box);
-    }
-    if (target.matches("#take-features, #edit-features")) edit(box);
+    if (!target.matches("#take-features, #edit-features")) return;
+    // An empty box starts from the table that the result used.
+    const used = document.getElementById("take-features");
+    box.closest("details")?.setAttribute("open", "");
+    edit(box, used && (target === used || !box.value.trim()) ? used.value : box.value);
   });
 }

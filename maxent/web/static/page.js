@@ -1,6 +1,6 @@
 // Conveniences only: every form works without this script.
 import { offerFeatureTable } from "./features.js";
-import { offerKeypad, takeTabs } from "./typing.js";
+import { offerKeypad, offerLibrary, takeTabs } from "./typing.js";
 
 const form = document.getElementById("form");
 const result = document.getElementById("result");
@@ -123,6 +123,8 @@ keepDraft();
 offerKeypad(form.querySelector(".keypad"));
 form.querySelectorAll("#features, #tableaux, #pairs, #ratings").forEach(takeTabs);
 if (form.elements.features) offerFeatureTable(form.elements.features);
+const library = document.getElementById("library");
+if (library) offerLibrary(library, form.elements.grammar ?? form.elements.constraints);
 document.addEventListener("change", onChange);
 document.addEventListener("keydown", onEnter);
 showResult(location.search.includes("sent"));

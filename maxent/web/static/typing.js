@@ -9,10 +9,39 @@ function insert(box, text) {
   changed(box);
 }
 
-// The symbols go where the user last typed. They are one stop for Tab, and arrows move among them.
+// A group of buttons is one stop for Tab, and the arrows move among them.
+function rove(group) {
+  const buttons = [...group.querySelectorAll("button")];
+  group.addEventListener("keydown", (event) => {
+    const move = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
+    if (!move || !buttons.includes(event.target)) return;
+    event.preventDefault();
+    const next = buttons.at((buttons.indexOf(event.target) + move) % buttons.length);
+    for (const button of buttons) button.tabIndex = button === next ? 0 : -1;
+    next.focus();
+  });
+}
+
+// A constraint joins the grammar in that grammar's own way: ranked lowest, weighted, or listed.
+export function offerLibrary(library, box) {
+  library.querySelectorAll("dl").forEach(rove);
+  library.addEventListener("click", ({ target }) => {
+    if (!target.matches("button")) return;
+    const text = box.value.trimEnd();
+    const between = /(>>|≫)[^\n]*$/.test(text) ? " >> " : text && "\n";
+    box.value = text + between + target.value + (/\s[\d.]+$/.test(text) ? "  1" : "");
+    changed(box);
+    if (!target.value.endsWith("[F]")) return;
+    const place = box.value.lastIndexOf("[F]") + 1;
+    box.focus();
+    box.setSelectionRange(place, place + 1);
+  });
+}
+
+// The symbols go where the user last typed.
 export function offerKeypad(keypad) {
   let box = document.querySelector("textarea");
-  const keys = [...keypad.querySelectorAll("button")];
+  rove(keypad);
   keypad.hidden = !box;
   document.addEventListener("focusin", ({ target }) => {
     if (target.matches("textarea, [type=text]")) box = target;
@@ -21,14 +50,6 @@ export function offerKeypad(keypad) {
     if (!target.matches("button")) return;
     insert(box, target.value);
     if (clicks) box.focus();
-  });
-  keypad.addEventListener("keydown", (event) => {
-    const move = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
-    if (!move || !keys.includes(event.target)) return;
-    event.preventDefault();
-    const next = keys.at((keys.indexOf(event.target) + move) % keys.length);
-    for (const key of keys) key.tabIndex = key === next ? 0 : -1;
-    next.focus();
   });
 }
 

@@ -317,6 +317,19 @@ def test_features_are_edited_as_a_table_and_tab_begins_a_cell(page):
     assert page.keys(Keys.ESCAPE, Keys.TAB) != page.one("#features")
 
 
+def test_a_grammar_is_written_from_the_library(page):
+    page.open("derive")
+    page.paste("#words", "pan")
+    page.paste("#grammar", "NoCoda >> Dep")
+    page.one("#library summary").click()
+    page.one("#library [value='Max']").click()
+    page.one("#library [value='Ident[F]']").click()
+    page.keys("nasal")
+    assert page.value("#grammar") == "NoCoda >> Dep >> Max >> Ident[nasal]"
+    page.press(".buttons [name=action]")
+    assert page.texts(".results td")[:2] == ["pan", "pa"]
+
+
 def test_pasted_tableaux_are_fitted_and_their_text_stays_text(page):
     odd = "</textarea><b>&amp;"
     page.open("tableaux")

@@ -244,6 +244,30 @@ def test_a_praat_grammar_asks_for_its_frequencies_in_plain_view(visitor, tmp_pat
     assert rows(job)[0]["weight"] == "1.099"
 
 
+@pytest.mark.parametrize(
+    ("screen", "title", "outputs"),
+    [
+        ("derive", "", ["bat", "dabin"]),
+        ("derive", "Syllables", ["ʔa.pa.tə", "pa.tə.ka"]),
+        ("derive", "Harmony", ["kɯz+ɯm", "gyl+im"]),
+        ("derive", "Stress", ["pa.(ˈta.ka)", "pa.(ˌta.ka).(ˈma.na)"]),
+        ("derive", "Your own features", ["ampa", "anta"]),
+        ("rules", "", ["kæts", "dɑɡz", "bʌsɪz"]),
+        ("rules", "Opacity", ["ɹʌjɾɚ", "ɹajɾɚ"]),
+        ("rules", "Assimilation", ["impa", "iŋka", "inta"]),
+    ],
+)
+def test_the_worked_grammars_give_the_textbooks_outputs(screen, title, outputs, visitor):
+    job = visitor.send(screen, **SCREENS[screen].examples.get(title, {}))
+    assert [row["output"] for row in rows(job)] == outputs
+
+
+def test_the_example_survives_ticking_ranks_and_taking_its_features(visitor):
+    plain = visitor.send("derive")
+    assert rows(visitor.send("derive", ranked="on")) == rows(plain)
+    assert rows(visitor.send("derive", features=plain.result["features"])) == rows(plain)
+
+
 def test_messages_are_in_the_pages_terms(visitor):
     form = visitor.start("derive", words="").form
     said = reworded("use `fit_mappings`, `start` or `phonofsa languages`; give `grammar`", form)
