@@ -42,7 +42,12 @@ _EXCLUDE = Option(
     _EXCLUDE,
     Option("distinct", "switch", "Draw no word twice."),
     Option("marks", "switch", "Write syllable marks."),
-    Option("no_spelling", "switch", "Draw from the model alone, whether or not it can be spelled."),
+    Option(
+        "no_spelling",
+        "switch",
+        "Draw from the model alone, whether or not it can be spelled.",
+        label="No spelling",
+    ),
     *o.TEXT_GRAMMAR,
     o.MAX_LENGTH,
     *o.TABLE_OUTPUT,

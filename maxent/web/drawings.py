@@ -49,6 +49,8 @@ def scores(args: Arguments, outcome: Outcome) -> Result:
     caption = "A lower penalty is better. logprob is the natural log of the word's probability."
     if "percentile" in shown:
         caption = f"The percentile is how many in 100 real words as long score no better. {caption}"
+    if "fault" in shown and "fault" not in table:
+        caption += " For faults and percentiles in a download, tick them under “More options”."
     return Result([ResultTable("Scores", table, caption, marks=marks, shown=shown)])
 
 

@@ -131,7 +131,7 @@ class Field:
             return {"": "English, or as the model has it"} | _languages()
         if option.kind == "output" and option.required:
             return dict(option.choices)
-        usual = "What is typed above" if option.rows else "None"
+        usual = "No file: type in the box" if option.rows else "None"
         unset = option.unset or option.choices.get(option.default, usual)
         offered = {
             v: said for v, said in option.choices.items() if said != unset or option.repeated

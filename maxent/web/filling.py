@@ -49,8 +49,7 @@ def filled(
     outputs = (o for o in action.options.values() if o.kind == "output")
     taken = [action.model, *(f"{o.name}.{ending}" for o in outputs for ending in o.choices)]
     entries = {field.name: _entry(field, values, workspace, taken) for field in screen.fields}
-    has_file = previewed in action.options and entries[previewed].sources
-    return Form(screen, action, entries, previewed if has_file else "")
+    return Form(screen, action, entries, previewed if previewed in action.options else "")
 
 
 def _entry(field: Field, values: Values, workspace: Workspace, taken: list[str]) -> Entry:
@@ -82,8 +81,7 @@ def _take_uploads(
     key, option = f"{field.name}-kept", field.option
     chosen = values.getlist(key)
     if field.control == "files":  # with no box, its own text can only be a choice
-        chosen = [*filter(None, values.poplist(field.name)), *chosen] if not any(chosen) else chosen
-        values.poplist(field.name)
+        chosen = [*values.poplist(field.name), *chosen]
     for upload in filter(None, uploads.getlist(f"{field.name}-file")):
         item = workspace.add(upload.filename or "", upload.save, upload_kind(option))
         chosen.append(identified(item, option, workspace).id)

@@ -52,7 +52,7 @@ class Screen:
     """A form with a field for each option of its commands. They share those of the same name.
 
     Attributes:
-        name: Its address.
+        name: Its address. Jobs are stored under it, so it does not change.
         title: Its heading.
         lead: What it is for.
         first_view: The options that are not under "More options", each with its example.

@@ -15,6 +15,7 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import sys
 import threading
 import time
 from collections.abc import Mapping
@@ -187,7 +188,10 @@ class Jobs:
         self._closing, workers = True, dict(self._workers)
         for job, worker in workers.items():
             job.stop()
-            if not job.progress["keeps"]:
+            if job.progress["keeps"]:
+                with suppress(OSError):  # the terminal has been closed
+                    print("Fitting the grammar so far, to keep it…", file=sys.stderr)
+            else:
                 worker.kill()
         for job in workers:
             job.wait(_LAST_FIT)

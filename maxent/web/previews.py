@@ -15,7 +15,7 @@ from fsa.formats.tables import records
 from fsa.sheets.cells import cell
 from fsa.sheets.sheet import open_sheet
 from fsa.sheets.table import DataTable, overseen
-from maxent.commands.arguments import Monitor
+from maxent.commands.arguments import Monitor, OptionError
 from maxent.commands.inputs import training
 from maxent.web.forms import Form
 from maxent.web.models import known_of
@@ -42,7 +42,9 @@ class _Read(Exception):
 def look(form: Form, monitor: Monitor, preview: dict[str, Any]) -> None:
     """Fill in the `preview` of a form's file, which so keeps what was found before any refusal."""
     name = form.previewed
-    file = form.entries[name].sources[-1].name
+    if not (files := [file for file, field in form.files.items() if field == name]):
+        raise OptionError("there is no file of yours here to show; upload one", name)
+    file = files[-1]
     monitor.step(f"Reading {file}…")
     if form.fields[name].option.kind == "model" or file.endswith(".fsa"):
         preview |= {"file": file, "summary": known_of(fsa.load(file))["summary"]}

@@ -175,7 +175,7 @@ _DERIVE = (
         "derive",
         "Derive",
         "Write a grammar, and see what it makes of an input. You list no candidates.",
-        {"words": "bad\ndabin", "grammar": notation.DEVOICING, "features": ""},
+        {"words": "bad\ndabin", "grammar": notation.DEVOICING},
         (_button("Derive", "derive", drawings.derivations),),
         examples=notation.GRAMMARS,
         key="grammars",

@@ -9,7 +9,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -47,7 +47,8 @@ class PageMonitor:
     def step(self, line: str, share: float | None = None) -> None:
         """Show a line until the next, with the share of the work that is done."""
         progress = {"line": line[:1].upper() + line[1:], "share": share, "keeps": self.keeps}
-        write_record(self._folder / "progress.json", progress)
+        with suppress(InputError):  # Windows refuses while the server is reading the last
+            write_record(self._folder / "progress.json", progress)
         self._written = time.monotonic()
 
     def report(self, line: str, share: float | None) -> None:

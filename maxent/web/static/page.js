@@ -78,10 +78,10 @@ function onEnter(event) {
 // A table that is wider than the window says so.
 const widths = new ResizeObserver((entries) => {
   for (const { target } of entries) {
-    const [cue] = target.parentElement.querySelectorAll(":scope > .scroll + .cue");
+    const cue = target.previousElementSibling?.closest(".cue");
     const isWide = target.scrollWidth > target.clientWidth + 1;
     if (!isWide) cue?.remove();
-    if (isWide && !cue) target.insertAdjacentHTML("afterend", '<p class="cue hint">Scroll sideways for more columns →</p>');
+    if (isWide && !cue) target.insertAdjacentHTML("beforebegin", '<p class="cue hint">Scroll sideways for more columns →</p>');
   }
 });
 

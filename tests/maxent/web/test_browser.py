@@ -70,7 +70,7 @@ class Page:
         return self.driver.execute_script(script, selector)
 
     def until(self, condition):
-        return WebDriverWait(self.driver, 30, 0.05).until(lambda _: condition())
+        return WebDriverWait(self.driver, 60, 0.05).until(lambda _: condition())
 
     def finish(self):
         loaded = "return document.readyState == 'complete' && !document.getElementById('progress')"

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+import maxent
 from visitor import rows
 
 TWO_COLUMNS = b"p a d\tp a t\nb a d\tb a t\nd a b\td a p\n", "two.txt"
@@ -54,6 +55,13 @@ def test_a_tableaus_column_has_one_use_at_a_time(visitor):
 def test_other_files_are_shown_and_nothing_is_fitted(screen, field, first, visitor):
     job = visitor.send(f"{screen}?preview={field}")
     assert roles(job)[0] == first and not job.result and not visitor.workspace.items()
+
+
+def test_a_model_is_described_and_an_empty_field_runs_nothing(visitor, tmp_path):
+    maxent.fit_ngram(["p a"]).save(path := tmp_path / "m.fsa")
+    job = visitor.send("score?preview=model", model=(path.read_bytes(), path.name))
+    assert "over 2 segments" in job.end["preview"]["summary"]
+    assert "upload one" in visitor.error(visitor.send("fit-edges?preview=lexicon"), "lexicon")
 
 
 def test_a_doubt_about_columns_is_answered_with_a_button(visitor):
