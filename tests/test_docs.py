@@ -10,23 +10,36 @@ import fsa
 import maxent
 from helpers import ROOT, public
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FIGURE = r"(\d+\.\d{3}\b)"
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def agrees(shown, printed):
+    """Whether some output is as shown, but for the last digits, which vary with the processor."""
+    pieces = [re.split(FIGURE, part.strip()) for part in shown.split("...")]
+    pattern = ".*?".join(FIGURE.join(map(re.escape, own[::2])) for own in pieces)
+    figures = [float(figure) for own in pieces for figure in own[1::2]]
+    found = re.fullmatch(pattern, printed, re.DOTALL)
+    return found and [*map(float, found.groups())] == pytest.approx(figures, abs=0.0035)
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
+    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name_of
 )
 def test_examples(page, run, write):
     """A `text NAME` block is a file. In a `console` block, `...` stands for any output."""
     names = {}
-    if page.stem == "languages":
-        public("wikipron/deu_latn_broad.tsv")
-    for name in set(
-        re.findall(r"\b\w+_broad\.tsv", page.read_text("utf-8")) if page.stem == "tutorial" else ()
-    ):
+    text = page.read_text("utf-8")
+    if re.search(r"^\$ .*(--language|daland)", text, re.MULTILINE):
+        public("wikipron")
+    for name in set(re.findall(r"(?<![\w/\[])\w+_broad\.tsv", text)):
         write(public(f"wikipron/{name}").read_bytes(), name)
-    for language, name, body in BLOCK.findall(page.read_text("utf-8")):
+    for language, name, body in BLOCK.findall(text):
         if name:
             write(body, name)
         elif language == "python":
@@ -39,12 +52,11 @@ def test_examples(page, run, write):
                 continue
             failing = shown.startswith("error:")
             result = run(*shlex.split(command)[1:], status=2 * failing, terminal=True)
-            expected = ".*".join(re.escape(part.strip()) for part in shown.split("..."))
             printed = (result.err if failing else result.out).strip()
-            assert re.fullmatch(expected, printed, re.DOTALL), f"{command}\n{printed}"
+            assert agrees(shown, printed), f"{command}\n{printed}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
