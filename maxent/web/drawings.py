@@ -48,7 +48,7 @@ def scores(args: Arguments, outcome: Outcome) -> Result:
     shown, marks = explained(args, outcome.model, table)
     caption = "A lower penalty is better. logprob is the natural log of the word's probability."
     if "percentile" in shown:
-        caption = f"The percentile is how many in 100 real words as long score no better. {caption}"
+        caption += " The percentile is how many in 100 real words of its length score no better."
     if "fault" in shown and "fault" not in table:
         caption += " For faults and percentiles in a download, tick them under “More options”."
     return Result([ResultTable("Scores", table, caption, marks=marks, shown=shown)])
@@ -153,8 +153,8 @@ def derivations(args: Arguments, outcome: Outcome) -> Result:
             "These beat all other candidates. The tableaux show only the faithful one, and what "
             "would win if each constraint were lowest; “More options” has all that could win."
         )
-    table = ResultTable("Outputs", _table(outcome), caption, grouped=True)
-    result = Result([table], features=_as_text(outcome.model.inventory))
+    outputs = ResultTable("Outputs", _table(outcome), caption, grouped=True)
+    result = Result([outputs], features=_as_text(outcome.model.inventory))
     return _with_tableaux(result, outcome.details())
 
 

@@ -79,7 +79,8 @@ def work(form: Form, folder: Path, workspace: Workspace, passing: bool) -> None:
     monitor = PageMonitor(folder, form.action.command.stoppable)
     threading.Thread(target=_end_with_the_server, args=(folder, monitor), daemon=True).start()
     os.chdir(folder / "work")
-    worded, said = partial(reworded, form=form), {}
+    worded = partial(reworded, form=form)
+    said: dict[str, None] = {}  # each notice once, in order
     end: dict[str, Any] = {"state": "done"}
     try:
         with (
@@ -143,7 +144,7 @@ def _keep_model(form: Form, outcome: Outcome, job: str, workspace: Workspace) ->
             item = item or workspace.add(file, partial(shutil.copyfile, file), "list")
             reading = (n for n in ("column", "where") if n in form.fields)
             trained_on = {"item": item.id} | {n: form.entries[n].text for n in reading}
-    made = {"command_line": form.command_line, "job": job, "trained_on": trained_on}
+    made: dict[str, Any] = {"command_line": form.command_line, "job": job, "trained_on": trained_on}
     write = partial(share, Path(outcome.saved))
     return workspace.add(name, write, **known_of(outcome.model), **made).id
 

@@ -155,9 +155,9 @@ class Workspace:
     def item(self, id: str) -> Item | None:
         """The file with this id, if there is one."""
         record = read_record(self.folder / "files" / id / _ITEM) if ID.fullmatch(id) else None
-        known = {each.name for each in fields(Item)}
+        known = {each.name for each in fields(Item)} - {"id"}
         with suppress(TypeError):  # the record lacks something
-            return Item(**{k: v for k, v in (record or {}).items() if k in known} | {"id": id})
+            return Item(id, **{k: v for k, v in (record or {}).items() if k in known})
         return None
 
     def path(self, item: Item) -> Path:
