@@ -51,12 +51,14 @@ def scores(args: Arguments, outcome: Outcome) -> Result:
         caption += " The percentile is how many in 100 real words of its length score no better."
     if "fault" in shown and "fault" not in table:
         caption += " For faults and percentiles in a download, tick them under “More options”."
-    return Result([ResultTable("Scores", table, caption, marks=marks, shown=shown)])
+    return Result(
+        [ResultTable("Scores", table, caption, marks=marks, shown=_unlabelled(args, shown))]
+    )
 
 
 def divisions(args: Arguments, outcome: Outcome) -> Result:
     table, signs = _table(outcome), OwnSigns(outcome.model.reader)
-    shown = _first_rows(table)
+    shown = _unlabelled(args, _first_rows(table))
     shown["division"] = list(map(signs.division, shown["word"], shown["division"]))
     caption = "Each word's likeliest division comes first."
     if args.best:
@@ -189,6 +191,11 @@ def study(args: Arguments, outcome: Outcome) -> Result:
 def _table(outcome: Outcome) -> Columns:
     (table,) = outcome.parts or ()
     return table
+
+
+def _unlabelled(args: Arguments, table: Columns) -> Columns:
+    """Without the column that names a ready language's list, as a notice does that."""
+    return {name: cells for name, cells in table.items() if name != "list" or not args.ready}
 
 
 def _ends(derivations: Columns) -> Columns:

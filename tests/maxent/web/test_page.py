@@ -294,7 +294,12 @@ def test_messages_are_in_the_pages_terms(visitor):
         ("tableaux", {"sigma": "-1"}, "sigma", "σ must be above 0"),
         ("tableaux", {"sigma": "1,5"}, "sigma", "such as 2.5"),
         ("tableaux", {"constraints": "*[-voise]"}, "constraints", "unknown feature 'voise'"),
-        ("derive", {"words": "bad\nbax"}, "words", "line 2: unknown segment 'x'"),
+        (
+            "derive",
+            {"words": "\npax", "features": FEATURES},
+            "words",
+            "line 2: unknown segment 'x'",
+        ),
         ("derive", {"grammar": "Max 2\nDep"}, "grammar", "ranking with “The numbers are ranks"),
         ("derive", {"grammar": "NoKoda >> Max"}, "grammar", "no standard constraint is named"),
         ("match", {"words": "\nB Q IH1"}, "words", "line 2: unknown segment 'Q'"),
