@@ -166,7 +166,7 @@ def test_replicate(run):
     ("command", "message"),
     [
         (("score",), "no words"),
-        (("score", "p a", "-m", "edges"), "unknown segment"),
+        (("score", "P AA", "-m", "edges"), "unknown segment"),
         (("score", "p", "-m", "words.txt"), "not a model file"),
         (("score", "p", "-m", "missing"), "no such file"),
         (("score", "p", "--grammar", "words.txt"), "goes with --features"),
