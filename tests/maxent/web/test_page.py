@@ -296,7 +296,7 @@ def test_messages_are_in_the_pages_terms(visitor):
         ("tableaux", {"constraints": "*[-voise]"}, "constraints", "unknown feature 'voise'"),
         (
             "derive",
-            {"words": "\npax", "features": FEATURES},
+            {"words": "\npax", "grammar": "Max 1", "features": FEATURES},
             "words",
             "line 2: unknown segment 'x'",
         ),
