@@ -53,13 +53,8 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "dictionary": ("spellings", "symbols", "labels"),
     "speller": (*_MODEL, "letters", "dictionary", "reading", "writing"),
     "gen": (
-        "counted",
-        "all_edits",
-        "structure",
-        "metathesis",
-        "coalescence",
-        "inserted",
-        "unbuilt",
+        *("counted", "all_edits", "structure", "metathesis", "coalescence"),
+        *("inserted", "unbuilt", "after_junctures"),
     ),
     "mapping grammar": (
         *(*_MODEL, "constraints", "weights", "ranked"),

@@ -6,24 +6,27 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from fsa.errors import InputError, located, quote
+from fsa.errors import InputError, located, notify, quote
 from fsa.files import PathLike
 from fsa.formats.alphabets import alphabet_of, from_ipa_for
 from fsa.formats.features import read_features
 from fsa.formats.grammars import read_projections
 from fsa.formats.statements import DOMINATES, NEVER, Statement, Statements, listed
-from fsa.mappings import library, universal
+from fsa.mappings import junctures, library, universal
 from fsa.mappings.faithfulness import family
 from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.machine import compiled_alone
 from fsa.mappings.onsets import with_usual_onsets
 from fsa.mappings.structure import Structure
+from fsa.mappings.vowel_features import as_in_textbooks
 from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
+from fsa.segments.standins import is_phonetic
 from fsa.sheets.numbers import number
 from fsa.sheets.sheet import Sheet, open_sheet
 from fsa.words.reader import WordReader
@@ -80,13 +83,23 @@ def unweighted_grammar(
     projections: Projections = None,
     never: Iterable[str] = (),
     words: Iterable[str] = (),
+    *,
+    automatic: bool = False,
 ) -> MappingGrammar:
-    """The constraints of a file or a list, with weights of 0. No product is built yet."""
+    """The constraints of a file or a list, with weights of 0. No product is built yet.
+
+    `automatic` says that the `features` are not the user's, but were made for some pairs.
+    """
     constraints = at_hand(constraints)
     encoding = _encoding(features, words, constraints)
-    return _grammar(
-        _statements(constraints, encoding, projections, never, False, False), encoding, None
-    )
+    said = _statements(constraints, encoding, projections, never, False, False)
+    if automatic and encoding and is_phonetic(encoding.inventory):
+        written = [statement.constraint for statement in (*said.constraints, *said.never)]
+        encoding = as_in_textbooks(encoding, written)
+        if said.segments:
+            notify("a fit uses the segments of its pairs, and not those that the grammar lists")
+            said.segments.clear()
+    return _grammar(said, encoding, None)
 
 
 def at_hand(given: Constraints) -> Sheet | list[Constraint | str]:
@@ -145,6 +158,8 @@ def _values(said: Statements) -> list[float]:
                 what = "rank" if said.ranked else "weight"
                 raise InputError(f"{quote(constraint.label)} has no {what}; {cure}")
             values.append(number(value))
+    if not said.ranked and min(values) < 0 and max(values) <= 0:
+        notify("a negative weight rewards each violation; for penalties, take the minus signs off")
     return values
 
 
@@ -158,7 +173,10 @@ def _grammar(
     all_edits = "with all edits" in said.settings
     gen = library.gen_for(constraints, never, said.table, said.structure, all_edits)
     if encoding is None:
-        encoding, gen = universal.for_grammar([*constraints, *never], gen)
+        encoding, gen = universal.for_grammar([*constraints, *never], gen, **said.segments)
+    elif said.segments:
+        line = f"with {next(iter(said.segments))}"
+        raise InputError(f"the segments are those of the table; take out `{line}`", said.source)
     weights = np.zeros(len(constraints)) if values is None else np.array(values, float)
     grammar = MappingGrammar(
         encoding, constraints, weights, said.ranked and values is not None, never, gen=gen
@@ -176,7 +194,8 @@ def _grammar(
                     f"in {constraint.name}, {error.message}" if constraint.name else error.message
                 )
                 raise
-    return with_usual_onsets(grammar)
+    grammar = with_usual_onsets(grammar)
+    return replace(grammar, gen=junctures.with_one_side(grammar))
 
 
 def has_faithfulness(path: PathLike | Sheet) -> bool:

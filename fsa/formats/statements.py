@@ -17,7 +17,7 @@ from fsa.formats.grammars import TIER_LINE, fields, whole_cells
 from fsa.mappings.library import name_and_text, resolved
 from fsa.mappings.shorthand import OPENING_EDGE
 from fsa.mappings.structure import Structure
-from fsa.mappings.universal import VOWELS
+from fsa.mappings.universal import VOWELS, own_segments
 from fsa.notation.constraints import Constraint, Tier
 from fsa.segments.inventory import Inventory
 from fsa.sheets.cells import looks_numeric
@@ -27,10 +27,12 @@ from fsa.sheets.sheet import Sheet, open_sheet
 
 RANKS = "rank", "stratum", "ranking"
 NEVER = re.compile(r"never\s+(.+)", re.IGNORECASE)
-DOMINATES = re.compile(r"\s*(?:>>|≫|»|(?<=\s)>(?=\s))\s*")
+DOMINATES = re.compile(r"\s*(?:>>|[≫»⟫》]|(?<=\s)>(?=\s))\s*")
 _WEIGHT = re.compile(r"(.*?\S)(\s*[:=]\s*|[\s,;]+)([-+−]?[.,]?\d[\d.,eE+-]*)")
 _IN_BRACKETS = re.compile(r"\s*\((?:w|weight)\s*[:=]\s*([^()]+)\)$")
-_NUMBERED = re.compile(r"^\(?\d+[.)]\s+(?=[*A-Z])")
+_ITEM = r"(?:\(?\d+[.)]|[•◦▪‣\uf0b7])"  # what a word processor puts before each of a list
+_NUMBERED = re.compile(rf"^{_ITEM}\s+(?=[*∗A-Z])")
+_SEGMENTS = re.compile(r"(?i)with\s+(vowels|consonants)\b:?(.*)")
 _SETTINGS = "with syllables", "with feet", "with all edits"
 # A comment that could be a pattern which begins at the word's edge.
 _EDGE_PATTERN = re.compile(r"#\s*([\[{].*|(\S{1,2}\s+)+[\d.]+)")
@@ -57,6 +59,7 @@ class Statements:
         ranked: Whether the values are ranks.
         valued: Whether the weights or ranks are wanted.
         settings: Those of the lines that begin with `with`.
+        segments: The language's `vowels` and `consonants`, if such lines list them.
     """
 
     source: str | None
@@ -67,6 +70,7 @@ class Statements:
     constraints: list[Statement] = field(default_factory=list)
     never: list[Statement] = field(default_factory=list)
     settings: set[str] = field(default_factory=set)
+    segments: dict[str, list[str]] = field(default_factory=dict)
     _defined: dict[str, Constraint] = field(default_factory=dict)
 
     @classmethod
@@ -116,11 +120,16 @@ class Statements:
             self.tiers.append(Tier(tier[1], tier[2]))
             if self.table:
                 self.tiers[-1].members(self.table)  # refuses a faulty class, with its line
+        elif listing_line := _SEGMENTS.fullmatch(text):
+            kind, names = listing_line[1].lower(), re.findall(r"[^\s,;/{}\[\]]+", listing_line[2])
+            if not names or kind in self.segments:
+                raise InputError(f"list the {kind} once, on one line: with vowels i u a")
+            self.segments[kind] = own_segments(kind, names)
         elif text.lower().startswith("with "):
             if text.lower() not in _SETTINGS:
                 raise InputError(
                     f"{quote(text)} has no meaning in a grammar from input to output; remove it, "
-                    f"or write one of: {listing(_SETTINGS)}"
+                    f"or write one of: {listing(_SETTINGS)}, with vowels, with consonants"
                 )
             self.settings.add(text.lower())
         else:
@@ -237,6 +246,8 @@ def rows(sheet: Sheet) -> Iterator[Row]:
         text.startswith('"') or _is_header(re.split("[,;]", text)) for text in firsts[:2]
     )
     for line, cells in whole_cells(sheet if is_table else raw):
+        if cells[1:] and re.fullmatch(_ITEM, cells[0]) and _NUMBERED.match(" ".join(cells)):
+            cells = cells[1:]
         if not cells[0].startswith("#"):
             yield line, [_NUMBERED.sub("", cells[0]), *cells[1:]]
         elif _EDGE_PATTERN.fullmatch(" ".join(cells)):
@@ -269,7 +280,7 @@ def _is_weighted(cells: list[str]) -> bool:
 
 def _is_open(ranking: str) -> bool:
     """Whether a ranking goes on in the next line."""
-    return ranking.endswith((">>", "≫", "»", ","))
+    return ranking.endswith((">>", *"≫»⟫》,"))
 
 
 def listed(text: str) -> list[str]:

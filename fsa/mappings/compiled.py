@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fsa.arrays import Array
-from fsa.errors import InputError
+from fsa.errors import InputError, listing
 from fsa.mappings.gen import PLAIN_GEN, Gen
 from fsa.models.base import BaseModel
 from fsa.models.weighted_constraints import check_weights, listed_classes, shown
@@ -93,13 +93,17 @@ class CompiledGrammar(BaseModel):
             'GEN deletes t'
         """
         from fsa.mappings.machine import made_edits
-        from fsa.mappings.repairs import description
+        from fsa.mappings.repairs import description, free_elsewhere
 
         edits = self.forms.edits
-        said = description(edits, made_edits(edits, self.gen, self.never))
+        made = made_edits(edits, self.gen, self.never)
+        said = description(edits, made)
         if unbuilt := " or ".join(ban.name for ban in self.gen.unbuilt):
             said += f", but not {unbuilt}, which no constraint counts"
-        return said + "".join(f"; never {ban.label}" for ban in self.never)
+        said += "".join(f"; never {ban.label}" for ban in self.never)
+        if free := free_elsewhere(edits, made, [*self.constraints, *self.never]):
+            said += f"; outside the context of {listing(free)}, no faithfulness counts that edit"
+        return said
 
     def show(self) -> DataFrame:
         columns = shown(self.constraints, self.weights, "rank" if self.ranked else "weight")

@@ -30,6 +30,7 @@ _KINDS = 10
 END, DELETE, KEEP, COPY, INSERT, BUILD, ADVANCE, DELAYED, FUSE, MERGED = range(_KINDS)
 # Each kind has a twin that writes an onset. No edit has that of END, which must stand alone.
 _KIND_OF_ROLE = np.array([*range(_KINDS), DELETE, *range(1, _KINDS)])
+MORPHEME_MARKS = ("+", "-", "=", "_")
 ROOT_MARK = "√"
 
 # Each state's (next state, violations) for END, DELETE, KEEP, COPY and INSERT.
@@ -111,6 +112,11 @@ class Edits:
     def built(self) -> Array:
         """(labels,) Whether each is a mark of the structure that GEN builds."""
         return self.marks & np.isin(["", *self.symbols.segments], BUILT[self.structure])
+
+    @cached_property
+    def junctures(self) -> Array:
+        """(labels,) Whether each is a morpheme boundary."""
+        return self.marks & np.isin(["", *self.symbols.segments], MORPHEME_MARKS)
 
     @cached_property
     def roots(self) -> Array:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -19,6 +19,13 @@ from fsa.notation.compiler import matcher, regular_language
 from fsa.notation.constraints import Tier
 from fsa.notation.parser import named_segments, parse, tokens
 from fsa.words.batch import Batch
+
+_FOCUS = re.compile(r"(?<=[\s/])_(?!\S)")  # the _ of an environment, which is no boundary
+
+
+def named_marks(text: str, edits: Edits) -> Array:
+    """(labels,) The boundaries that a constraint sees, in its pattern or its environment."""
+    return visible(_FOCUS.sub(" ", text), Tier(), edits) & edits.marks
 
 
 def visible(text: str, tier: Tier, edits: Edits) -> Array:
@@ -41,16 +48,20 @@ class Environment:
         left: Counts 1 at the end of a string that ends in the left side.
         right: The same for the right side, with the string reversed.
         between: Whether `_` is a gap between segments, as for an insertion, and not a segment.
+        negated: Whether it holds wherever the two sides do not both fit.
     """
 
     left: CountedAcceptor
     right: CountedAcceptor
     between: bool
+    negated: bool = False
 
     @classmethod
     @lru_cache(maxsize=256)  # the learner asks for the same few again and again
     def of(cls, text: str, tier: Tier, edits: Edits, between: bool) -> Environment:
-        """Compile `left _ right`. Either side may be empty."""
+        """Compile `left _ right`. Either side may be empty, and `not` may come first."""
+        if match := re.fullmatch(r"not\s+(.*)", text):
+            return replace(cls.of(match[1], tier, edits, between), negated=True)
         blanks = [
             (start + found.start(), start + found.end())
             for kind, token, start in tokens(text)
@@ -73,7 +84,7 @@ class Environment:
         after = _fits(self.right, inputs.with_labels(inputs.labels[mirror]))
         # What follows a gap is one symbol longer than what follows its segment.
         gap = starts + ends - places
-        return _fits(self.left, inputs) & after[gap if self.between else mirror]
+        return (_fits(self.left, inputs) & after[gap if self.between else mirror]) ^ self.negated
 
 
 def matched(side: CountedAcceptor, size: int = 1) -> Array:

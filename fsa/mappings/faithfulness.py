@@ -87,7 +87,7 @@ class Faithfulness:
         environment = None
         if match[3] is not None:
             _check_input(match[3], edits)
-            environment = Environment.of(match[3], constraint.tier, edits, between=name == "dep")
+            environment = Environment.of(match[3].strip(), constraint.tier, edits, name == "dep")
         named = tuple(f for _, features in _named(listed or "", edits.symbols) for f in features)
         if (listed or "").lstrip().startswith("^"):
             return cls(counts * edits.possible, environment, spared=named)

@@ -13,7 +13,7 @@ import numpy as np
 from fsa import limits
 from fsa.arrays import Array
 from fsa.errors import WordError
-from fsa.mappings.edits import ADVANCE, DELAYED, FUSE, MERGED, ROOT_MARK, Edits
+from fsa.mappings.edits import ADVANCE, DELAYED, FUSE, MERGED, MORPHEME_MARKS, ROOT_MARK, Edits
 from fsa.mappings.gen import PLAIN_GEN, Gen
 from fsa.mappings.structure import FOOT_MARKS, MAIN, SECONDARY, positioned
 from fsa.segments.affricates import TIED
@@ -23,7 +23,6 @@ from fsa.words.chunks import character_codes
 from fsa.words.profile import SPACE, Profile
 from fsa.words.reader import WordReader
 
-MORPHEME_MARKS = ("+", "-", "=", "_")
 EMPTY = "∅"
 _TYPED_EMPTY = "Ø"  # the usual stand-in for ∅, as a whole word or morpheme
 _AROUND = " /[]|#"

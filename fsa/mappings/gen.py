@@ -30,6 +30,7 @@ class Gen:
         coalescence: Whether it fuses them.
         inserted: With no feature table to list the segments, the few that it may insert.
         unbuilt: The patterns of syllables that it does not build, as no constraint counts them.
+        after_junctures: Whether it inserts only after a morpheme boundary, and not just before one.
     """
 
     counted: tuple[Constraint, ...] = ()
@@ -39,6 +40,7 @@ class Gen:
     coalescence: bool = False
     inserted: tuple[str, ...] = ()
     unbuilt: tuple[Constraint, ...] = ()
+    after_junctures: bool = False
 
 
 ONSETLESS = Constraint("*[C] . [V]", name="VC.V")

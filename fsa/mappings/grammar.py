@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from fsa.archive.schema import stored_as
@@ -63,7 +63,7 @@ class MappingGrammar(CompiledGrammar):
             >>> fsa.MappingGrammar.compile(table, ranking, ranked=True).derive("d d").output.item()
             'd t'
         """
-        from fsa.mappings import library, onsets, universal
+        from fsa.mappings import junctures, library, onsets, universal
 
         encoding = None if inventory is None else Encoding.of(inventory)
         table = encoding.inventory if encoding else None
@@ -76,6 +76,7 @@ class MappingGrammar(CompiledGrammar):
         if encoding is None:
             encoding, gen = universal.for_grammar([*listed, *banned], gen)
         grammar = onsets.with_usual_onsets(cls(encoding, listed, values, ranked, banned, gen=gen))
+        grammar = replace(grammar, gen=junctures.with_one_side(grammar))
         _ = grammar.machine  # so that a mistake in the notation shows now
         return grammar
 

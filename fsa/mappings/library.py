@@ -29,6 +29,7 @@ from fsa.segments.inventory import ABBREVIATIONS, Inventory
 ANY_FEATURE = "[F]"
 # The keys of constraints that nothing of GEN's violates.
 _OBEYED = "nuc", "nucleus", "peak", "*cunsyll", "grwdprwd", "lxpr", "culminativity", "rooting"
+_POSITIONAL = "Ident-Root", "Ident-Affix", "Ident-Onset"
 _NAMED = re.compile(r"(\S[^:=]*?)\s*(?:[:=]\s+|(?<!\*.)[:=])(\S.*)")
 
 
@@ -71,7 +72,7 @@ def resolved(
     """
     if not isinstance(given, str):
         return Constraint.of(given)
-    text = unicodedata.normalize("NFC", given).strip()
+    text = shorthand.as_typed(unicodedata.normalize("NFC", given)).strip()
     name, text = name_and_text(text)
     text = text if table else affricates.tied(text)  # as the inputs are read
     if name and _standard(name, table) and re.fullmatch(r"[A-Za-z]+( [A-Za-z,'-]{2,})+\.?", text):
@@ -130,7 +131,16 @@ def gen_for(
     structure = "feet" if "feet" in needs else "syllables" if "syllables" in needs else ""
     families = {family(part) for c in written for part in conjuncts(c.text)[0]}
     counted = tuple(c for c in written if family(c.text) in FORMS)
+    if any(re.match(r"(?i)ident(-?io)?\s*[\[(]", c.text) for c in counted):
+        # These guard a position against the changes that the grammar is about. To make every
+        # change for their sake would leave most changes free everywhere else.
+        counted = tuple(c for c in counted if not is_standard(c, *_POSITIONAL))
     return Gen(counted, all_edits, structure, "linearity" in families, "uniformity" in families)
+
+
+def is_standard(constraint: Constraint, *names: str) -> bool:
+    """Whether a constraint is one of some in the library, whatever it is called."""
+    return any(constraint.text == _by_key()[_key(name)].notation for name in names)
 
 
 def _needs(constraint: Constraint, table: Inventory | None) -> str:
@@ -211,9 +221,16 @@ def _instead(name: str) -> str:
     """What to write for a name that the library lacks."""
     if re.match("(?i)faith", name):
         return "name each kind of faithfulness, as in Max, Dep, Ident"
-    if re.search("(?i)af(fi)?x?$", name):
-        return "for affixes write the plain constraint, and rank Max-Root or Ident-Root above it"
-    example = "Max / # _" if re.match("(?i)max|dep|ident", name) else "*C #"
+    if _key(name) in ("agree", "ocp"):
+        return f"name its feature, as in {name}[voice]"
+    if re.search("<<|≪", name):
+        return "put the higher constraint first, as in A >> B"
+    if ";" in name:
+        return "put commas between constraints of one rank, and each ranking on its own line"
+    if re.search(r"\s(#|//|%)\s*\w", name):
+        return "put a comment on a line of its own, after a #"
+    kind = re.match("(?i)max|dep|ident", name)
+    example = f"{kind[0].title()} / # _" if kind else "*C #"
     return (
         f"define it, as in {name}: {example}, or see those that `standard_constraints` lists; "
         f"{suggestion(name, [row.name for row in standards()])}"
@@ -264,6 +281,7 @@ def _standard(text: str, table: Inventory | None) -> Standard | None:
     if match is None:
         return None
     head, feature, tail = (part for part in match.groups() if part is not None)
+    feature = feature.translate(shorthand.SMALL_CAPITALS)
     row = rows.get(_key(head + ABBREVIATIONS.get(feature.lower(), feature) + tail))
     if row and not row.name.endswith(ANY_FEATURE):
         return row
@@ -273,6 +291,7 @@ def _standard(text: str, table: Inventory | None) -> Standard | None:
 
 def _key(name: str) -> str:
     """What all the spellings of a name have in common."""
+    name = name.translate(shorthand.SMALL_CAPITALS)
     if name.startswith("*"):  # in *NC or *VTV, small letters would be segments
         is_word = re.fullmatch(r"\*[A-Za-z][\w()#^-]{3,}|\*[A-Z][a-z]{2}|\*V\w+ N", name)
         return re.sub(r"[-_()^ ]", "", name).lower() if is_word else name

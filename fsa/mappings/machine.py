@@ -332,6 +332,8 @@ def made_edits(edits: Edits, gen: Gen, never: Sequence[Constraint]) -> Array:
     if gen.inserted:
         is_listed = np.isin(["", *edits.symbols.written], gen.inserted)
         made &= (edits.kinds != INSERT) | is_listed[edits.outputs]
+    if gen.after_junctures:
+        made[np.ix_(edits.junctures, edits.kinds == INSERT)] = False
     for ban in banned:
         if ban.environment is None:
             made &= ban.counts == 0

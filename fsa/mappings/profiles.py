@@ -30,7 +30,8 @@ FEW_TIES = 8
 UNMADE = (
     "GEN makes only the edits that some constraint counts, only syllables of one vowel and feet "
     "of one stress, and nothing that `never` forbids; add the faithfulness that is missing, or "
-    "correct the output"
+    "correct the output. With no feature table, the line `with vowels` lets a vowel change into "
+    "the nearest that the language has"
 )
 
 

@@ -13,11 +13,11 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import InputError, listing, notify, quote
-from fsa.mappings import onsets, universal
+from fsa.mappings import junctures, onsets, universal, vowel_features
 from fsa.mappings.compiled import CompiledGrammar
 from fsa.mappings.edits import Edits
-from fsa.mappings.environments import visible
-from fsa.mappings.forms import EMPTY, MORPHEME_MARKS
+from fsa.mappings.environments import named_marks
+from fsa.mappings.forms import EMPTY
 from fsa.mappings.machine import InputContexts, made_edits
 from fsa.segments.ipa import SYLLABLE_MARK
 from fsa.segments.segment import Segment
@@ -31,7 +31,6 @@ NO_OUTPUTS = (
     "GEN can make no well-formed output of this that `never` allows; add faithfulness against an "
     "edit that would repair it, such as Max or Dep"
 )
-_FOCUS = re.compile(r"(?<=[\s/])_(?!\S)")  # the _ of an environment, which is no boundary
 
 
 def as_words(given: Iterable[str], grammar: CompiledGrammar) -> Lexicon:
@@ -82,7 +81,7 @@ def read_inputs(grammar: CompiledGrammar, words: Lexicon) -> Batch:
         labels = grammar.forms.read(words.words)
     _check_boundaries(grammar, labels)
     if grammar.gen.inserted:
-        universal.note_central_vowels(grammar.constraints, grammar.forms.edits, labels)
+        vowel_features.note_central_vowels(grammar.constraints, grammar.forms.edits, labels)
         universal.note_affricates(words.words)
         if grammar.gen.structure != "feet" and re.search("[ˈˌ]", "".join(words.words)):
             notify(
@@ -95,7 +94,7 @@ def _check_boundaries(grammar: CompiledGrammar, words: Batch) -> None:
     """Say if the words' boundaries are not what the grammar takes them for."""
     edits, known = grammar.forms.edits, known_symbols(grammar)
     symbols, had = edits.symbols, np.bincount(words.labels, minlength=len(known)) > 0
-    boundaries = edits.marks & np.isin(["", *symbols.segments], MORPHEME_MARKS)
+    boundaries = edits.junctures
     others = boundaries & ~known & had
     if others.any() and (boundaries & known).any():
         own, other = (" ".join(symbols.members(marks)) for marks in (boundaries & known, others))
@@ -121,7 +120,7 @@ def known_symbols(grammar: CompiledGrammar) -> Array:
     edits = grammar.forms.edits
     known: Array = ~edits.marks | edits.built | (grammar.unshown & ~edits.roots)
     for constraint in (*grammar.constraints, *grammar.never):
-        known |= visible(_FOCUS.sub(" ", constraint.text), constraint.tier, edits)
+        known |= named_marks(constraint.text, edits)
     return known
 
 
@@ -173,7 +172,9 @@ def _with_segments(grammar: Grammar, segments: set[Segment]) -> Grammar:
     if not segments:
         return grammar
     if grammar.gen.inserted:  # it has no table, so no segment is a surprise
-        return replace(grammar, encoding=universal.with_relatives(grammar.encoding, segments))
+        constraints = *grammar.constraints, *grammar.never
+        encoding = universal.with_relatives(grammar.encoding, segments, constraints)
+        return replace(grammar, encoding=encoding)
     stand_ins = StandIns.of(grammar.inventory, segments)
     names = listing(segment.name for segment in stand_ins.asked)
     notify(f"the grammar has not seen {names}, and goes by the features of the IPA")
@@ -208,7 +209,8 @@ def read_both(
     silent = edits.symbols.members(silent_marks(read, written, edits, sides[0]) | own.unshown)
     own = replace(own, silent=tuple(silent))
     written = written.select(~own.unshown)
-    gen = replace(own.gen, unbuilt=onsets.unbuilt_beside(own, read, written))
+    gen = junctures.with_sides_of(own, read, written)
+    gen = replace(gen, unbuilt=onsets.unbuilt_beside(own, read, written))
     if gen.inserted:
         gained = _gained(read, written, edits, made_edits(edits, gen, own.never))
         gen = universal.inserting(gen, [*own.constraints, *own.never], edits, gained)

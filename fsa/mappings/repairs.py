@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import permutations
 
 import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import listing
 from fsa.mappings.edits import ADVANCE, DELETE, FUSE, INSERT, KEEP, Edits
-from fsa.mappings.faithfulness import Faithfulness
+from fsa.mappings.faithfulness import FORMS, Faithfulness, family
+from fsa.notation.constraints import Constraint
 from fsa.segments.geometry import minimal_changes
 
 
@@ -50,6 +52,20 @@ def _anywhere(chosen: Array, edits: Edits) -> Array:
     either = chosen.copy()
     np.logical_or.at(either.T, plain, chosen.T)
     return either[:, plain]
+
+
+def free_elsewhere(edits: Edits, made: Array, constraints: Sequence[Constraint]) -> list[str]:
+    """The constraints with an environment whose edits nothing counts outside it."""
+    own = [c for c in constraints if c.acceptor is None and family(c.text) in FORMS]
+    faiths, free = [Faithfulness.of(c, edits) for c in own], made.copy()
+    for faith in faiths:
+        if faith.environment is None:
+            free &= faith.counts == 0
+    for one, other in permutations(faiths, 2):
+        first, second = one.environment, other.environment
+        if first and second and first.left is second.left and first.negated != second.negated:
+            free &= (one.counts == 0) | (other.counts == 0)
+    return [c.label for c, faith in zip(own, faiths, strict=True) if faith.counts[free].any()]
 
 
 def description(edits: Edits, made: Array) -> str:

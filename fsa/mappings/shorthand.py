@@ -12,6 +12,15 @@ _SYLLABLE, _WORD = "σ", "ω|(?:Pr)?Wd|[Ww]ord"
 _DOMAINS = {_SYLLABLE: "syllable", _WORD: "word", "(?i:seg(ment)?)|": "segment"}
 OPENING_EDGE = rf"(?:{_SYLLABLE}|{_WORD})\[(?![-+−])|\[_?(?:{_SYLLABLE}|{_WORD})"
 """A bracket that may be never closed."""
+_SIGNS = str.maketrans("‐‑∗⁎＊“”\xa0", '--***"" ')
+SMALL_CAPITALS = str.maketrans("ᴀʙᴄᴅᴇꜰғɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ", "abcdeffghijklmnoprstuvwyz")
+"""For names alone, as some are letters of the IPA."""
+
+
+def as_typed(text: str) -> str:
+    """The keyboard's signs for a word processor's; and `Ident[±F]` as `Ident[F]`."""
+    text = re.sub(r"(?<=\w)[–—](?=\w)", "-", text.translate(_SIGNS))
+    return re.sub(r"(?i)((?:ident|agree)[\w-]*\s*\(?[\[(])±", r"\1", text)
 
 
 def with_edges(text: str) -> tuple[str, bool]:

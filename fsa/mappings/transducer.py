@@ -16,7 +16,7 @@ from fsa.errors import InputError
 from fsa.machines import openfst
 from fsa.machines.counted import CountedAcceptor, product
 from fsa.machines.table import BLOCKED, Table
-from fsa.mappings.edits import END
+from fsa.mappings.edits import END, INSERT
 from fsa.mappings.environments import matched
 from fsa.mappings.machine import SMALLER, EditMachine
 
@@ -37,12 +37,19 @@ def transducer(machine: EditMachine, weights: Array) -> openfst.Graph:
     before, after, labels = (a.ravel() for a in np.indices((len(left), *right.shape)))
     sources = before * len(right) + np.where(labels > 0, right[after, labels], after)
     targets = np.where(labels > 0, left[before, labels], before) * len(right) + after
-    counts, allowed = machine.in_contexts(labels, (left_fits[before] & right_fits[after]).T)
+    environments_of = [faith.environment for faith in machine.edit_constraints]
+    negated = np.array([bool(own and own.negated) for own in environments_of], bool)
+    holds = (left_fits[before] & right_fits[after]) ^ negated
+    counts, allowed = machine.in_contexts(labels, holds.T)
     allowed[:, machine.edits.inserts] &= (labels == 0)[:, None]
     allowed[:, END] &= after == 0
     allowed[machine.silent[labels]] = False
 
-    context, state, edit = np.nonzero(allowed[:, None] & (machine.next != BLOCKED))
+    arcs_made = allowed[:, None] & (machine.next != BLOCKED)  # (contexts, states, edits)
+    # Where GEN inserts nothing before a boundary, no state just after an insertion reads it.
+    closed = machine.edits.junctures & ~machine.made[:, machine.edits.kinds == INSERT].any(axis=1)
+    arcs_made[closed[labels], machine.noninserting :] = False
+    context, state, edit = np.nonzero(arcs_made)
     costs = (counts @ weights)[context, edit] + (machine.counts @ weights)[state, edit]
     finals, ends = np.full(environments * states + 1, np.inf), edit == END
     finals[(sources[context] * states + state)[ends]] = costs[ends]

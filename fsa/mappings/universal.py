@@ -12,30 +12,28 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
-
 from fsa.arrays import Array
-from fsa.errors import listing, notify
+from fsa.errors import InputError, listing, notify, quote
 from fsa.mappings.edits import Edits
 from fsa.mappings.gen import Gen
+from fsa.mappings.vowel_features import as_in_textbooks, has_two_degrees
 from fsa.notation.constraints import Constraint
 from fsa.notation.encoding import Encoding
 from fsa.notation.parser import named_segments
 from fsa.segments import affricates, ipa, standins
 from fsa.segments.inventory import Inventory
-from fsa.segments.phonetics import ipa_features, ipa_values
+from fsa.segments.phonetics import ipa_features, ipa_values, is_nucleus
 from fsa.segments.segment import Segment
-from fsa.words.batch import Batch
 from fsa.words.profile import Profile
 from fsa.words.reader import WordReader
 
 _CONSONANTS = "p b t d k ɡ ʔ t͡ʃ d͡ʒ ɸ β f v θ ð s z ʃ ʒ x ɣ h m n ɲ ŋ l r ɾ j w"
 VOWELS = "i y ɨ ɯ u ɪ ʊ e ø ə ɤ o ɛ ʌ ɔ æ a ɑ"
 _RARER = "ʈ ɖ c ɟ q ɢ t͡s d͡z t͡ɕ d͡ʑ ʂ ʐ ɕ ʑ ç ʝ χ ʁ ħ ʕ ɦ ɬ ɮ ɳ ɴ ɭ ʎ ɥ ɰ ʉ ʏ ɘ ɵ œ ɜ ɒ"
-_EPENTHETIC = "ə", "ʔ"
 # A grammar that names one of these features gets the segments that have its diacritic.
 _DIACRITICS = {
     "long|heavy": ("ː", VOWELS),
+    r"\[(?=[^]]*long)[^]]*(\bC\b|[-−]s[oy]|\+cons)": ("ː", _CONSONANTS),
     "nas": ("\u0303", VOWELS),
     r"spread|\bsg\b|laryngeal": ("ʰ", "p t k t͡ʃ"),
 }
@@ -58,47 +56,75 @@ def skeletal_table(words: Iterable[str]) -> Inventory | None:
     return next((Inventory.of(own) for own in _SKELETAL if letters and letters <= set(own)), None)
 
 
-def for_grammar(constraints: Sequence[Constraint], gen: Gen) -> tuple[Encoding, Gen]:
-    """The common segments and those that some constraints name; and a GEN that inserts few."""
-    table, texts = common_table(), [c.notation for c in constraints if c.acceptor is None]
-    names = dict.fromkeys(name for c in constraints for name in _segment_names(c))
-    named = [Segment.of(name) for name in names if len(ipa.split_letters(name)) == 1]
-    named = [segment for segment in named if standins.possible(table, segment)]
+def own_segments(kind: str, names: Iterable[str]) -> list[str]:
+    """A language's `vowels` or `consonants`, as the table spells them."""
+    segments = [Segment.of(affricates.tied(name)) for name in names]
+    for segment in segments:
+        is_one = standins.possible(common_table(), segment) and segment == segment.plain()
+        if not is_one or is_nucleus(segment.base) != (kind == "vowels"):
+            raise InputError(
+                f"{quote(segment.name)} is not one of the IPA's {kind}; write each apart, with no "
+                "stress or tone, or give `features`"
+            )
+    return list(dict.fromkeys(segment.base for segment in segments))
+
+
+def for_grammar(
+    constraints: Sequence[Constraint],
+    gen: Gen,
+    consonants: Sequence[str] = (),
+    vowels: Sequence[str] = (),
+) -> tuple[Encoding, Gen]:
+    """The segments of a grammar, with those that it names; and a GEN that inserts few.
+
+    Args:
+        constraints: Its constraints and bans.
+        gen: Its GEN.
+        consonants: The language's own, if they are to replace the common ones.
+        vowels: Likewise.
+    """
+    text = " ".join(c.notation for c in constraints if c.acceptor is None)
+    unwanted = _unwanted(constraints)
+    common = [*([] if consonants else _CONSONANTS.split()), *([] if vowels else VOWELS.split())]
+    common = [letter for letter in common if letter != unwanted]
+    table = ipa_features(sorted([*common, *consonants, *vowels], key=is_nucleus))
     marked = (
         Segment.of(unicodedata.normalize("NFC", letter + mark))
         for features, (mark, letters) in _DIACRITICS.items()
-        if re.search(f"(?i){features}", " ".join(texts))
+        if re.search(f"(?i){features}", text)
         for letter in letters.split()
+        if letter in common
     )
+    names = dict.fromkeys(name for c in constraints for name in _segment_names(c))
+    named = [Segment.of(name) for name in names if len(ipa.split_letters(name)) == 1]
+    named = [segment for segment in named if standins.possible(table, segment)]
     encoding = Encoding(WordReader(table, profile=Profile(affricates.TIED)))
-    encoding = with_relatives(_with_segments(encoding, marked), named)
-    inserted = dict.fromkeys([*_EPENTHETIC, *(segment.base for segment in named)])
-    return encoding, replace(gen, inserted=tuple(inserted))
+    encoding = with_relatives(_with_segments(encoding, marked), named, constraints)
+    inserted = [*(vowels or "ə"), *(consonants or "ʔ"), *(segment.base for segment in named)]
+    return encoding, replace(gen, inserted=tuple(dict.fromkeys(inserted)))
 
 
 def inserting(gen: Gen, constraints: Sequence[Constraint], edits: Edits, gained: Array) -> Gen:
-    """The GEN that inserts the (labels,) segments that outputs show, in place of ə or ʔ."""
-    named = {name for c in constraints for name in _segment_names(c)}
-    shown = {edits.nuclei[label] for label in np.flatnonzero(gained)}
-    spare = {s for s in _EPENTHETIC if edits.nuclei[edits.symbols.labels[s]] in shown} - named
-    kept = [name for name in gen.inserted if name not in spare]
-    return replace(gen, inserted=tuple(dict.fromkeys([*kept, *edits.symbols.members(gained)])))
+    """The GEN that inserts the (labels,) segments that outputs show, in place of a lone ə or ʔ."""
+    named, shown = (
+        {n for c in constraints for n in _segment_names(c)},
+        edits.symbols.members(gained),
+    )
+    kept = list(gen.inserted)
+    for is_vowel, default in (True, "ə"), (False, "ʔ"):
+        unnamed = [name for name in kept if name not in named and is_nucleus(name) == is_vowel]
+        if unnamed == [default] and is_vowel in map(is_nucleus, shown):
+            kept.remove(default)
+    return replace(gen, inserted=tuple(dict.fromkeys([*kept, *shown])))
+
+
+def _unwanted(constraints: Sequence[Constraint]) -> str | None:
+    """The letter that GEN goes without until it is written, so that a can be the back vowel."""
+    return "ɑ" if has_two_degrees(constraints) else None
 
 
 def _segment_names(constraint: Constraint) -> Sequence[str]:
     return named_segments(constraint.notation) if constraint.acceptor is None else []
-
-
-def note_central_vowels(constraints: Sequence[Constraint], edits: Edits, words: Batch) -> None:
-    """Say if a grammar that names only [back] meets vowels which many textbooks call [+back]."""
-    text, symbols = " ".join(c.notation for c in constraints).lower(), edits.symbols
-    if "back" in text and "front" not in text:
-        central = edits.nuclei & (symbols.feature("back") < 0) & (symbols.feature("front") < 0)
-        if had := symbols.members(central & np.isin(np.arange(len(central)), words.labels)):
-            notify(
-                f"with no feature table, a central vowel ({listing(had)}) is [-back] and [-front]; "
-                "if it is to be [+back], write ɑ, ʌ or ɯ, or give `features`"
-            )
 
 
 def note_affricates(words: Iterable[str]) -> None:
@@ -110,20 +136,32 @@ def note_affricates(words: Iterable[str]) -> None:
         )
 
 
-def with_relatives(encoding: Encoding, segments: Iterable[Segment]) -> Encoding:
-    """The encoding with some segments, each also less a diacritic or changed in one feature."""
-    table, letters = encoding.inventory, f"{_CONSONANTS} {VOWELS} {_RARER}".split()
+def with_relatives(
+    encoding: Encoding, segments: Iterable[Segment], constraints: Sequence[Constraint]
+) -> Encoding:
+    """The encoding with some segments and what they might become, for a grammar's constraints."""
+    table, unwanted = encoding.inventory, _unwanted(constraints)
     new = [segment for segment in segments if segment.base not in table.by_base]
-    for segment in list(new):
-        parts = unicodedata.normalize("NFD", segment.base)
-        own = max((a for a in letters if parts.startswith(a)), key=len, default=parts[0])
-        marks = parts[len(own) :]
-        others = [letter + marks for letter in letters]
-        differences = ipa_values(others, table.features) != ipa_values([parts], table.features)
-        near = [other for other, row in zip(others, differences, strict=True) if row.sum() == 1]
-        near += [own + marks[:place] + marks[place + 1 :] for place in range(len(marks))]
-        new += [Segment.of(unicodedata.normalize("NFC", name)) for name in near]
-    return _with_segments(encoding, new)
+    names = [name for segment in new for name in _relatives(segment, table, unwanted)]
+    new += [Segment.of(unicodedata.normalize("NFC", name)) for name in names]
+    return as_in_textbooks(_with_segments(encoding, new), constraints)
+
+
+def _relatives(segment: Segment, table: Inventory, unwanted: str | None) -> list[str]:
+    """A segment less each diacritic, and with its diacritics on other letters.
+
+    Those are all the table's vowels, if it is one of them; or else the letters one feature away.
+    """
+    letters = f"{_CONSONANTS} {VOWELS} {_RARER}".split()
+    parts = unicodedata.normalize("NFD", segment.base)
+    own = max((a for a in letters if parts.startswith(a)), key=len, default=parts[0])
+    marks = parts[len(own) :]
+    plainer = [own + marks[:place] + marks[place + 1 :] for place in range(len(marks))]
+    if own in table.by_base and is_nucleus(own) and len(ipa.split_letters(parts)) == 1:
+        return [a + marks for a in letters if a in table.by_base and is_nucleus(a)] + plainer
+    others = [a + marks for a in letters if a != unwanted]
+    differences = ipa_values(others, table.features) != ipa_values([parts], table.features)
+    return [o for o, row in zip(others, differences, strict=True) if row.sum() == 1] + plainer
 
 
 def _with_segments(encoding: Encoding, segments: Iterable[Segment]) -> Encoding:

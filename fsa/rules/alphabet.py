@@ -11,7 +11,8 @@ import numpy as np
 from fsa import limits
 from fsa.arrays import Array
 from fsa.errors import InputError, quote
-from fsa.mappings.forms import EMPTY, MORPHEME_MARKS, marks_beside
+from fsa.mappings.edits import MORPHEME_MARKS
+from fsa.mappings.forms import EMPTY, marks_beside
 from fsa.rules.sounds import STRESS_PLACE, UNPRONOUNCED, WORD_MARK, Sounds
 from fsa.segments import ipa
 from fsa.segments.inventory import Inventory

@@ -11,8 +11,7 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.errors import InputError, quote, suggestion
-from fsa.mappings.edits import ROOT_MARK
-from fsa.mappings.forms import MORPHEME_MARKS
+from fsa.mappings.edits import MORPHEME_MARKS, ROOT_MARK
 from fsa.segments import affricates, ipa
 from fsa.segments.articulation import HAYES_FEATURES, all_letters, respelled
 from fsa.segments.inventory import SYLLABIC_FEATURES, Inventory

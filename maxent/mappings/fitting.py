@@ -19,6 +19,7 @@ from fsa.formats.tables import records
 from fsa.mappings.candidates import log_masses
 from fsa.mappings.gen import PLAIN_GEN
 from fsa.mappings.grammar import MappingGrammar
+from fsa.mappings.junctures import with_sides_of
 from fsa.mappings.likeliest import likeliest
 from fsa.mappings.parses import parses
 from fsa.mappings.profiles import UNMADE
@@ -121,7 +122,12 @@ def _grammar_and_data(
     if isinstance(tiers, str | os.PathLike):
         tiers = read_projections(tiers, data.encoding)
     if constraints is not None:
-        grammar = unweighted_grammar(constraints, data.encoding, tiers, never)
+        automatic = features is None
+        grammar = unweighted_grammar(constraints, data.encoding, tiers, never, automatic=automatic)
+        if not grammar.gen.structure:
+            grammar = replace(grammar, silent=data.silent)
+            gen = with_sides_of(grammar, data.inputs.take(data.owners), data.outputs)
+            return replace(grammar, gen=gen), replace(data, encoding=grammar.encoding), tiers
     else:
         grammar = MappingGrammar.compile(data.encoding, ["Dep"], never=never, tiers=tiers)
         grammar = replace(grammar, gen=PLAIN_GEN)

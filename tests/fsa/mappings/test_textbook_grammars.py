@@ -1,5 +1,7 @@
 """Grammars typed as textbooks print them, and the library's definitions."""
 
+import numpy as np
+import pynini
 import pytest
 
 import fsa
@@ -64,6 +66,32 @@ def winners(write, text, words, **options):
             "ʔaŋ.ka",
         ),
         ("SWP, Iamb, FtBin, Parse-σ >> Dep-μ-IO", "LL", "(L.ˈH)"),
+        ("NᴏCᴏᴅᴀ ⟫ Dᴇᴘ‑IO ⟫ Max–C", "pat", "pa"),
+        ("•\t∗Coda\t9\n• Max 3\n3.\tDep\t4", "pat", "pa"),
+        ("*FinalVoice>>Ident[±voice]", "bad", "bat"),
+        ("*SibSib, Max >> Dep-V", "bʌs+z", "bʌs+əz"),
+        ('*SibSib, Max, *"+" V >> Dep-V', "bʌs+z", "bʌsə+z"),
+        ('*SibSib, Max, Dep-V / "+" _ >> Dep-V', "bʌs+z", "bʌsə+z"),
+        ("Max-Root >> NoCoda >> Max-Affix", "pat+ak ak+√pat", "pa.t+a a+.pat"),
+        ("Agree[voice], IDOnsLar >> IDLar >> *Lar", "vog+ʃol vog", "vok+.ʃol vog"),
+        ("Agree[back], Ident-Root >> Ident[back]", "sap+in kyl+a et+uː", "sap+ɯn kyl+æ et+yː"),
+        ("Agree[ATR], Ident-Root >> Ident[ATR]", "pet+ɪ pɔt+oː", "pet+i pɔt+ɔː"),
+        (
+            "with vowels i y ɨ u e ø a o\nIdent-Root >> Agree[back], *[-high,+round] "
+            ">> Agree[round] >> Ident[back], Ident[round]",
+            "sap+in køj+in ip+lar son+ler saːt+ler",
+            "sap+ɨn køj+yn ip+ler son+lar saːt+lar",
+        ),
+        (
+            "with consonants p t k m\nMax >> Onset >> Dep >> *Labial, *Dorsal >> *Coronal",
+            "koma-i",
+            "ko.ma-.ti",
+        ),
+        (
+            "Ident[voice] 1.5\n*[-son,+voice][-son,+voice] (tier=[-son]) 1\n*[C,+voice,+long] 1",
+            "bobu webːu dogːu",
+            "bobu webːu dokːu",
+        ),
         ("with all edits\n*t 9\nDep 20\nMax 9\nIdent[^voice] 9", "ta", "da"),
     ],
 )
@@ -83,7 +111,12 @@ def test_a_numbered_list_is_a_ranking(write):
         ("*Voi >> Max", "no standard constraint"),
         ("*nasal >> Max", "unknown segment 'nasal'"),
         ("Faith >> NoCoda", "each kind of faithfulness"),
-        ("Max-Affix >> NoCoda", "rank Max-Root"),
+        ("Agree >> Max", r"as in Agree\[voice\]"),
+        ("Max << NoCoda", "the higher constraint first"),
+        ("NoCoda >> Max; Dep >> Max", "each ranking on its own line"),
+        ("NoCoda >> Max # deletion", "a comment on a line of its own"),
+        ("with vowels i p\nMax 1", "line 1: 'p' is not one of the IPA's vowels"),
+        ("with vowels i\nwith vowels a\nMax 1", "line 2: list the vowels once"),
         ("GrWd=PrWd >> FtBin", "GEN never violates GrWd=PrWd"),
         ("Onset: Syllables have onsets.", "write its name alone"),
         ("NoCoda >> Max\nMax >> NoCoda", "round in a circle"),
@@ -114,7 +147,58 @@ def test_gen_says_what_it_makes(run, write):
 
 def test_a_central_vowel_is_named_beside_back(write):
     with pytest.warns(fsa.Notice, match=r"central vowel \(a\)"):
-        winners(write, "Agree[back] >> Ident[back]", "kolar")
+        winners(write, "Agree[back] >> Ident[back]", "kɑlar")
+
+
+def test_a_fit_takes_backness_as_a_derivation_does():
+    pairs = [("sap+ler", "sap+lar"), ("ip+lar", "ip+ler")]
+    fit = maxent.fit_mappings(pairs, ["Agree[back]", "Ident-Root[back]", "Ident[back]"])
+    assert not fit.impossible
+    assert fit.grammar.derive("pas+ler", 1).output.item() == "pas+lar"
+
+
+def test_vowels_are_not_listed_beside_a_table(write):
+    with pytest.raises(fsa.InputError, match="take out `with vowels`"):
+        winners(write, "with vowels a\nMax 1", "ta", features=fsa.Inventory.of("ta"))
+    with pytest.warns(fsa.Notice, match="uses the segments of its pairs"):
+        maxent.fit_mappings([("pat", "pa")], write("with vowels a\nMax\n*C #"))
+
+
+def test_gen_names_an_edit_that_is_free_outside_a_context():
+    def said(*names):
+        return fsa.MappingGrammar.compile(None, names, ranked=True).describe_gen()
+
+    assert "outside the context of Max-Root" in said("Max-Root", "*CC")
+    assert "outside" not in said("Max-Root", "Max") + said("Max-Root", "Max-Affix")
+
+
+def test_weights_that_are_all_negative_are_named(write):
+    with pytest.warns(fsa.Notice, match="rewards each violation"):
+        winners(write, "*CC -3\nMax -1", "pat")
+
+
+def test_an_insertion_at_a_boundary_counts_once(tmp_path):
+    weights = {"*CC": 3, "Dep(i)": 2, "Max-Root": 4, "Max-Affix": 1}
+    table = fsa.Inventory.of({"t": "-syllabic", "i": "+syllabic"})
+    fsa.MappingGrammar.compile(table, weights).save(tmp_path / "g.fsa")
+    grammar = fsa.load(tmp_path / "g.fsa")
+    found = grammar.probability(["t+t"] * 4, ["t+t", "t+it", "t+", "ti+t"]).probability
+    assert found.tolist() == pytest.approx(found[0] * np.array([1, np.e, np.e**2, 0]))
+
+    # The transducer has the same paths: their total, over that of the faithful one.
+    fst = grammar.to_fst()
+    lattice = pynini.accep("t + t", token_type=fst.input_symbols(), arc_type="log64") @ fst
+    total = float(pynini.shortestdistance(lattice, delta=1e-12, reverse=True)[lattice.start()])
+    assert np.exp(total - 3) == pytest.approx(found[0], rel=1e-5)
+
+
+def test_an_output_may_insert_before_a_boundary():
+    names = ["*SibSib", "Max", "Dep-V"]
+    assert not maxent.rank([("bʌs+z", "bʌs+əz")], constraints=names).ties
+    with pytest.warns(fsa.Notice, match="tries both sides"):
+        assert maxent.rank([("bʌs+z", "bʌsə+z")], constraints=names).consistent
+    with pytest.warns(fsa.Notice, match="tries both sides"):
+        assert not maxent.fit_mappings([("bʌs+z", "bʌsə+z")], names).impossible
 
 
 def test_stress_and_tone_are_not_dropped_in_silence(run, write):
@@ -134,10 +218,11 @@ def test_a_phonotactic_grammar_is_not_taken_for_a_mapping(write):
 # A pair, and how often it violates each of some constraints. Those on feet are tested apart.
 MARKS = """
 pakt pa Max=2 Max-C=2 Max-V=0 Max-Root=2 Anchor-R=1 Anchor-L=0 Contiguity=0
-ta+√pai t+pi Max=2 Max-V=2 Max-Root=1 Contiguity=2
-ap+t ʔap+ət Dep=2 Dep-C=1 Dep-V=1 Dep-Root=0 Anchor-L=1
+ta+√pai t+pi Max=2 Max-V=2 Max-Root=1 Max-Affix=1 Contiguity=2
+ap+t ʔap+ət Dep=2 Dep-C=1 Dep-V=1 Dep-Root=0 Dep-Affix=2 Anchor-L=1
 apt apət Dep=1 Dep-Root=1
 bad+da pa.t+ta Ident=3 Ident[voice]=3 Ident-Root[voice]=2 Ident-Root=2
+bad+da pat+ta Ident-Affix=1 Ident-Affix[voice]=1 Ident-Lar=3
 badta pat.ta Ident-Onset[voice]=1 Ident-Onset=1 Ident-ObsVoice=2 Ident[voice]=2
 mada bana Ident-I→O[nasal]=1 Ident-O→I[nasal]=1 Ident[nasal]=2
 piti pyty Ident-V1[round]=1 Ident[round]=2

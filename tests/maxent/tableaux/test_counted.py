@@ -1,6 +1,7 @@
 """Ranking, typology and fits for which a grammar counts the violations."""
 
 import json
+import re
 from collections import Counter
 from itertools import permutations, product
 from math import factorial
@@ -62,6 +63,26 @@ def test_a_typology_and_its_rankings_against_brute_force(names):
         pairs = list(zip(words, chosen, strict=True))
         has_them = any(all(o in w for o, w in zip(chosen, own, strict=True)) for own in expected)
         assert maxent.rank(pairs, constraints=names, features=TABLE).consistent == has_them, pairs
+
+
+def test_an_input_that_lacks_an_onset_and_has_a_coda_splits_a_syllable_type():
+    def repairs(word):
+        """Each way to delete segments and to insert up to one C and one V in each gap."""
+        gaps = product(["", "c", "v", "cv", "vc"], repeat=len(word) + 1)
+        for added, kept in product(gaps, product([0, 1], repeat=len(word))):
+            text = "".join(a + s * k for a, s, k in zip(added, word, kept, strict=False))
+            text += added[-1]
+            plain = text.upper()
+            if re.fullmatch("(C?VC?)*", plain):
+                parse = re.findall("C?V(?:C(?!V))?", plain)
+                onsetless, codas = (sum(s[i] == x for s in parse) for i, x in ((0, "V"), (-1, "C")))
+                marks = onsetless, codas, kept.count(0), text.count("v"), text.count("c")
+                yield ".".join(parse) or "∅", marks
+
+    names, words = ["Onset", "NoCoda", "Max", "Dep-V", "Dep-C"], ["V", "CVC", "VC"]
+    expected = languages([by_marks(repairs(word)) for word in words], len(names))
+    assert len(expected) == 10
+    assert as_found(maxent.typology(words, constraints=names)) == expected
 
 
 def test_a_typology_of_feet_against_brute_force():
