@@ -175,8 +175,8 @@ def _grammar(
     if encoding is None:
         encoding, gen = universal.for_grammar([*constraints, *never], gen, **said.segments)
     elif said.segments:
-        line = f"with {next(iter(said.segments))}"
-        raise InputError(f"the segments are those of the table; take out `{line}`", said.source)
+        kind = next(iter(said.segments))
+        raise InputError(f"the table has the segments; take out `with {kind}`", said.source)
     weights = np.zeros(len(constraints)) if values is None else np.array(values, float)
     grammar = MappingGrammar(
         encoding, constraints, weights, said.ranked and values is not None, never, gen=gen

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -27,7 +28,7 @@ from fsa.sheets.sheet import Sheet, open_sheet
 
 RANKS = "rank", "stratum", "ranking"
 NEVER = re.compile(r"never\s+(.+)", re.IGNORECASE)
-DOMINATES = re.compile(r"\s*(?:>>|[≫»⟫》]|(?<=\s)>(?=\s))\s*")
+DOMINATES = re.compile(r"\s*(?:>>|[≫»⟫》]|(?<=\s)>(?=\s)|(?<=[a-zA-Z)\]])>(?=[A-Z][a-zA-Z]{2}))\s*")
 _WEIGHT = re.compile(r"(.*?\S)(\s*[:=]\s*|[\s,;]+)([-+−]?[.,]?\d[\d.,eE+-]*)")
 _IN_BRACKETS = re.compile(r"\s*\((?:w|weight)\s*[:=]\s*([^()]+)\)$")
 _ITEM = r"(?:\(?\d+[.)]|[•◦▪‣\uf0b7])"  # what a word processor puts before each of a list
@@ -99,7 +100,7 @@ class Statements:
                     if rankings and (_is_open(rankings[-1][1]) or DOMINATES.match(text)):
                         line, text = rankings[-1][0], f"{rankings.pop()[1]} {text}"
                     rankings.append((line, text))
-                elif not found._setting(text) and (place or not _is_title(text)):
+                elif not found._setting(text) and (place or not _is_title(text, table)):
                     found._constraint(line, *found._fields(cells, header))
         if rankings:
             found._rank(rankings)
@@ -261,16 +262,16 @@ def _is_header(cells: list[str]) -> bool:
     return find_column(cells, "constraint") is not None
 
 
-def _is_title(text: str) -> bool:
+def _is_title(text: str, table: Inventory | None) -> bool:
     """Whether a first line is some words that are no constraint, and say so if it is."""
     if not re.fullmatch(r"[^\W\d_][\w']+( [^\W\d_][\w']*)+", text) or NEVER.match(text):
         return False
-    try:
-        resolved(text)
-    except InputError:
-        notify(f"{quote(text)} was taken as a title; a comment starts with #")
-        return True
-    return False
+    with suppress(InputError):
+        constraint, segments = resolved(text), table.variants if table else ()
+        if constraint.name or all(len(word) < 4 or word in segments for word in text.split()):
+            return False
+    notify(f"{quote(text)} was taken as a title; a comment starts with #")
+    return True
 
 
 def _is_weighted(cells: list[str]) -> bool:

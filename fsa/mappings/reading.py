@@ -171,14 +171,17 @@ def _with_segments(grammar: Grammar, segments: set[Segment]) -> Grammar:
     """The grammar with some more segments, which its constraints take by their features."""
     if not segments:
         return grammar
+    constraints = *grammar.constraints, *grammar.never
     if grammar.gen.inserted:  # it has no table, so no segment is a surprise
-        constraints = *grammar.constraints, *grammar.never
         encoding = universal.with_relatives(grammar.encoding, segments, constraints)
         return replace(grammar, encoding=encoding)
     stand_ins = StandIns.of(grammar.inventory, segments)
     names = listing(segment.name for segment in stand_ins.asked)
     notify(f"the grammar has not seen {names}, and goes by the features of the IPA")
-    return replace(grammar, encoding=grammar.encoding.with_stand_ins(stand_ins))
+    encoding = grammar.encoding.with_stand_ins(stand_ins)
+    if vowel_features.was_adjusted(grammar.encoding, constraints):
+        encoding = vowel_features.as_in_textbooks(encoding, constraints)
+    return replace(grammar, encoding=encoding)
 
 
 def knowing(grammar: Grammar, *lists: Lexicon) -> Grammar:

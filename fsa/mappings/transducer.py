@@ -37,8 +37,9 @@ def transducer(machine: EditMachine, weights: Array) -> openfst.Graph:
     before, after, labels = (a.ravel() for a in np.indices((len(left), *right.shape)))
     sources = before * len(right) + np.where(labels > 0, right[after, labels], after)
     targets = np.where(labels > 0, left[before, labels], before) * len(right) + after
-    environments_of = [faith.environment for faith in machine.edit_constraints]
-    negated = np.array([bool(own and own.negated) for own in environments_of], bool)
+    negated = np.array(
+        [e.environment and e.environment.negated for e in machine.edit_constraints], bool
+    )
     holds = (left_fits[before] & right_fits[after]) ^ negated
     counts, allowed = machine.in_contexts(labels, holds.T)
     allowed[:, machine.edits.inserts] &= (labels == 0)[:, None]

@@ -19,6 +19,7 @@ from fsa.notation.constraints import Constraint
 from fsa.notation.encoding import Encoding
 from fsa.segments.inventory import Inventory
 from fsa.segments.phonetics import ipa_values
+from fsa.segments.standins import is_phonetic
 from fsa.words.batch import Batch
 
 
@@ -45,6 +46,19 @@ def as_in_textbooks(encoding: Encoding, constraints: Sequence[Constraint]) -> En
     if table is encoding.inventory:
         return encoding
     return replace(encoding, reader=replace(encoding.reader, inventory=table))
+
+
+def was_adjusted(encoding: Encoding, constraints: Sequence[Constraint]) -> bool:
+    """Whether a table is one that `as_in_textbooks` has changed, as that of a fit may be."""
+    table = encoding.inventory
+    if not is_phonetic(table):
+        return False
+    is_settled = np.array_equal(
+        as_in_textbooks(encoding, constraints).inventory.values, table.values
+    )
+    own = [name for name in ("back", "tense", "atr") if name in table.features]
+    values = np.column_stack([table.feature(name) for name in own])
+    return is_settled and not np.array_equal(values, _of_ipa(table, *own))
 
 
 def note_central_vowels(constraints: Sequence[Constraint], edits: Edits, words: Batch) -> None:

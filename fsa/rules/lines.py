@@ -98,7 +98,8 @@ def parse_rules(lines: Iterable[str], sounds: Sounds, source: str | None = None)
 
 def has_rules(lines: Iterable[str]) -> bool:
     """Whether a text has an arrow, outside its comments, its markedness and its rankings."""
-    others = r"^\s*[#*].*|^.*>>.*|%.*|Ident\S*|\(.*?\)"
+    named = r"\s*\{?(\*|[A-Z][A-Za-z-]{2})"  # a constraint, as on both sides of NoCoda > Max
+    others = rf"^\s*[#*].*|^.*>>.*|^{named}[^:/]*(?<![-=])>{named}.*|%.*|Ident\S*|\(.*?\)"
     return any(ARROW.search(re.sub(others, "", line).translate(_WORD_SIGNS)) for line in lines)
 
 

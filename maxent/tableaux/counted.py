@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -170,6 +170,24 @@ def _of_inputs(grammar: MappingGrammar, inputs: Lexicon, purpose: Purpose) -> Ta
     return _with_hidden(tableaux, names, found.alignments)
 
 
+class _Rows(NamedTuple):
+    """The rows of the new tableaux, before they are put in order.
+
+    Attributes:
+        profiles: Their counted violations.
+        sources: (rows,) The given row that each comes from; for a rival, its tableau's first.
+        names: Each one's candidate, as it was typed.
+        parses: The same, with all its structure.
+        is_own: (rows,) Whether the user listed it, and GEN did not add it.
+    """
+
+    profiles: Profiles
+    sources: Array
+    names: list[str]
+    parses: list[str]
+    is_own: Array
+
+
 def _of_candidates(
     grammar: MappingGrammar,
     given: Tableaux,
@@ -178,54 +196,69 @@ def _of_candidates(
     purpose: Purpose,
 ) -> Tableaux:
     typed = [place for place, name in enumerate(given.constraints) if name not in grammar.labels]
-    rows = _distinct_rows(given, typed)
-    lines = None if given.lines is None else given.lines[rows].tolist()
-    forms = [(given.hidden and given.hidden[row]) or given.candidates[row] for row in rows]
+    distinct = _distinct_rows(given, typed)
+    lines = None if given.lines is None else given.lines[distinct].tolist()
+    forms = [(given.hidden and given.hidden[row]) or given.candidates[row] for row in distinct]
     inputs, outputs = (
         Lexicon(texts, source=given.source, lines=lines).read_as(**told)
-        for texts in ([given.inputs[owner] for owner in given.owners[rows]], forms)
+        for texts in ([given.inputs[owner] for owner in given.owners[distinct]], forms)
     )
-    if is_listed and not any(map(sees_input, (*grammar.constraints, *grammar.never))):
-        grammar, _, written = read_both(grammar, None, outputs)
-        read = None  # the inputs may be mere labels
-    else:
-        grammar, read, written = read_both(grammar, inputs, outputs)
+    # If nothing looks at the inputs, they may be mere labels.
+    needs_inputs = not is_listed or any(map(sees_input, (*grammar.constraints, *grammar.never)))
+    grammar, read, written = read_both(grammar, inputs if needs_inputs else None, outputs)
     if not is_listed:
         notify(grammar.describe_gen())
-    found = profiles(grammar, read, written)
-    if len(unmade := np.setdiff1d(np.arange(len(rows)), found.owners)):
+    found = profiles(grammar, read if needs_inputs else None, written)
+    if len(unmade := np.setdiff1d(np.arange(len(distinct)), found.owners)):
         pair = f"{inputs.words[unmade[0]]} → {forms[unmade[0]]}"
         raise outputs.error(unmade[0], f"{grammar.describe_gen()}, so not {pair}. {UNMADE}")
     _note_replacements(inputs, outputs, found)
-    sources = rows[found.owners]  # for each new row, the one of `given` that it comes from
+    sources = distinct[found.owners]
     _check_typed(given, grammar, sources, found.counts)
     names = [given.candidates[row] for row in sources]
     parses = grammar.forms.spell(found.words, [forms[owner] for owner in found.owners])
-    if not is_listed and read is not None:
-        firsts = np.searchsorted(rows, given.starts)
+    rows = _Rows(found, sources, names, parses, np.ones(len(names), bool))
+    if not is_listed:
+        firsts = np.searchsorted(distinct, given.starts)
         rivals = _rivals(grammar, inputs.take(firsts.tolist()), read.take(firsts), purpose)
-        known = set(zip(given.owners[sources], found.words.words(), strict=True))
-        pairs = zip(rivals.owners, rivals.words.words(), strict=True)
-        rivals = rivals.take(np.flatnonzero([pair not in known for pair in pairs]))
-        spelled = grammar.forms.spell(rivals.words, [given.inputs[i] for i in rivals.owners])
-        sources = np.concatenate([sources, given.starts[rivals.owners]])
-        names, parses, found = names + spelled, parses + spelled, found.joined(rivals)
-    is_own = np.arange(len(names)) < len(names) - (0 if is_listed else len(rivals.owners))
-    marks = np.hstack([dense(given.violations)[sources][:, typed], found.counts])
-    is_kept = _are_plainest(sources, found)
+        rows = _with_rivals(rows, rivals, grammar, given)
+    return _assembled(rows, given, typed, grammar.labels)
+
+
+def _with_rivals(rows: _Rows, rivals: Profiles, grammar: MappingGrammar, given: Tableaux) -> _Rows:
+    """The user's rows, and then those of GEN's candidates that are not among them."""
+    listed = set(zip(given.owners[rows.sources], rows.profiles.words.words(), strict=True))
+    pairs = zip(rivals.owners, rivals.words.words(), strict=True)
+    rivals = rivals.take(np.flatnonzero([pair not in listed for pair in pairs]))
+    spelled = grammar.forms.spell(rivals.words, [given.inputs[i] for i in rivals.owners])
+    return _Rows(
+        rows.profiles.joined(rivals),
+        np.concatenate([rows.sources, given.starts[rivals.owners]]),
+        rows.names + spelled,
+        rows.parses + spelled,
+        np.pad(rows.is_own, (0, len(spelled))),
+    )
+
+
+def _assembled(rows: _Rows, given: Tableaux, typed: list[int], counted: list[str]) -> Tableaux:
+    """The tableaux of the rows that matter, with the `typed` columns before the `counted` ones."""
+    owners = given.owners[rows.sources]
+    marks = np.hstack([dense(given.violations)[rows.sources][:, typed], rows.profiles.counts])
+    is_kept = _are_plainest(rows.sources, rows.profiles)
     if not is_kept.all():
-        is_kept |= unbounded(given.owners[sources], marks)
+        is_kept |= unbounded(owners, marks)
     kept = np.flatnonzero(is_kept)
-    order = kept[np.argsort(given.owners[sources[kept]], kind="stable")]
-    sources, is_own, found = sources[order], is_own[order], found.take(order)
+    order = kept[np.argsort(owners[kept], kind="stable")]
+    sources, is_own = rows.sources[order], rows.is_own[order]
+    is_first = np.diff(sources, prepend=-1) != 0  # a candidate's frequency stands once
     tableaux = replace(
         given,
-        constraints=[*(given.constraints[place] for place in typed), *grammar.labels],
+        constraints=[*(given.constraints[place] for place in typed), *counted],
         abbreviations=given.abbreviations
-        and [*(given.abbreviations[place] for place in typed), *grammar.labels],
-        starts=offsets(np.bincount(given.owners[sources]))[:-1],
-        candidates=[names[row] for row in order],
-        frequencies=given.frequencies[sources] * is_own * (np.diff(sources, prepend=-1) != 0),
+        and [*(given.abbreviations[place] for place in typed), *counted],
+        starts=offsets(np.bincount(owners[order]))[:-1],
+        candidates=[rows.names[row] for row in order],
+        frequencies=given.frequencies[sources] * is_own * is_first,
         violations=marks[order],
         lines=None if given.lines is None else given.lines[sources],
         labels={name: [texts[row] for row in sources] for name, texts in given.labels.items()},
@@ -233,9 +266,8 @@ def _of_candidates(
     )
     # Rows that the file gave as rivals stay so, even if they have one name.
     groups = sources if given.overt is None else np.searchsorted(given.overt, sources, "right")
-    return _with_hidden(
-        tableaux, [parses[row] for row in order], found.alignments, np.where(is_own, groups, -1)
-    )
+    parses, alignments = [rows.parses[row] for row in order], rows.profiles.take(order).alignments
+    return _with_hidden(tableaux, parses, alignments, np.where(is_own, groups, -1))
 
 
 def _are_plainest(sources: Array, found: Profiles) -> Array:

@@ -17,12 +17,12 @@ TABLE = fsa.Inventory.of(
 
 
 def correspondences(word, insertions):
-    """Lists of (input, output, input position), with no deletion directly after an insertion."""
+    """Lists of (input, output, input position), with no deletion or + just after an insertion."""
 
     def grow(place, left, inserted):
         if place == len(word):
             yield []
-        else:
+        elif not (inserted and word[place] == "+"):
             symbol = word[place]
             for out in [symbol] if symbol in ".+" else [*"atd", *[""] * (not inserted)]:
                 yield from ([(symbol, out, place), *rest] for rest in grow(place + 1, left, False))

@@ -99,6 +99,13 @@ def test_a_grammar_as_it_is_printed(write, text, inputs, outputs):
     assert winners(write, text, inputs) == outputs
 
 
+@pytest.mark.parametrize(
+    "text", ["NoCoda > Dep > Max", "NoCoda>Max", "My grammar\nConstraint\tRank\nNoCoda\t1\nMax\t2"]
+)
+def test_a_grammar_is_taken_neither_for_rules_nor_with_its_title(run, write, text):
+    assert run("derive", "pat", "--grammar", write(text)).rows[1][1] == "pa"
+
+
 def test_a_numbered_list_is_a_ranking(write):
     assert winners(write, "1. NoCoda\n2. Dep\n3. Max", "pat", ranked=True) == "pa"
 
@@ -155,6 +162,7 @@ def test_a_fit_takes_backness_as_a_derivation_does():
     fit = maxent.fit_mappings(pairs, ["Agree[back]", "Ident-Root[back]", "Ident[back]"])
     assert not fit.impossible
     assert fit.grammar.derive("pas+ler", 1).output.item() == "pas+lar"
+    assert fit.grammar.derive("paːs+ler", 1).output.item() == "paːs+lar"
 
 
 def test_vowels_are_not_listed_beside_a_table(write):
