@@ -49,6 +49,18 @@ def jobs() -> list[Job]:
     def words(path: Path, count: int) -> Path:
         return write_lines(path, np.resize(np.array(usable, object), count))
 
+    entries = np.random.default_rng(0).permutation(
+        [f"{word}\t{variants[0]}" for word, variants in dictionary().items() if word.isalpha()]
+    )
+
+    def spelled(path: Path, count: int) -> Path:
+        return write_lines(path, entries[:count])
+
+    def new_spellings(path: Path, count: int) -> Path:
+        """Two halves of real words, so that nearly all must be predicted."""
+        real = [entry.partition("\t")[0] for entry in entries[: count + 1]]
+        return write_lines(path, (a[:3] + b[3:] for a, b in itertools.pairwise(real)))
+
     def ratings(path: Path, count: int) -> Path:
         return write_lines(path, ["word\trating", *(f"{w}\t{len(w) % 7}" for w in usable[:count])])
 
@@ -78,7 +90,7 @@ def jobs() -> list[Job]:
 
     text = "--grammar {} --features arpabet-stress"
     load = partial(fsa.read_grammar, features="arpabet-stress")
-    lexicons, grammars = (100, 13_500, 135_000), (3, 100, 1_000)
+    lexicons, grammars, stimuli = (100, 13_500, 135_000), (3, 100, 1_000), (1, 1_000, 10_000)
     return [
         Job("score --file {}", lambda p: english.score(read(p)), words, (1, 100_000, 1_000_000)),
         Job(
@@ -87,6 +99,11 @@ def jobs() -> list[Job]:
             words,
             (1, 1_000, 10_000),
         ),
+        Job("explain --file {}", lambda p: english.explain(read(p)), words, (1, 1_000, 10_000)),
+        Job("pronounce --file {}", lambda p: maxent.pronounce(read(p)), new_spellings, stimuli),
+        Job("spell --file {}", lambda p: maxent.spell(read(p)), words, stimuli),
+        Job("syllables {}", lambda p: maxent.syllables(read(p)), words, lexicons),
+        Job("profile {}", lambda p: fsa.profile_table(read(p)), words, lexicons),
         Job("divide --file {}", lambda p: maxent.divide(read(p)), words, (3, 5_000, 50_000)),
         Job("sample -n {n}", english.sample, None, (10, 10_000, 100_000)),
         Job("match --file {}", lambda p: maxent.match(read(p)), words, (1, 100, 1_000)),
@@ -108,6 +125,12 @@ def jobs() -> list[Job]:
         fit("fit edges", maxent.fit_edges),
         fit("fit english", maxent.learn_english),
         Job(
+            "fit spellings {} -o out",
+            lambda p: maxent.fit_spellings(read(p)),
+            spelled,
+            (100, 2_000, 20_000),
+        ),
+        Job(
             "fit tableaux {}",
             lambda p: maxent.fit_tableaux(p).summary(),
             write_tableaux,
@@ -123,6 +146,12 @@ def jobs() -> list[Job]:
         Job(
             "derive --grammar devoicing --features arpabet --file {}",
             lambda p: fsa.read_mapping_grammar(p.with_name("devoicing"), "arpabet").derive(read(p)),
+            words,
+            (1, 1_000, 10_000),
+        ),
+        Job(
+            "derive --rules rules --features arpabet --file {}",
+            lambda p: fsa.read_ordered_rules(p.with_name("rules"), "arpabet").derive(read(p)),
             words,
             (1, 1_000, 10_000),
         ),
@@ -164,6 +193,7 @@ def rows(folder: Path, only: str) -> Iterator[list[object]]:
     """Each cell is the whole process, then the library call in a warm one."""
     write_lines(folder / "constraints", _CONSTRAINTS)
     write_lines(folder / "devoicing", _DEVOICING)
+    write_lines(folder / "rules", ["[-sonorant] -> [-voice] / _ #", "T -> D / V _ V"])
     for job in jobs():
         if only in job.arguments:
             cells = []
@@ -176,7 +206,8 @@ def rows(folder: Path, only: str) -> Iterator[list[object]]:
                     cells.append(str(refusal).splitlines()[-1])
                     continue
                 cells.append(f"{run} ({seconds(job.call, given, repeats=1):.2f} s)")
-            name = job.arguments.split(" {")[0].split(" --grammar")[0].removesuffix(" constraints")
+            name = job.arguments.split(" {")[0].split(" --grammar")[0].split(" rules")[0]
+            name = name.removesuffix(" constraints")
             yield [f"`{name}`", " / ".join(f"{size:,}" for size in job.sizes), *cells]
 
 
