@@ -45,6 +45,8 @@ class Titled:
 
 def scores(args: Arguments, outcome: Outcome) -> Result:
     table = _table(outcome)
+    if isinstance(outcome.model, fsa.MappingGrammar):  # its scores are of pairs
+        return Result([ResultTable("Scores", table)])
     shown, marks = explained(args, outcome.model, table)
     caption = "A lower penalty is better. logprob is the natural log of the word's probability."
     if "percentile" in shown:
