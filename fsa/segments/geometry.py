@@ -27,6 +27,7 @@ _FOLLOWERS = {
     f"nasal {_MANNER}": f"{_MANNER} voice labiodental anterior distributed",
     _LARYNGEAL: _LARYNGEAL,
     "syllabic": "consonantal tense long",
+    "palatalized": "dorsal high low front back",
 }
 
 

@@ -95,10 +95,10 @@ def fit_mappings(
         )
     data, impossible = _possible(grammar, data)
     if constraints is None:
-        from maxent.mappings.learner import induce
+        from maxent.mappings.induction.learner import induce
 
-        induced, start = induce(data, grammar.never, tiers, max_constraints, seed, progress)
-        grammar = replace(grammar, constraints=tuple(induced), weights=start)
+        grammar = induce(grammar, data, tiers, max_constraints, progress)
+        data, start = replace(data, gen=grammar.gen), grammar.weights
     tableaux = PairRows.of(grammar, data)
     prior = prior if bias is None else read_bias(bias, tableaux, spread, prior)
     fit = best_fit(tableaux.likelihood(), prior, start)

@@ -1,0 +1,1 @@
+"""Induces a grammar from pairs of input and output."""

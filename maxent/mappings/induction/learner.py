@@ -1,0 +1,177 @@
+"""Induces a grammar from pairs.
+
+The pairs are aligned, and GEN is narrowed to the kinds of edit that they show. Constraints are then
+chosen against a list of rivals. The grammar derives every input over all of GEN, and its errors
+join that list, as in a cutting-plane method. Nothing is left to chance or to the order of the rows.
+"""
+
+from __future__ import annotations
+
+import os
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.errors import LimitError
+from fsa.machines.sums import DivergenceError
+from fsa.mappings import library
+from fsa.mappings.edits import ADVANCE
+from fsa.mappings.faithfulness import family
+from fsa.mappings.forms import Forms
+from fsa.mappings.gen import Gen
+from fsa.mappings.grammar import MappingGrammar
+from fsa.mappings.machine import made_edits
+from fsa.mappings.reading import same
+from fsa.mappings.sums import OutputSums, Steps, input_parts
+from fsa.mappings.walks import Walks
+from fsa.notation.constraints import Constraint, Tier
+from fsa.threads import one_thread
+from fsa.words.batch import Batch
+from maxent.mappings.induction.aligning import correspondences, input_positions, written
+from maxent.mappings.induction.classes import Classes
+from maxent.mappings.induction.proposals import Proposer, named
+from maxent.mappings.induction.repairs import Repair, attested_repairs
+from maxent.mappings.induction.rivals import Rivals
+from maxent.mappings.induction.search import Hypothesis, Search
+from maxent.mappings.induction.templates import Proposal
+from maxent.mappings.training import Observations
+
+SAMPLE = 150  # the most inputs that change, and that do not, to learn from at first
+_ROUNDS = 5
+_UNIT = float(os.environ.get("UN", 0.09))
+_MOST_STATES = 100
+
+
+@one_thread()
+def induce(
+    blank: MappingGrammar,
+    data: Observations,
+    tiers: Sequence[Tier],
+    most: int,
+    progress: Callable[[int, Constraint], None] | None = None,
+) -> MappingGrammar:
+    """A grammar for the pairs, with markedness first, and weights from which to start a fit.
+
+    Args:
+        blank: A grammar with their segments, and with what GEN is `never` to make.
+        data: The pairs.
+        tiers: Tiers to try, besides those that the alternating segments suggest.
+        most: The most constraints to add to the faithfulness that GEN comes from.
+        progress: Called with the number of constraints so far, and each new one.
+    """
+    pairs = _Pairs(blank, data.take(np.flatnonzero(data.frequencies)))
+    general = [named(Constraint(repair.text())) for repair in pairs.repairs]
+    grammar = _with_constraints(blank, general, np.ones(len(general)))
+    machine, lengths = grammar.machine, dict.fromkeys(general, 0.0)
+    chosen = pairs.first(pairs.changing, SAMPLE) | pairs.first(~pairs.changing, SAMPLE)
+    errors, owners, weights = Batch.of([]), np.zeros(0, np.intp), grammar.weights
+    for _ in range(_ROUNDS):
+        rows = np.flatnonzero(chosen)
+        given = pairs.inputs.take(rows), pairs.right.take(rows), pairs.frequencies[rows]
+        rivals = Rivals(machine, *given, (errors, np.searchsorted(rows, owners)))
+        if not len(rivals):
+            break
+        # As in the Bayesian information criterion, more data asks more of a constraint.
+        unit = _UNIT * max(np.log(rivals.frequencies.sum()), 2)
+        search = Search(Proposer(rivals, pairs.classes, pairs.repairs, tiers), unit, most, progress)
+        known = (Proposal(c, n, rivals.excess(c)[0].astype(np.int16)) for c, n in lengths.items())
+        found = search.improved(search.fitted(tuple(known), weights))
+        is_same = list(lengths) == [p.constraint for p in found.proposals] and len(errors)
+        grammar = _compiled(blank, found)
+        lengths, weights = {p.constraint: p.length for p in found.proposals}, found.weights
+        if os.environ.get("DBG"): print(len(rows), len(rivals), len(search._additions), round(found.cost,1), round(search.total(found),1), [c.label for c in lengths])
+        if is_same:
+            break
+        ways, wrong = pairs.derived(grammar)
+        listed = np.zeros(len(wrong), bool)
+        listed[rows] = rivals.has(ways.take(rows))
+        new = pairs.first(wrong & ~listed, SAMPLE)
+        if not new.any():
+            break
+        errors = Batch(np.append(errors.labels, ways.take(np.flatnonzero(new)).labels))
+        owners, chosen = np.append(owners, np.flatnonzero(new)), chosen | new
+    is_faithfulness = [bool(family(c.text)) for c in grammar.constraints]
+    order = np.lexsort((-grammar.weights.round(3), is_faithfulness))
+    return _with_constraints(blank, [grammar.constraints[i] for i in order], grammar.weights[order])
+
+
+def _with_constraints(
+    blank: MappingGrammar, constraints: Sequence[Constraint], weights: Array
+) -> MappingGrammar:
+    """The grammar with the GEN that it would have if these constraints were typed."""
+    gen = library.gen_for(constraints, (), blank.inventory)
+    return replace(blank, constraints=tuple(constraints), weights=weights, gen=gen)
+
+
+def _compiled(blank: MappingGrammar, found: Hypothesis) -> MappingGrammar:
+    """The grammar, less its latest constraints if it would have too many states."""
+    kept = list(range(len(found.proposals)))
+    while True:
+        constraints = [found.proposals[i].constraint for i in kept]
+        grammar = _with_constraints(blank, constraints, found.weights[kept])
+        marked = [i for i, c in zip(kept, constraints, strict=True) if not family(c.text)]
+        try:
+            if grammar.machine.noninserting <= _MOST_STATES or not marked:
+                return grammar
+        except LimitError:
+            if not marked:
+                raise
+        kept.remove(marked[-1])
+
+
+class _Pairs:
+    """The aligned pairs, in an order that their own segments decide.
+
+    Attributes:
+        inputs: Each pair's input, with all its boundaries.
+        right: Its correspondence.
+        frequencies: (pairs,) What it counts for. A common word is no better evidence of a rule than
+            a rare one, so an input counts once; but by the log of its count if outputs vary.
+        changing: (pairs,) Whether any output of its input is unfaithful.
+        repairs: The kinds of edit that they show.
+    """
+
+    def __init__(self, blank: MappingGrammar, data: Observations) -> None:
+        names = data.forms.edits.symbols.segments
+        texts = data.inputs.take(data.owners).spell(names), data.outputs.spell(names)
+        keys = [(zlib.crc32(a.encode()), a, b) for a, b in zip(*texts, strict=True)]
+        order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
+        self.owners, self.outputs = data.owners[order], data.outputs.take(order)
+        self.inputs = data.inputs.take(self.owners)
+        varies = len(data) > len(data.inputs)
+        worth = np.log2(1 + np.maximum(data.totals, 1)) if varies else 1
+        self.frequencies = (data.frequencies * (worth / data.totals)[data.owners])[order]
+        gen = Gen(metathesis=True)
+        edits, read = Forms(blank.reader, gen).edits, self.inputs.select(~blank.unshown)
+        bans = [ban for ban in blank.never if family(ban.text)]
+        made = made_edits(edits, replace(gen, counted=(Constraint("Linearity"),)), bans)
+        self.right = correspondences(read, self.outputs, edits, made)
+        self.changing = np.bincount(self.owners, ~same(read, self.outputs))[self.owners] > 0
+        tally = np.zeros(made.shape)
+        at = read.labels[input_positions(self.right, read.starts, edits)]
+        np.add.at(tally, (at, self.right.labels), 1)
+        self.classes = Classes(edits)
+        self.repairs = attested_repairs(tally, edits, self.classes) or [Repair("Max", self.classes.every)]
+
+    def first(self, chosen: Array, most: int) -> Array:
+        """(pairs,) All those of the first so many inputs that have a chosen pair."""
+        owners = list(dict.fromkeys(self.owners[chosen].tolist()))
+        return np.isin(self.owners, owners[:most])
+
+    def derived(self, grammar: MappingGrammar) -> tuple[Batch, Array]:
+        """The grammar's likeliest edits of each pair's input, and whether no pair has that output."""
+        machine, weights = grammar.machine, grammar.weights
+        contexts = machine.contexts(self.inputs)
+        try:
+            steps = Steps.of(machine, contexts, weights)
+        except DivergenceError:  # no rival has the long runs of insertions that hold Dep up
+            is_dep = np.array([family(c.text) == "dep" for c in grammar.constraints])
+            steps = Steps.of(machine, contexts, weights + is_dep * np.log(2 * machine.edits.segments))
+        parts = input_parts(contexts, 8 * machine.noninserting)
+        walks = [Walks.greedy(OutputSums.of(steps, contexts.take(part))).edits for part in parts]
+        ways = Batch(np.concatenate(walks))
+        right = same(written(ways, machine.edits), self.outputs)
+        return ways, np.bincount(self.owners, right)[self.owners] == 0

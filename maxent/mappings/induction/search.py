@@ -1,0 +1,178 @@
+"""Stepwise selection by minimum description length, among the rivals of a sample of the pairs.
+
+A grammar's total is its negative log posterior, and a price for the length of its description.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fsa.arrays import Array
+from fsa.notation.constraints import Constraint
+from maxent.mappings.induction.proposals import Proposer
+from maxent.mappings.induction.templates import Proposal
+from maxent.mappings.induction.trials import Trials
+
+_SHORTLIST = int(os.environ.get("SL", 160))  # made-up constraints whose violations are counted
+_MOST_TRIALS, _FEWEST_TRIALS, _CELLS = 64, 20, 60_000  # the last is for trials × groups
+_EFFORT = int(os.environ.get("EF", 30))  # searches for a constraint, after which no other is tried in the place of one
+
+
+@dataclass(frozen=True, eq=False)
+class Hypothesis:
+    """Constraints with their best weights. `cost` leaves out their prices."""
+
+    proposals: tuple[Proposal, ...]
+    weights: Array
+    cost: float
+
+    @cached_property
+    def key(self) -> frozenset[str]:
+        """What is the same for the same constraints in any order."""
+        return frozenset(p.constraint.notation for p in self.proposals)
+
+    @cached_property
+    def excess(self) -> Array:
+        """(constraints, rivals)"""
+        return np.array([p.excess for p in self.proposals], float)
+
+    @property
+    def induced(self) -> list[int]:
+        """The places of the constraints that may be dropped, the longest first."""
+        places = (i for i, p in enumerate(self.proposals) if p.length)
+        return sorted(places, key=lambda i: -self.proposals[i].length)
+
+
+class Search:
+    """Adds, drops and replaces constraints for as long as that lowers the total.
+
+    Args:
+        proposer: The constraints to choose from.
+        unit: The price of each feature in a description.
+        most: The most constraints to add.
+        progress: Called with the number of constraints so far, and each new one.
+    """
+
+    def __init__(
+        self,
+        proposer: Proposer,
+        unit: float,
+        most: int,
+        progress: Callable[[int, Constraint], None] | None,
+    ) -> None:
+        self.proposer, self.rivals, self.unit = proposer, proposer.rivals, unit
+        self.most, self.progress = most, progress
+        self._additions: dict[frozenset[str], list[Hypothesis]] = {}
+
+    def total(self, grammar: Hypothesis) -> float:
+        """What the search lowers."""
+        return grammar.cost + self.unit * sum(p.length for p in grammar.proposals)
+
+    def fitted(self, proposals: tuple[Proposal, ...], start: Array) -> Hypothesis:
+        """The constraints with their best weights."""
+        return self._without(Hypothesis(proposals, start, np.inf), [[]])[0]
+
+    def improved(self, grammar: Hypothesis) -> Hypothesis:
+        """The best grammar that is found from this one."""
+        best, tried = self._grown(self._pruned(grammar), (), self.progress), set[Proposal]()
+        effort = len(self._additions) + _EFFORT
+        while len(self._additions) < effort:
+            waiting = [i for i in best.induced if best.proposals[i] not in tried]
+            if not waiting:
+                break
+            # A constraint that fitted well early on may stand in the way of two plainer ones.
+            doubted = best.proposals[waiting[0]]
+            tried.add(doubted)
+            other = self._pruned(self._without(best, [waiting[:1]])[0])
+            other = self._grown(other, [doubted.constraint.notation], None)
+            if self.total(other) < self.total(best) - 0.02:
+                best = self._grown(other, (), None)
+        return best
+
+    def _grown(
+        self,
+        grammar: Hypothesis,
+        barred: Collection[str],
+        progress: Callable[[int, Constraint], None] | None,
+    ) -> Hypothesis:
+        while len(grammar.induced) < self.most:
+            options = (h for h in self._added(grammar) if h.key.isdisjoint(barred))
+            if (larger := next(options, None)) is None:
+                break
+            pruned = self._pruned(larger)
+            if self.total(pruned) > self.total(grammar) - 0.02:
+                break
+            grammar = pruned
+            if progress is not None:
+                progress(len(grammar.induced), larger.proposals[-1].constraint)
+        return grammar
+
+    def _pruned(self, grammar: Hypothesis) -> Hypothesis:
+        """Backward elimination."""
+        while grammar.induced:
+            best = min(self._without(grammar, [[i] for i in grammar.induced]), key=self.total)
+            if self.total(best) >= self.total(grammar):
+                break
+            grammar = best
+        return grammar
+
+    def _trials(self, grammar: Hypothesis) -> Trials:
+        return Trials(self.rivals.pairs, self.rivals.frequencies, grammar.excess)
+
+    def _without(self, grammar: Hypothesis, dropped: list[list[int]]) -> list[Hypothesis]:
+        costs, weights = self._trials(grammar).without(grammar.weights, dropped)
+        return [
+            Hypothesis(
+                tuple(p for i, p in enumerate(grammar.proposals) if i not in places),
+                np.delete(own, places),
+                float(cost),
+            )
+            for places, cost, own in zip(dropped, costs, weights, strict=True)
+        ]
+
+    def _added(self, grammar: Hypothesis) -> list[Hypothesis]:
+        """The best few grammars with one more constraint, the best first."""
+        if grammar.key not in self._additions:
+            trials, found = self._trials(grammar), []
+            room = int(np.clip(_CELLS // len(trials), _FEWEST_TRIALS, _MOST_TRIALS))
+            if proposals := self._shortlist(grammar)[:room]:
+                prices = self.unit * np.array([p.length for p in proposals])
+                excess = np.array([p.excess for p in proposals])
+                for i, cost, weights in zip(*trials.adding(grammar.weights, excess, prices), strict=True):
+                    found.append(Hypothesis((*grammar.proposals, proposals[i]), weights, cost))
+            self._additions[grammar.key] = found
+        return self._additions[grammar.key]
+
+    def _shortlist(self, grammar: Hypothesis) -> list[Proposal]:
+        """New constraints, the most promising first. Of two that count alike, it has the plainer."""
+        pairs, frequencies = self.rivals.pairs, self.rivals.frequencies
+        odds = np.exp(np.minimum(-grammar.weights @ grammar.excess, 300))
+        against = np.bincount(pairs, odds, len(frequencies))[pairs] + 1e-300
+        # To be rid of a pair's rivals would save all its cost, of which each has its share.
+        savings = odds / against * np.log1p(against) * frequencies[pairs]
+        shares = odds / (1 + against) * frequencies[pairs]
+        counts, scored = {}, []
+        for template in self.proposer.templates:
+            contrast = template.contrast
+            if id(contrast) not in counts:
+                counts[id(contrast)] = contrast.gains @ savings, contrast.losses @ shares
+            found = template.best(*counts[id(contrast)], self.unit)
+            scored += [(score, template, chosen) for score, chosen in found]
+        scored.sort(key=lambda entry: -entry[0])
+        made_up = [template.proposal(chosen) for _, template, chosen in scored[:_SHORTLIST]]
+        distinct: dict[bytes, Proposal] = {}
+        for proposal in sorted([*grammar.proposals, *self.proposer.standards, *made_up], key=lambda p: p.length):
+            distinct.setdefault(proposal.excess.tobytes(), proposal)
+        fresh = [p for p in distinct.values() if p.constraint.notation not in grammar.key]
+        if not fresh:
+            return []
+        excess = np.array([p.excess for p in fresh])
+        gained, lost = (excess > 0) @ savings, (excess < 0) @ shares
+        merits = np.maximum(np.sqrt(gained) - np.sqrt(lost / 2), 0) ** 2
+        scores = merits - self.unit * np.array([p.length for p in fresh])
+        return [fresh[i] for i in np.argsort(-scores.round(6), kind="stable") if merits[i] > 0.05]
