@@ -41,7 +41,7 @@ from maxent.mappings.training import Observations
 
 SAMPLE = 150  # the most inputs that change, and that do not, to learn from at first
 _ROUNDS = 5
-_UNIT = float(os.environ.get("UN", 0.09))
+_UNIT = float(os.environ.get("UN", 0.03))
 _MOST_STATES = 100
 
 
@@ -75,7 +75,7 @@ def induce(
         if not len(rivals):
             break
         # As in the Bayesian information criterion, more data asks more of a constraint.
-        unit = _UNIT * max(np.log(rivals.frequencies.sum()), 2)
+        unit = _UNIT * max(np.log(pairs.frequencies.sum()), 2) ** 2
         search = Search(Proposer(rivals, pairs.classes, pairs.repairs, tiers), unit, most, progress)
         known = (Proposal(c, n, rivals.excess(c)[0].astype(np.int16)) for c, n in lengths.items())
         found = search.improved(search.fitted(tuple(known), weights))

@@ -23,6 +23,7 @@ from maxent.mappings.induction.classes import Class, Classes, is_quality, quoted
 from maxent.mappings.induction.repairs import Repair
 from maxent.mappings.induction.rivals import Rivals
 from maxent.mappings.induction.templates import Proposal, Slot, Template, surface_length
+from maxent.mappings.induction.tiers import VOWELS, suggested_tiers
 
 # The lengths of descriptions, in features.
 _STANDARD = 1.5  # a constraint of the library
@@ -30,7 +31,6 @@ _MADE_UP = 2.0  # any other, before its classes
 _TIER, _EDGE, _VARIABLE, _THIRD_CLASS = 0.7, 0.5, 0.8, 0.3
 _CONTEXT = float(os.environ.get("CX", 0.7))  # on top of a class that faithfulness looks at beside its segment
 _PLAIN = 1.9  # a class beside a variable is no longer than this
-_MOST_TIERS = 5
 
 
 class Proposer:
@@ -58,30 +58,13 @@ class Proposer:
         dots = had & np.isin(["", *symbols.segments], [SYLLABLE_MARK])
         self.joints = had & ~dots
         self.marks = [marks for marks in (dots, self.joints) if marks.any()]
-        self.tiers = self._tiers(tiers)
+        self.tiers = list(dict.fromkeys([*tiers, *suggested_tiers(rivals, classes, repairs)]))
         self.standards = list(self._standards())
         self.templates = [*self._markedness()]
         self.templates += [template for r in repairs for template in self._faithfulness(r)]
 
-    def _tiers(self, given: Sequence[Tier]) -> list[Tier]:
-        """The vowels, and the narrow classes that hold the segments which alternate."""
-        (positions, made), classes = self.rivals.repairs.things, self.classes
-        is_change = (self.rivals.repairs.observed > 0) & (self.edits.kinds[made] == KEEP)
-        sides = self.rivals.inputs.labels[positions], self.edits.outputs[made]
-        found = [classes.major["V"]] if "V" in classes.major else []
-        for repair in (repair for repair in self.repairs if repair.feature):
-            own = is_change & (repair.counts(self.edits).counts[sides[0], made] > 0)
-            members = np.isin(np.arange(len(self.edits.marks)), [side[own] for side in sides])
-            holding = [c for c in classes.holding(members) if c.length >= 1]
-            if own.sum() > 2 and holding:
-                plain = [c for c in holding if c.length == holding[0].length]
-                found += [min(some, key=lambda c: c.members.sum()) for some in (plain, holding)]
-        names = list(dict.fromkeys(c.name if c.name[0] in "[{" else "[]" for c in found))
-        tiers = [Tier(name, name) for name in names if name != "[]"][:_MOST_TIERS]
-        return list(dict.fromkeys([*given, *tiers]))
-
     def _tier_length(self, tier: Tier) -> float:
-        return 0 if tier == Tier() else _TIER * (1 if tier.criteria == "[V]" else 2)
+        return _TIER * (0 if tier == Tier() else 1 if tier == VOWELS else 2)
 
     def _standards(self) -> Iterator[Proposal]:
         rows = [row for row in library.standards() if row.family == "segments"]
@@ -148,12 +131,14 @@ class Proposer:
         whole = Class("[]", seen & self.classes.every.members, 0)
         natural = {c.name for c in self.classes.natural}
         plain = [c for c in self.classes.on(seen) if c.name in natural and c.length <= _PLAIN]
-        slot = Slot([whole, *plain])
-        features = [f for f in self.features if tier.criteria == "[V]" or tier == Tier() or True]
-        if is_node(self.symbols, "segment") and tier.criteria in ("[]", "[V]"):
-            features.append("segment")
-        for feature in features:
-            left, right = values_under(self.symbols, feature)[bigrams.labels]
+        features = {feature: plain for feature in self.features}
+        if is_node(self.symbols, "segment") and tier in (Tier(), VOWELS):
+            features["segment"] = [c for c in plain if c.name in ("[V]", "[C]")]
+        for feature, classes in features.items():
+            values = values_under(self.symbols, feature)
+            # A variable says nothing of a class that has only one value.
+            varying = (c for c in classes if len(set(values[c.members].tolist()) - {0}) > 1)
+            slot, (left, right) = Slot([whole, *varying]), values[bigrams.labels]
             for sign, counted in ("-", left != right), ("", left == right):
                 yield replace(
                     bigrams,
@@ -201,16 +186,24 @@ class Proposer:
 
         def between(tier: Tier, left: Class, target: Class, right: Class) -> Constraint:
             context = f" / {f'{left.name} _ {right.name}'.strip()}" * bool(left.name + right.name)
-            return Constraint(repair.text(target) + context, tier if context else Tier())
+            return named(Constraint(repair.text(target) + context, tier if context else Tier()))
+
+        def beside(tier: Tier, context: str, neighbour: Class, result: Class) -> Constraint:
+            return Constraint(f"{repair.text(None, result)} / {context.format(neighbour.name)}", tier)
 
         for tier, marks, sides in self._neighbourhoods(repair, anything):
             seen = tier.members(self.symbols) & ~self.edits.marks | marks
             previous, following = inputs.nearest(seen[inputs.labels])
-            left = inputs.labels[np.roll(previous, 1)]
-            right = inputs.labels[following if inserts else np.roll(following, -1)]
-            things = np.array([left[positions], edited, right[positions]])
+            left = inputs.labels[np.roll(previous, 1)][positions]
+            right = inputs.labels[following if inserts else np.roll(following, -1)][positions]
             slots, length = [sides[0], targets, sides[1]], _STANDARD + self._tier_length(tier)
-            yield Template(contrast, counted, things, slots, length, partial(between, tier), False)
+            things, write = np.array([left, edited, right]), partial(between, tier)
+            yield Template(contrast, counted, things, slots, length, write, False)
+            if results[1:] and not marks.any():
+                slots = [Slot(sides[0].classes[1:]), Slot(results[1:])]
+                for context, neighbours in ("{} _", left), ("_ {}", right):
+                    things, write = np.array([neighbours, after]), partial(beside, tier, context)
+                    yield Template(contrast, counted, things, slots, length, write, False)
 
     def _parts(self, whole: Class, labels: Array, narrower: bool = False) -> list[Class]:
         """The classes within another that part some labels."""
@@ -245,10 +238,16 @@ class Proposer:
     ) -> Iterator[tuple[Tier, Array, tuple[Slot, Slot]]]:
         """The ways to see what is beside a segment: a tier, marks, and each side's classes."""
         no_marks = np.zeros_like(self.edits.marks)
-        for tier in Tier(), *self.tiers:
+        tiers, had = [Tier()], np.isin(np.arange(len(no_marks)), self.rivals.repairs.things[:0])
+        if is_quality(repair.feature) or repair.target.name == "[V]":
+            tiers += [tier for tier in self.tiers if tier == VOWELS]
+        if tiers[1:] and repair.feature:  # a trigger of harmony is seen past archiphonemes
+            specified = self.classes.major["V"].members & (self.symbols.feature(repair.feature) != 0)
+            if not specified[repair.target.members].any():
+                tiers += [Tier(c.name, c.name) for c in self.classes.listing(specified) if c.name[0] == "{"]
+        for tier in tiers:
             seen = tier.members(self.symbols)
-            on_vowels = tier.criteria == "[V]" and (is_quality(repair.feature) or repair.target.name == "[V]")
-            if tier == Tier() or on_vowels:
+            if seen.any():
                 beside = [*self._edges(tier), *self.classes.on(seen)]
                 side = Slot([anything, *(c._replace(length=c.length + _CONTEXT) for c in beside)])
                 yield tier, no_marks, (side, side)

@@ -153,7 +153,7 @@ class _Changes:
             if not members.any():
                 continue
             if not os.environ.get("DIR"):
-                members |= shown[self.surfaces].any(axis=0)
+                members |= shown[self.surfaces].any(axis=0) & repair.target.members
             chances = self.inputs * own.any(axis=1)
             options = [c for c in self.classes.holding(members) if not (c.members & ~repair.target.members).any()]
             evidence = _EVIDENCE * shown.sum()
