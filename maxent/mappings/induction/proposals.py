@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from fsa.notation.constraints import Constraint, Tier
 from fsa.notation.parser import segment_set
 from fsa.segments.geometry import is_node, values_under
 from fsa.segments.ipa import SYLLABLE_MARK
-from maxent.mappings.induction.classes import Class, Classes, is_quality, quoted
+from maxent.mappings.induction.classes import Class, Classes, is_quality, is_usual, quoted
 from maxent.mappings.induction.repairs import Repair
 from maxent.mappings.induction.rivals import Rivals
 from maxent.mappings.induction.templates import Proposal, Slot, Template, surface_length
@@ -30,6 +31,7 @@ _STANDARD = 1.5  # a constraint of the library
 _MADE_UP = 2.0  # any other, before its classes
 _TIER, _EDGE, _VARIABLE, _THIRD_CLASS = 0.7, 0.5, 0.8, 0.3
 _CONTEXT = float(os.environ.get("CX", 0.7))  # on top of a class that faithfulness looks at beside its segment
+_OFTEN = 0.1
 _PLAIN = 1.9  # a class beside a variable is no longer than this
 
 
@@ -53,7 +55,7 @@ class Proposer:
         self.rivals, self.classes, self.repairs = rivals, classes, repairs
         self.edits = edits = rivals.machine.edits
         self.symbols = symbols = edits.symbols
-        self.features = list(dict.fromkeys(r.feature for r in repairs if r.feature))
+        self.features = self._features()
         had = edits.marks & ~edits.roots & np.isin(np.arange(len(edits.marks)), rivals.inputs.labels)
         dots = had & np.isin(["", *symbols.segments], [SYLLABLE_MARK])
         self.joints = had & ~dots
@@ -62,6 +64,16 @@ class Proposer:
         self.standards = list(self._standards())
         self.templates = [*self._markedness()]
         self.templates += [template for r in repairs for template in self._faithfulness(r)]
+
+    def _features(self) -> list[str]:
+        """Those of the Ident constraints, and any of a vowel that often change with them."""
+        (positions, made), values = self.rivals.repairs.things, self.symbols.values
+        before, after = self.rivals.inputs.labels[positions], self.edits.outputs[made]
+        is_vowel = (self.edits.kinds[made] == KEEP) & self.edits.nuclei[after]
+        counts = self.rivals.repairs.observed * is_vowel
+        changed = counts @ (values[before] != values[after]) > _OFTEN * counts.sum()
+        others = [f for f in compress(self.symbols.features, changed) if is_quality(f) and is_usual(f)]
+        return list(dict.fromkeys([*(r.feature for r in self.repairs if r.feature), *others]))
 
     def _tier_length(self, tier: Tier) -> float:
         return _TIER * (0 if tier == Tier() else 1 if tier == VOWELS else 2)

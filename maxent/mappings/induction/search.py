@@ -20,6 +20,7 @@ from maxent.mappings.induction.trials import Trials
 
 _SHORTLIST = int(os.environ.get("SL", 160))  # made-up constraints whose violations are counted
 _MOST_TRIALS, _FEWEST_TRIALS, _CELLS = 64, 20, 60_000  # the last is for trials × groups
+_SLACK = 4  # features by which a constraint may fail to pay, as it may make another needless
 _EFFORT = int(os.environ.get("EF", 30))  # searches for a constraint, after which no other is tried in the place of one
 
 
@@ -125,7 +126,9 @@ class Search:
         return Trials(self.rivals.pairs, self.rivals.frequencies, grammar.excess)
 
     def _without(self, grammar: Hypothesis, dropped: list[list[int]]) -> list[Hypothesis]:
-        costs, weights = self._trials(grammar).without(grammar.weights, dropped)
+        saved = np.array([sum(grammar.proposals[i].length for i in some) for some in dropped])
+        ceilings = (grammar.cost if dropped[1:] else np.inf) + self.unit * saved
+        costs, weights = self._trials(grammar).without(grammar.weights, dropped, np.minimum(ceilings, 1e9))
         return [
             Hypothesis(
                 tuple(p for i, p in enumerate(grammar.proposals) if i not in places),
@@ -143,8 +146,9 @@ class Search:
             if proposals := self._shortlist(grammar)[:room]:
                 prices = self.unit * np.array([p.length for p in proposals])
                 excess = np.array([p.excess for p in proposals])
-                for i, cost, weights in zip(*trials.adding(grammar.weights, excess, prices), strict=True):
-                    found.append(Hypothesis((*grammar.proposals, proposals[i]), weights, cost))
+                costs, weights = trials.adding(grammar.weights, excess, grammar.cost + _SLACK * self.unit - prices)
+                for i in np.argsort((costs + prices).round(6), kind="stable")[:4]:
+                    found.append(Hypothesis((*grammar.proposals, proposals[i]), weights[i], costs[i]))
             self._additions[grammar.key] = found
         return self._additions[grammar.key]
 

@@ -14,9 +14,9 @@ from scipy.sparse import csr_array
 from fsa.arrays import Array, numbered_rows, ranked
 
 _PRECISION = 1 / float(os.environ.get("SIG", 15)) ** 2  # of the prior on weights
-_LONGEST_STEP, _TOLERANCE = 5.0, 0.01
-_ROUNDS = (3, 0.25), (3, 0.3), (14, 1)  # steps, and the share of the trials that then go on
-_FINALISTS = 4
+_STEPS, _LONGEST_STEP, _TOLERANCE = 25, 5.0, 0.01
+_HOPE = 2.0  # a cost will not fall by more than so many times its squared Newton decrement
+_FINALISTS = 2
 
 
 class Trials:
@@ -47,63 +47,62 @@ class Trials:
     def __len__(self) -> int:
         return len(self._sizes)
 
-    def without(self, start: Array, dropped: list[list[int]]) -> tuple[Array, Array]:
+    def without(
+        self, start: Array, dropped: list[list[int]], ceilings: Array
+    ) -> tuple[Array, Array]:
         """Each trial's cost and (trials, constraints) weights, with some constraints held at 0."""
         held = np.zeros((len(dropped), len(start) + 1), bool)
         for trial, places in enumerate(dropped):
             held[trial, [*places, -1]] = True
-        none = np.zeros(0, np.intp)
-        weights = np.append(start, 0) * ~held
-        costs, weights = self._fit(weights, held, (none,) * 4, 25)
+        entries = np.zeros((4, 0), np.intp)
+        costs, weights = self._fit(np.append(start, 0) * ~held, held, entries, ceilings)
         return costs, weights[:, :-1]
 
-    def adding(self, start: Array, excess: Array, prices: Array) -> tuple[Array, Array, Array]:
-        """The best few of some (trials, rivals) constraints, by successive halving.
-
-        Returns:
-            Their places, best first; their costs; and their weights, with the new one last.
-        """
+    def adding(self, start: Array, excess: Array, ceilings: Array) -> tuple[Array, Array]:
+        """The same with each of some (trials, rivals) constraints, whose weight comes last."""
         trials, rivals = np.nonzero(excess)
         amounts = excess[trials, rivals].astype(np.intp)
         least = amounts.min()
         shape = len(excess), len(self), amounts.max() - least + 1
-        keys, same = ranked(np.ravel_multi_index((trials, self._groups[rivals], amounts - least), shape))
+        cells = np.ravel_multi_index((trials, self._groups[rivals], amounts - least), shape)
+        keys, same = ranked(cells)
         trials, groups, amounts = np.unravel_index(keys, shape)
         entries = np.array([trials, groups, amounts + least, np.bincount(same)])
-        places, weights = np.arange(len(excess)), np.tile(np.append(start, 2), (len(excess), 1))
-        for steps, share in _ROUNDS:
-            costs, weights = self._fit(weights, np.zeros(weights.shape, bool), tuple(entries), steps)
-            order = np.argsort((costs + prices[places]).round(6), kind="stable")
-            order = order[: max(int(share * len(order)), _FINALISTS)]
-            numbers = np.full(len(places), -1)
-            numbers[order] = np.arange(len(order))
-            entries[0] = numbers[entries[0]]
-            entries = entries[:, entries[0] >= 0]
-            places, costs, weights = places[order], costs[order], weights[order]
-        return places, costs, weights
+        weights = np.tile(np.append(start, 2), (len(excess), 1))
+        return self._fit(weights, np.zeros(weights.shape, bool), entries, ceilings)
 
     def _fit(
-        self, weights: Array, held: Array, entries: tuple[Array, ...], steps: int
+        self, weights: Array, held: Array, entries: Array, ceilings: Array
     ) -> tuple[Array, Array]:
-        """Projected Newton steps. A trial whose step does not help takes a shorter one next."""
+        """Projected Newton steps. A trial whose step does not help takes a shorter one next.
+
+        One is given up when it cannot get under its ceiling, or as far under as the best few are.
+        """
         costs, slopes, curvatures = self._evaluate(weights, entries)
         scales, identity = np.ones(len(weights)), np.eye(weights.shape[1])
-        for _ in range(steps):
-            free = ~held & ((weights > 0) | (slopes < 0))
-            matrices = np.where(free[:, :, None] & free[:, None], curvatures, identity)
-            step = -np.linalg.solve(matrices, (slopes * free)[:, :, None])[:, :, 0]
-            if (-(step * slopes).sum(axis=1) < _TOLERANCE).all():
+        live = np.arange(len(weights))
+        for _ in range(_STEPS):
+            free = ~held[live] & ((weights[live] > 0) | (slopes[live] < 0))
+            matrices = np.where(free[:, :, None] & free[:, None], curvatures[live], identity)
+            steps = -np.linalg.solve(matrices, (slopes[live] * free)[:, :, None])[:, :, 0]
+            decrements, over = -(steps * slopes[live]).sum(axis=1), costs - ceilings
+            bar = min(np.sort(over)[:_FINALISTS][-1], 0)
+            goes_on = (decrements > _TOLERANCE) & (over[live] - _HOPE * decrements <= bar)
+            if not goes_on.any():
                 break
-            step *= (scales / np.maximum(abs(step).max(axis=1) / _LONGEST_STEP, 1))[:, None]
-            tried = np.maximum(weights + step, 0)
+            entries = entries[:, goes_on[entries[0]]]
+            entries[0] = (np.cumsum(goes_on) - 1)[entries[0]]
+            live, steps = live[goes_on], steps[goes_on]
+            steps *= (scales[live] / np.maximum(abs(steps).max(axis=1) / _LONGEST_STEP, 1))[:, None]
+            tried = np.maximum(weights[live] + steps, 0)
             found = self._evaluate(tried, entries)
-            better = found[0] < costs
+            better = found[0] < costs[live]
             for old, new in zip((costs, slopes, curvatures, weights), (*found, tried), strict=True):
-                old[better] = new[better]
-            scales = np.where(better, np.minimum(2 * scales, 1.4), scales / 3)
+                old[live[better]] = new[better]
+            scales[live] = np.where(better, np.minimum(2 * scales[live], 1.4), scales[live] / 3)
         return costs, weights
 
-    def _evaluate(self, weights: Array, entries: tuple[Array, ...]) -> tuple[Array, Array, Array]:
+    def _evaluate(self, weights: Array, entries: Array) -> tuple[Array, Array, Array]:
         """Each trial's negative log posterior, with its gradient and its Hessian.
 
         The `entries` say of the new constraints: in this trial and this group, this excess is had
