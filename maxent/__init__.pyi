@@ -29,6 +29,8 @@ from .languages.catalogue import languages as languages
 from .languages.ready import Language as Language
 from .languages.ready import load_language as load_language
 from .mappings.derived import derived_tableaux as derived_tableaux
+from .mappings.evaluation import evaluate_mappings as evaluate_mappings
+from .mappings.evaluation import score_pairs as score_pairs
 from .mappings.fitting import MappingFit as MappingFit
 from .mappings.fitting import fit_mappings as fit_mappings
 from .phonotactics.class_bigram import fit_class_bigram as fit_class_bigram

@@ -22,6 +22,7 @@ from maxent.commands.inputs import (
     ready_part,
     stripped,
 )
+from maxent.commands.pairs import evaluate_mappings
 from maxent.commands.outcome import Outcome
 from maxent.commands.syllables import DIVIDER
 
@@ -33,7 +34,7 @@ COMMANDS = CommandList()
     Option(
         "ratings",
         "file",
-        "A file, or daland, albright-hayes or scholes.",
+        "A file, or daland, albright-hayes or scholes. For a mapping model, pairs.",
         hint="Words, and how people rated them.",
         required=True,
         choices={
@@ -74,9 +75,11 @@ COMMANDS = CommandList()
     *o.READING,
 )
 def evaluate(args: Arguments) -> Outcome:
-    """Correlate models' scores with human ratings, or compare dividers with marked words."""
-    models = {name: named_model(name, scores=False) for name in args.model}
+    """Compare models with human ratings, with marked syllables, or with inputs and outputs."""
+    models = {name: named_model(name, scores=False, pairs=True) for name in args.model}
     has_grammar = args.grammar or args.features or args.projections
+    if any(isinstance(model, fsa.MappingGrammar) for model in models.values()):
+        return evaluate_mappings(args, models)
     if args.divisions or any(isinstance(model, fsa.Divider) for model in models.values()):
         of_ratings = args.rating_column, args.rater_column, args.group, args.skip_bad, args.plot
         if has_grammar or any(of_ratings) or args.predictions or args.covariates:

@@ -21,11 +21,12 @@ if TYPE_CHECKING:
 
 
 def chosen_model(
-    args: Arguments, name: str | None, *, scores: bool = True, maps: bool = False
+    args: Arguments, name: str | None, *, scores: bool = True, maps: bool = False, pairs: bool = False
 ) -> Any:
     """The model of this name, or the text grammar that the options give, or else English.
 
-    Without `scores` it may be a divider, and with `maps` a grammar from input to output.
+    Without `scores` it may be a divider, and with `maps` a grammar from input to output or a
+    speller. With `pairs`, a model file may be such a grammar.
     """
     grammar, features, projections, max_length = map(
         args.get, ("grammar", "features", "projections", "max_length")
@@ -42,7 +43,7 @@ def chosen_model(
     if features is not None or projections is not None:
         raise InputError("`features` and `projections` go with `grammar`; a model has its own")
     check_english(args)
-    model = ready_part(args, "model") or named_model(name, scores=scores, maps=maps)
+    model = ready_part(args, "model") or named_model(name, scores=scores, maps=maps, pairs=pairs)
     if max_length is None:
         return model
     if not isinstance(model, fsa.Grammar):
@@ -64,11 +65,13 @@ def check_english(args: Arguments) -> None:
             raise InputError("`speller` needs a `model` of its language, even if that is English")
 
 
-def named_model(name: str | None, *, scores: bool = True, maps: bool = False) -> Any:
+def named_model(
+    name: str | None, *, scores: bool = True, maps: bool = False, pairs: bool = False
+) -> Any:
     """A model file or a shipped model, if it is of a kind that the command can use."""
     model = maxent.load_model(name or "english")
     if isinstance(model, fsa.MappingGrammar):
-        if not maps:
+        if not (maps or pairs):
             raise InputError("this model maps inputs to outputs; use it with `derive`", name)
     elif isinstance(model, fsa.Speller):
         if scores or not maps:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import fsa
 import maxent
 from fsa.errors import InputError
 from fsa.tables import Columns
@@ -19,6 +20,7 @@ from maxent.commands.inputs import (
     word_parts,
 )
 from maxent.commands.outcome import Outcome
+from maxent.commands.pairs import score_mappings
 
 COMMANDS = CommandList()
 
@@ -51,7 +53,9 @@ COMMANDS = CommandList()
 )
 def score(args: Arguments) -> Outcome:
     """Score words; a lower penalty is better. The default model is English."""
-    model = chosen_model(args, args.model)
+    model = chosen_model(args, args.model, pairs=True)
+    if isinstance(model, fsa.MappingGrammar):
+        return score_mappings(args, model)
     parts = word_parts(args, model)
     if args.violations:
         parts = in_pieces(parts, 3000)

@@ -220,6 +220,11 @@ def has_outputs(path: PathLike | Sheet) -> bool:
     return table is not None and "outputs" in table.roles
 
 
+def has_arrow(text: str) -> bool:
+    """Whether a text is an input and an output with an arrow between them."""
+    return len(_at_arrow([text])) > 1
+
+
 def _as_pairs(sheet: Sheet, role: str) -> DataTable | None:
     """The table of a file that has a column of inputs or of outputs, unless it is a word list."""
     optional = tuple(replace(own, missing="") for own in PAIRS.roles)

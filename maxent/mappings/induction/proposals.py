@@ -29,7 +29,7 @@ from maxent.mappings.induction.tiers import VOWELS, suggested_tiers
 # The lengths of descriptions, in features.
 _STANDARD = 1.5  # a constraint of the library
 _MADE_UP = 2.0  # any other, before its classes
-_TIER, _EDGE, _VARIABLE, _THIRD_CLASS = 0.7, 0.5, 0.8, 0.3
+_TIER, _EDGE, _VARIABLE, _THIRD_CLASS = 0.7, 0.5, 1.2, 0.3
 _CONTEXT = float(os.environ.get("CX", 0.7))  # on top of a class that faithfulness looks at beside its segment
 _OFTEN = 0.1
 _PLAIN = 1.9  # a class beside a variable is no longer than this
@@ -140,7 +140,8 @@ class Proposer:
 
     def _comparisons(self, bigrams: Template, tier: Tier, seen: Array) -> Iterator[Template]:
         """Agreement and its opposite, in each feature that changes, between two plain classes."""
-        whole = Class("[]", seen & self.classes.every.members, 0)
+        is_mixed = sum((c.members & seen).any() for c in self.classes.major.values()) > 1
+        whole = Class("[]", seen & self.classes.every.members, float(is_mixed))
         natural = {c.name for c in self.classes.natural}
         plain = [c for c in self.classes.on(seen) if c.name in natural and c.length <= _PLAIN]
         features = {feature: plain for feature in self.features}
@@ -179,7 +180,8 @@ class Proposer:
         anything = Class("", np.ones(len(self.edits.marks), bool), 0)
         results = [anything]
         if repair.feature:
-            results += self._parts(self.classes.every, after[counted], narrower=True)
+            parts = self._parts(self.classes.every, after[counted])
+            results += [c._replace(length=c.length + _CONTEXT) for c in parts]
 
         places = self._places()
         holds = [Environment.of(p.text, p.tier, self.edits, inserts).holds(inputs) for p, _ in places]
@@ -217,7 +219,7 @@ class Proposer:
                     things, write = np.array([neighbours, after]), partial(beside, tier, context)
                     yield Template(contrast, counted, things, slots, length, write, False)
 
-    def _parts(self, whole: Class, labels: Array, narrower: bool = False) -> list[Class]:
+    def _parts(self, whole: Class, labels: Array) -> list[Class]:
         """The classes within another that part some labels."""
         had = np.isin(np.arange(len(whole.members)), labels)
         inside = (c for c in (*self.classes.natural, *self.classes.lone.values()) if not (c.members & ~whole.members).any())

@@ -100,6 +100,11 @@ class _Changes:
         made[:, 0] = False
         return made & ~np.eye(len(made), dtype=bool)
 
+    def _counted(self, repair: Repair) -> Array:
+        """(labels, labels) The changes that violate a constraint."""
+        kept = self.edits.keeping(np.arange(len(self.counts)))
+        return repair.counts(self.edits).counts[:, kept] > 0
+
     def _options(
         self, chosen: list[Repair], made: Array, worth: Array
     ) -> Iterator[tuple[tuple[float, ...], list[Repair], Array]]:
@@ -146,8 +151,7 @@ class _Changes:
         """
         made, chosen = self._made(chosen), list(chosen)
         for place, repair in enumerate(chosen):
-            counted = repair.counts(self.edits).counts[:, self.edits.keeping(np.arange(len(made)))]
-            own = made & (counted > 0)
+            own = made & self._counted(repair)
             shown = self.counts * own
             members = shown.any(axis=1)
             if not members.any():
@@ -160,7 +164,9 @@ class _Changes:
             best = min(options, key=lambda c: c.length + evidence * np.log(chances @ c.members))
             chosen[place] = replace(repair, target=best)
             plain = [*chosen[:place], replace(repair, target=self.classes.every), *chosen[place + 1 :]]
-            if np.array_equal(self._made(plain), self._made(chosen)):
+            made = self._made(chosen)
+            is_alike = np.array_equal(self._counted(plain[place]) & made, self._counted(chosen[place]) & made)
+            if is_alike and np.array_equal(self._made(plain), made):
                 chosen = plain
         return list({repair.text(): repair for repair in chosen}.values())
 
