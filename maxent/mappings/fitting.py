@@ -29,7 +29,7 @@ from fsa.words.batch import Batch
 from maxent.fitting.prior import Prior
 from maxent.mappings.tableaux import PairModel, PairRows
 from maxent.mappings.training import Observations
-from maxent.mappings.weights import best_fit
+from maxent.mappings.weights import best_fit, fit_from
 from maxent.tableaux.bias import Spread, read_bias
 from maxent.tableaux.fit import TableauFit
 from maxent.tableaux.pairs import PairData, Pairs, read_pairs
@@ -101,7 +101,10 @@ def fit_mappings(
         data, start = replace(data, gen=grammar.gen), grammar.weights
     tableaux = PairRows.of(grammar, data)
     prior = prior if bias is None else read_bias(bias, tableaux, spread, prior)
-    fit = best_fit(tableaux.likelihood(), prior, start)
+    if start is None:
+        fit = best_fit(tableaux.likelihood(), prior)
+    else:
+        fit = fit_from(grammar.machine, data, prior, start)
     return MappingFit(PairModel(tableaux), prior, fit, impossible=impossible)
 
 

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
-from fsa.arrays import Array
+from fsa.arrays import Array, numbered
+from fsa.mappings.candidates import log_totals
 from fsa.machines.sums import DivergenceError
 from fsa.mappings.edits import DELETE, INSERT, KEEP
 from fsa.mappings.machine import EditMachine
 from maxent.fitting.optimizer import TOLERANCE, Fit, optimize
 from maxent.fitting.prior import Prior
 from maxent.mappings.likelihood import PairLikelihood
+from maxent.mappings.training import Observations
 
+_FEW, _DIGITS, _TINY = 1_000, 3, 1e-12
 _GAP, _CHANGE = 20.0, 2.0  # the costs of aligning: a deletion or insertion, and a substitution
 
 
@@ -63,3 +68,28 @@ def best_fit(likelihood: PairLikelihood, prior: Prior, start: Array | None = Non
         start = finite_start(likelihood)
     near = optimize(held, prior, start, tolerance=max(tolerance, 1e-4), warn=False)
     return optimize(likelihood, prior, near.weights, tolerance=tolerance)
+
+
+def fit_from(machine: EditMachine, data: Observations, prior: Prior, start: Array) -> Fit:
+    """`best_fit` from weights that are nearly right. For many pairs, a few stand in at first.
+
+    Inputs that those weights find equally hard mostly have the same rivals, so one is fitted for
+    them all. The exact fit then has only a step or two to take.
+    """
+    likelihood = PairLikelihood(machine, data)
+    if len(data.inputs) <= _FEW or likelihood.moments(start) is None:
+        return best_fit(likelihood, prior, start)
+    seen = np.flatnonzero(data.frequencies)
+    logs = likelihood.pairs.log_masses(start)
+    logs -= log_totals(machine, likelihood.contexts, start)[data.owners[seen]]
+    losses = np.bincount(data.owners[seen], -logs * data.frequencies[seen], len(data.inputs))
+    means = np.maximum(losses / np.maximum(data.totals, _TINY), _TINY)
+    order = np.lexsort((-data.totals, means))
+    strata, firsts = numbered(np.log(means[order]).round(_DIGITS))
+    scales = np.zeros(len(order))
+    scales[order[firsts]] = np.bincount(strata, data.totals[order])
+    scales /= np.maximum(data.totals, _TINY)
+    few = replace(data, frequencies=data.frequencies * scales[data.owners])
+    few = few.take(np.flatnonzero(few.frequencies))
+    near = best_fit(PairLikelihood(machine, few), prior, start).weights
+    return optimize(likelihood, prior, near, tolerance=max(TOLERANCE, likelihood.rounding))

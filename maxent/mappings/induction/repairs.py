@@ -17,7 +17,7 @@ from fsa.segments.geometry import NODES, is_node
 from maxent.mappings.induction.classes import Class, Classes, full_name, is_quality, is_usual
 
 _RARE = 0.01  # of the changes: what is rarer is taken for an exception, and not generalised
-_EVIDENCE = float(os.environ.get("EV", 0.15))  # how much each edit counts for a narrower class, against the class's length
+_EVIDENCE = float(os.environ.get("EV", 0.5))  # how much each edit counts for a narrower class, against the class's length
 _MOST_MAPS = 12
 
 
@@ -160,7 +160,7 @@ class _Changes:
                 members |= shown[self.surfaces].any(axis=0) & repair.target.members
             chances = self.inputs * own.any(axis=1)
             options = [c for c in self.classes.holding(members) if not (c.members & ~repair.target.members).any()]
-            evidence = _EVIDENCE * shown.sum()
+            evidence = _EVIDENCE * np.log1p(shown.sum())
             best = min(options, key=lambda c: c.length + evidence * np.log(chances @ c.members))
             chosen[place] = replace(repair, target=best)
             plain = [*chosen[:place], replace(repair, target=self.classes.every), *chosen[place + 1 :]]
