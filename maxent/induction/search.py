@@ -14,11 +14,11 @@ from fsa.arrays import Array, numbered, row_keys
 from fsa.machines.table import Table
 from fsa.notation.constraints import Constraint, Tier
 from maxent.induction.class_counts import ClassCounts
-from maxent.induction.class_names import ClassNames
 from maxent.induction.ngrams import ExpectedNgrams, observed_ngrams
 from maxent.induction.selection import Criterion, Statability
 from maxent.induction.shortlist import common_classes, shortlisted_classes, similar_groups
 from maxent.induction.statements import plainest
+from maxent.phonotactics.class_names import ClassNames
 from maxent.phonotactics.training import Training
 
 BEAM = 48
@@ -63,6 +63,12 @@ class Candidate:
         return bool(self.search.groups[len(self.classes)].max() + 1 == self.search.on_tier.sum())
 
     @property
+    def is_long(self) -> bool:
+        """Whether it multiplies the states. One that looks only at a word's start adds few."""
+        is_initial = self.search.spares_initials and self.classes[0] == _BOUNDARY
+        return len(self.classes) > 2 and not is_initial
+
+    @property
     def rivals(self) -> int:
         """The number of classes that could have stood in each of its places."""
         return len(self.search.classes) if len(self.classes) == 1 else self.search.combining
@@ -85,6 +91,8 @@ class TierSearch:
         classes: The classes that are tried. The first `combining` may stand in sequences.
         groups: For each length, the group that each label is counted in.
         tried: The sequences that are not to be offered again.
+        spares_initials: Whether `keep_short` leaves the sequences that begin at a word's start.
+        is_short: Whether it offers no candidate that `is_long`.
     """
 
     def __init__(
@@ -110,6 +118,8 @@ class TierSearch:
             for length in range(1, longest + 1)
         }
         self.tried: set[tuple[int, ...]] = {(_ANY,), (_BOUNDARY,)}
+        self.spares_initials = isinstance(criterion, Statability) and bool(self.on_tier.all())
+        self.is_short = longest <= 2
 
         self._members = self.classes.members[:, self.on_tier].astype(np.float32)  # (classes, tier)
         breadths = np.log(self._members.sum(axis=1))
@@ -139,6 +149,12 @@ class TierSearch:
         self._expected = self._class_counts({n: chain.counts(self.groups[n], n) for n in lengths})
         return self._search()
 
+    def keep_short(self) -> None:
+        """Offer no more long constraints."""
+        self.is_short = True
+        if not self.spares_initials:
+            self.longest = min(self.longest, 2)
+
     def contrasting(
         self, observed: dict[int, Array], expected: dict[int, Array]
     ) -> list[Candidate]:
@@ -160,7 +176,9 @@ class TierSearch:
             best = _best(scores, BEAM)
             beam, figures = beam[best], np.column_stack([scores, merits, observed, expected])[best]
             for classes, values in zip(map(tuple, beam.tolist()), figures.tolist(), strict=True):
-                if classes not in self.tried and length >= self.tier.shortest:
+                # `[]` at an end says nothing, so it cannot make a constraint long enough.
+                idle = (classes[0] == _ANY) + (classes[-1] == _ANY) if self.names else 0
+                if classes not in self.tried and max(length - idle, 1) >= self.tier.shortest:
                     found.append(Candidate(self, classes, *values))
         return found
 
@@ -191,6 +209,11 @@ class TierSearch:
             partners[rows], scores[rows] = merits.argmax(axis=1), merits.max(axis=1)
         firsts = _best(scores + bonus, 2 * BEAM)
         beam = np.column_stack([firsts, partners[firsts]])
+        if isinstance(self.criterion, Statability):
+            # The word's edge has many good partners, and a ban there must not wait behind them.
+            seconds = _best(self.criterion.merit(halves[0][0], halves[1][0], 2) + bonus, 2 * BEAM)
+            initial = np.column_stack([np.full_like(seconds, _BOUNDARY), seconds])
+            beam = _distinct(np.vstack([beam, initial]))
         if count < self.combining:  # the less simple classes get their turn by climbing
             climbed = self._improve(self._improve(beam, 0)[0], 1)[0]
             beam = _distinct(np.vstack([climbed, beam]))
@@ -203,6 +226,7 @@ class TierSearch:
         symbols that are most overexpected, and from where the last search stopped.
         """
         length = shorter.shape[1] + 1
+        free = (0, length - 1, *range(1, length - 1))[self.is_short :]
         grown = [
             self._improve(np.insert(shorter[: BEAM // 2], place, _ANY, axis=1), place)[0]
             for place in range(length)
@@ -211,8 +235,10 @@ class TierSearch:
         skipping = narrow.copy()
         skipping[:, 1:-1] = _SEGMENT
         beam = np.vstack([*grown, narrow, skipping, self._beams.get(length, narrow)])
+        if self.is_short:
+            beam[:, 0] = _BOUNDARY
         for _ in range(_SWEEPS):
-            for place in (0, length - 1, *range(1, length - 1)):
+            for place in free:
                 beam, scores = self._improve(beam, place)
             beam = beam[_best(scores, BEAM)]
         self._beams[length] = beam
@@ -221,6 +247,8 @@ class TierSearch:
     def _overexpected(self, length: int) -> Array:
         """(strings, length) The n-grams whose expected count most exceeds twice the observed."""
         excess = self._expected[length].ngrams - 2 * self._observed[length].ngrams
+        if self.is_short:
+            excess = excess[:1]  # those that begin with the boundary
         cells = np.flatnonzero(excess > 0.2 * excess.max())
         cells = cells[_best(excess.ravel()[cells], BEAM // 3)]
         return np.column_stack(np.unravel_index(cells, excess.shape))

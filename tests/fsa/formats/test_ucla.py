@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import fsa
-import maxent
 from fsa.formats import ucla
-from helpers import TOY, refuses, rows, strings
+from helpers import TOY, english_grammar, refuses, rows, strings
 
 WEIGHTS = {
     "*[]": 1.5,
@@ -77,19 +76,28 @@ def test_tiers_get_distinct_names_and_the_features_that_they_use(tmp_path):
     assert first[2] == "voice,high,wb"
 
 
-def test_the_english_model_is_exported_with_its_scores(tmp_path):
-    english = maxent.load_model()
+def test_a_grammar_with_syllables_is_exported_with_its_scores(tmp_path):
+    english = english_grammar()
     with pytest.warns(match="same scores|already written"):
         fsa.export_grammar(english, tmp_path, "ucla-cli")
     counts, weights = as_the_command_line_learner(tmp_path, ["K/onset AE1 N/coda HH/coda"])
     assert counts @ weights == pytest.approx(english.score("K AE1 N HH").penalty[0])
 
 
-def test_what_the_learners_cannot_read(tmp_path, monkeypatch):
+def test_segments_that_features_do_not_part_are_exported_apart(tmp_path, monkeypatch):
+    monkeypatch.setattr(ucla, "MOST_NEW_FEATURES", 0)
+    table = fsa.Inventory.of({"a": "+x", "b": "+x", "c": "+x +y", "d": "-x -y"})
+    grammar, words = fsa.Grammar.compile(table, {"*a": 1, "*{b d}": 2}), [*"abcd"]
+    with pytest.warns(match="same scores|already written"):
+        fsa.export_grammar(grammar, tmp_path, "ucla-cli")
+    counts, weights = as_the_command_line_learner(tmp_path, words)
+    assert (counts @ weights).tolist() == [1, 2, 0, 2]
+
+
+def test_what_the_learners_cannot_read(tmp_path):
     with refuses("cannot read"):
         odd = fsa.Inventory.of({"a": "+x*", "b": "-x*"})
         fsa.export_grammar(fsa.Grammar.compile(odd, ["*a"]), tmp_path, "ucla-cli")
-    monkeypatch.setattr(ucla, "MOST_NEW_FEATURES", 0)
     with refuses("no features pick out just a"):
         twins = fsa.Inventory.of({"a": "+x", "b": "+x"})
-        fsa.export_grammar(fsa.Grammar.compile(twins, ["*a"]), tmp_path, "ucla-cli")
+        fsa.export_grammar(fsa.Grammar.compile(twins, ["*{# a}"]), tmp_path, "ucla-cli")

@@ -226,7 +226,7 @@ def test_marks_stay_with_their_words_past_one_that_cannot_be_read(visitor, tmp_p
         ("tableaux", {"constraints": "*[-voise]"}, "constraints", "unknown feature 'voise'"),
         ("derive", {"words": "bad\nbax"}, "words", "line 2: unknown segment 'x'"),
         ("derive", {"grammar": "Max 2\nDep"}, "grammar", "ranking with “The numbers are ranks"),
-        ("derive", {"features": ""}, "features", "“Grammar” needs “Features”"),
+        ("derive", {"grammar": "NoKoda >> Max"}, "grammar", "no standard constraint is named"),
         ("match", {"words": "\nB Q IH1"}, "words", "line 2: unknown segment 'Q'"),
         ("match", {"forbid": "[+nasel]"}, "forbid", "unknown feature 'nasel'"),
         ("divide", {"words": "\nq_x"}, "words", "line 2: 'q_x' has '_'"),
@@ -314,6 +314,7 @@ def test_jobs_are_limited_and_one_that_dies_is_reported(visitor, monkeypatch):
 
 def test_the_form_says_how_words_are_written(visitor):
     job = visitor.send("score", words="cat\nhouse\nk{t", model="english")
-    assert re.findall(r"1\.031", visitor.get(job).text) == ["1.031"]
+    cat = f"{maxent.score(['cat']).penalty[0]:.3f}"
+    assert visitor.get(job).text.count(cat) == 1
     job = visitor.send("score", words='"kQt', model="english", written="xsampa", read="Q=æ, x=k")
-    assert "1.031" in visitor.get(job).text and "--read x=k" in job.form.command_line
+    assert cat in visitor.get(job).text and "--read x=k" in job.form.command_line
