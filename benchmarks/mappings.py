@@ -1,17 +1,21 @@
 """Grammars from input to output: accuracy beside Belth's PLP, Hungarian harmony, and speed.
 
-    python -m benchmarks.mappings [accuracy] [curves] [hungarian] [speed] [processes]
+    python -m benchmarks.mappings [textbook] [tiers] [accuracy] [curves] [hungarian] [speed] [processes]
 
-PLP is run if the variable `PLP` names a copy of its repository (cbelth/PLP).
+PLP is run if the variable `PLP` names a copy of its repository (cbelth/PLP). `tiers` needs `D2L` to
+name one of cbelth/Learning-Based-Tiers, and `textbook` the folder mappings/textbook of the data.
 """
 
 from __future__ import annotations
 
 import importlib
 import os
+import random
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
@@ -112,6 +116,44 @@ def held_out(
             ]
 
 
+def textbook() -> Iterator[list[object]]:
+    """Each problem's held-out stems. The learner was developed on the first, the third and so on."""
+    figures = []
+    for path in sorted(Path(os.environ["PHONOFSA_DATA"], "mappings", "textbook").glob("*.tsv")):
+        rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()[1:]]
+        train, test = ([row[:2] for row in rows if row[2] == part] for part in ("train", "test"))
+        fit, seconds = timed(maxent.fit_mappings, train)
+        figures.append((maxent.score_pairs(test, fit.grammar).right.mean(), seconds))
+        yield [path.stem, f"{figures[-1][0]:.1%}", f"{seconds:.1f}", "; ".join(fit.weights)]
+    for name, some in ("developed on", figures[::2]), ("others", figures[1::2]), ("all", figures):
+        right, seconds = zip(*some, strict=True)
+        yield [f"{name}: mean, median", f"{np.mean(right):.1%}", f"{np.median(seconds):.1f}", ""]
+
+
+def tiers() -> Iterator[list[object]]:
+    """Belth's splits, with his feature tables: pairs are drawn by frequency, and the rest tested."""
+    if (root := os.environ.get("D2L")) is None:
+        return
+    splits = range(int(os.environ.get("SPLITS", "30")))
+    for name in "turkish/childes", "turkish/morpho", "finnish", "latin":
+        folder = Path(root, "data", name.split("/")[0])
+        lines = (folder / f"{name.split('/')[-1]}.txt").read_text("utf-8").splitlines()[1:]
+        rows = [line.split()[-3:] for line in lines]
+        pairs, bounds = [tuple(r[:2]) for r in rows], list(accumulate(float(r[2]) for r in rows))
+        figures = []
+        for seed in splits:
+            chance, train = random.Random(seed), set[tuple[str, ...]]()
+            while len(train) < (1_000 if "turkish" in name else round(0.8 * len(pairs))):
+                train.add(chance.choices(pairs, cum_weights=bounds)[0])
+            fit, seconds = timed(maxent.fit_mappings, sorted(train), None, folder / "ipa.txt")
+            scored = maxent.score_pairs([pair for pair in pairs if pair not in train], fit.grammar)
+            theirs = Path(root, "results", name, "D2L", f"{seed}_acc.txt").read_text("utf-8")
+            figures.append((scored.right.mean(), float(theirs), seconds))
+            print(name, figures[-1], fit.weights, file=sys.stderr)
+        ours, reported, seconds = np.mean(figures, axis=0)
+        yield [name, len(splits), f"{ours:.2%}", f"{reported:.2%}", f"{seconds:.1f}"]
+
+
 def hungarian() -> Iterator[list[object]]:
     """The held-out log-likelihood of the choice between the two suffixes."""
     (train, test), features = split("hungarian"), data("mappings/hungarian-features.txt")
@@ -168,6 +210,8 @@ def main() -> None:
     """Print the tables that are asked for, or all."""
     accuracy = "language", "pairs", "right: all, changed", "constraints", "CPU s", "PLP"
     parts = {
+        "textbook": (("problem", "right", "CPU s", "grammar"), textbook()),
+        "tiers": (("data", "splits", "right", "D2L", "CPU s"), tiers()),
         "accuracy": (accuracy, held_out([None])),
         "curves": (accuracy, held_out([50, 100, 200, 1_000])),
         "hungarian": (

@@ -21,7 +21,7 @@ from fsa.mappings.edits import BUILD, INSERT
 from fsa.mappings.machine import EditMachine, InputContexts
 from fsa.mappings.prefixes import EditTable, grid, rescale
 from fsa.mappings.sums import OutputSums, Steps, input_parts
-from fsa.mappings.walks import Walks
+from fsa.mappings.walks import greedy_walks, outputs_of
 from fsa.words.batch import Batch
 
 SLACK = 1e-9  # an output that is left out is never likelier than a listed one by more than this
@@ -59,7 +59,7 @@ def likeliest(
         sums = OutputSums.of(steps, contexts.take(words))
         waiting, width = np.arange(len(words)), count + 1
         if count == 1:
-            greedy = Walks.greedy(sums).outputs
+            greedy = outputs_of(greedy_walks(sums), machine.edits)
             logs = Alignments(machine, sums.contexts, greedy).log_masses(weights) - sums.log_z
             certain = logs >= np.log(0.5)
             found.append(Outputs(words, greedy, logs).take(np.flatnonzero(certain)))

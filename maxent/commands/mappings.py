@@ -241,7 +241,7 @@ def fit_mappings(args: Arguments) -> Outcome:
             tiers=args.projections or (),
             spread=args.bias_spread,
             progress=show_round,
-            **args.given("never", "bias", "weighting", "max_constraints", "seed"),
+            **args.given("never", "bias", "weighting", "max_constraints"),
         )
     tests = tests_of(
         fit, args.drop, args.test_each, args.bootstrap, sigmas, args.folds, args.unit, args.seed
@@ -251,6 +251,7 @@ def fit_mappings(args: Arguments) -> Outcome:
     if args.predictions:
         save_table([fit.predict()], args.predictions)
     tables, notes = dict(tests), list(fit.cautions)
+    notes += [] if args.constraints else [fit.grammar.describe_gen()]
     if rows := summary["wrong"]:
         tables["wrong"] = {name: cells[:TERMINAL_ROWS] for name, cells in fit.wrong.items()}
         named = listing(f"{r['input']} → {r['output']} (it prefers {r['preferred']})" for r in rows)

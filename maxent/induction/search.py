@@ -155,13 +155,6 @@ class TierSearch:
         if not self.spares_initials:
             self.longest = min(self.longest, 2)
 
-    def contrasting(
-        self, observed: dict[int, Array], expected: dict[int, Array]
-    ) -> list[Candidate]:
-        """The same, for n-grams of each length from 1 that were counted elsewhere, by `groups`."""
-        self._observed, self._expected = self._class_counts(observed), self._class_counts(expected)
-        return self._search()
-
     def _search(self) -> list[Candidate]:
         found, beam = [], np.arange(len(self.classes))[:, None]
         for length in self._expected:

@@ -54,7 +54,7 @@ def evaluate_mappings(
     Returns:
         For each `model`: the number of distinct `inputs`; its `accuracy`, the share of those whose
         likeliest output is a commonest one; the number that are `changing`, as no commonest output
-        is faithful, and `changing_accuracy`; `loglik`, the sum of frequency × log probability; and
+        is faithful, and `changing_accuracy`; `log_likelihood`, the sum of frequency × log probability; and
         the number of pairs that are `impossible`, which make that -inf.
 
     Example:
@@ -86,7 +86,7 @@ def evaluate_mappings(
                 "accuracy": right.mean(),
                 "changing": int((~kept).sum()),
                 "changing_accuracy": np.nan if kept.all() else right[~kept].mean(),
-                "loglik": float(frequencies @ logs),
+                "log_likelihood": float(frequencies @ logs),
                 "impossible": impossible,
             }
         )

@@ -67,8 +67,8 @@ def fit_mappings(
         bias: A file of priors for single constraints, as for `read_bias`.
         spread: What its third column is.
         weighting: `token` counts a pair by its frequency. `type` counts each input once.
-        max_constraints: The most constraints to induce, besides Max, Dep and a general Ident.
-        seed: The learner's random seed.
+        max_constraints: The most constraints to induce, besides one for each kind of edit.
+        seed: Has no effect, as the learner leaves nothing to chance.
         progress: Called with the number of constraints induced so far, and each new one.
 
     Returns:
@@ -99,6 +99,9 @@ def fit_mappings(
 
         grammar = induce(grammar, data, tiers, max_constraints, progress)
         data, start = replace(data, gen=grammar.gen), grammar.weights
+        if grammar.never:  # a ban in some context may rule out the way that a pair was aligned
+            data, unmade = _possible(grammar, data)
+            impossible += unmade
     tableaux = PairRows.of(grammar, data)
     prior = prior if bias is None else read_bias(bias, tableaux, spread, prior)
     if start is None:

@@ -78,8 +78,3 @@ def input_positions(ways: Batch, starts: Array, edits: Edits) -> Array:
     reads = ~edits.inserts[ways.labels]
     done = np.cumsum(reads) - reads
     return done + (starts - done[ways.starts])[ways.owners]
-
-
-def written(ways: Batch, edits: Edits) -> Batch:
-    """The correspondences' outputs."""
-    return Batch(edits.outputs[ways.labels[ways.labels != DELETE]])

@@ -24,7 +24,7 @@ _OF_CONSONANTS = (
 )
 _OF_BOTH = "+sonorant -consonantal +nasal +voice -voice +continuant +round +front +high"
 _QUALITY = "high low front back round tense atr rtr"
-_MAJOR = 0.5  # of C, V or #
+EDGE = _MAJOR = 0.5  # of #, and of C or V
 _UNUSUAL = 1.6  # of any other value
 _MIXED = 1.7  # of a value across vowels and consonants
 _SEGMENT = 1.9
@@ -95,6 +95,29 @@ class Classes:
         """The classes as they are among some segments, but for that of them all."""
         parts = (c._replace(members=c.members & seen) for c in (*self.natural, *self.lone.values()))
         return [c for c in distinct(list(parts)) if (seen & self.every.members & ~c.members).any()]
+
+    def edges(self, or_consonant: bool) -> list[Class]:
+        """The word's edge; and that or a consonant, which with no syllables marks a coda."""
+        edge = Class("#", self.symbols.boundary, EDGE)
+        if not or_consonant or "C" not in self.major:
+            return [edge]
+        return [edge, Class("([C] | #)", edge.members | self.major["C"].members, 1.6 * EDGE)]
+
+    def boundaries(self, marks: Array) -> list[Class]:
+        """Some boundaries or the word's edge, and those alone."""
+        both = marks | self.symbols.boundary
+        names = [segment_set(sorted(self.symbols.members(own)), ",") for own in (both, marks)]
+        if marks.sum() == 1:
+            names[1] = quoted(self.symbols.members(marks)[0])
+        return [Class(names[0], both, EDGE), Class(names[1], marks, 1.1 * EDGE)]
+
+    def parting(self, whole: Class, labels: Array) -> list[Class]:
+        """The plainest class within another for each way to pick out some of the labels."""
+        had, found = np.isin(np.arange(len(whole.members)), labels), dict[bytes, Class]()
+        for c in distinct([*self.natural, *self.lone.values()]):
+            if 0 < c.members[had].sum() < had.sum() and whole.members[c.members].all():
+                found.setdefault(c.members[had].tobytes(), c)
+        return list(found.values())
 
     def listing(self, members: Array) -> list[Class]:
         """The class that lists some segments, unless one of them has no name of its own."""

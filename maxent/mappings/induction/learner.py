@@ -19,24 +19,25 @@ from fsa.errors import LimitError
 from fsa.machines.sums import DivergenceError
 from fsa.mappings import library
 from fsa.mappings.edits import ADVANCE
-from fsa.mappings.faithfulness import family
+from fsa.mappings.faithfulness import FORMS, Faithfulness, family
 from fsa.mappings.forms import Forms
 from fsa.mappings.gen import Gen
 from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.machine import made_edits
 from fsa.mappings.reading import same
 from fsa.mappings.sums import OutputSums, Steps, input_parts
-from fsa.mappings.walks import Walks
+from fsa.mappings.walks import greedy_walks, outputs_of
 from fsa.notation.constraints import Constraint, Tier
 from fsa.threads import one_thread
 from fsa.words.batch import Batch
-from maxent.mappings.induction.aligning import correspondences, input_positions, written
+from maxent.mappings.induction.aligning import correspondences, input_positions
 from maxent.mappings.induction.classes import Classes
-from maxent.mappings.induction.proposals import Proposer, named
+from maxent.mappings.induction import faithfulness, markedness
+from maxent.mappings.induction.tiers import suggested_tiers
 from maxent.mappings.induction.repairs import Repair, attested_repairs
 from maxent.mappings.induction.rivals import Rivals
 from maxent.mappings.induction.search import Hypothesis, Search
-from maxent.mappings.induction.templates import Proposal
+from maxent.mappings.induction.templates import Proposal, Template
 from maxent.mappings.training import Observations
 
 SAMPLE = 150  # the most inputs that change, and that do not, to learn from at first
@@ -63,7 +64,7 @@ def induce(
         progress: Called with the number of constraints so far, and each new one.
     """
     pairs = _Pairs(blank, data.take(np.flatnonzero(data.frequencies)))
-    general = [named(Constraint(repair.text())) for repair in pairs.repairs]
+    general = [faithfulness.named(Constraint(repair.text())) for repair in pairs.repairs]
     grammar = _with_constraints(blank, general, np.ones(len(general)))
     machine, lengths = grammar.machine, dict.fromkeys(general, 0.0)
     chosen = pairs.first(pairs.changing, SAMPLE) | pairs.first(~pairs.changing, SAMPLE)
@@ -76,8 +77,8 @@ def induce(
             break
         # As in the Bayesian information criterion, more data asks more of a constraint.
         unit = _UNIT * max(np.log(pairs.frequencies.sum()), 2) ** 2
-        search = Search(Proposer(rivals, pairs.classes, pairs.repairs, tiers), unit, most, progress)
-        known = (Proposal(c, n, rivals.excess(c)[0].astype(np.int16)) for c, n in lengths.items())
+        search = Search(rivals, *pairs.choices(rivals, tiers), unit, most, progress)
+        known = (Proposal(c, n, rivals.excess(c)[0]) for c, n in lengths.items())
         found = search.improved(search.fitted(tuple(known), weights))
         is_same = list(lengths) == [p.constraint for p in found.proposals] and len(errors)
         grammar = _compiled(blank, found)
@@ -146,7 +147,7 @@ class _Pairs:
         self.frequencies = (data.frequencies * (worth / data.totals)[data.owners])[order]
         gen = Gen(metathesis=True)
         edits, read = Forms(blank.reader, gen).edits, self.inputs.select(~blank.unshown)
-        bans = [ban for ban in blank.never if family(ban.text)]
+        bans = [ban for ban in blank.never if family(ban.text) in FORMS]
         made = made_edits(edits, replace(gen, counted=(Constraint("Linearity"),)), bans)
         self.right = correspondences(read, self.outputs, edits, made)
         self.changing = np.bincount(self.owners, ~same(read, self.outputs))[self.owners] > 0
@@ -154,7 +155,20 @@ class _Pairs:
         at = read.labels[input_positions(self.right, read.starts, edits)]
         np.add.at(tally, (at, self.right.labels), 1)
         self.classes = Classes(edits)
-        self.repairs = attested_repairs(tally, edits, self.classes) or [Repair("Max", self.classes.every)]
+        # To forbid every change but that of F is to ask for that one, so it has to be counted.
+        asked = [f for ban in bans for f in Faithfulness.of(ban, edits).spared]
+        repairs = [r for r in attested_repairs(tally, edits, self.classes) if r.feature not in asked]
+        repairs += [Repair(f"Ident[{f}]", self.classes.every, feature=f) for f in dict.fromkeys(asked)]
+        self.repairs = repairs or [Repair("Max", self.classes.every)]
+
+    def choices(self, rivals: Rivals, tiers: Sequence[Tier]) -> tuple[list[Proposal], list[Template]]:
+        """The standard constraints that are worth trying, and the kinds that may be made up."""
+        tiers = list(dict.fromkeys([*tiers, *suggested_tiers(rivals, self.classes, self.repairs)]))
+        features = markedness.changing_features(rivals, self.repairs)
+        templates = list(markedness.templates(rivals, self.classes, features, tiers))
+        for repair in self.repairs:
+            templates += faithfulness.templates(rivals, self.classes, repair)
+        return list(markedness.standards(rivals, features)), templates
 
     def first(self, chosen: Array, most: int) -> Array:
         """(pairs,) All those of the first so many inputs that have a chosen pair."""
@@ -171,7 +185,7 @@ class _Pairs:
             is_dep = np.array([family(c.text) == "dep" for c in grammar.constraints])
             steps = Steps.of(machine, contexts, weights + is_dep * np.log(2 * machine.edits.segments))
         parts = input_parts(contexts, 8 * machine.noninserting)
-        walks = [Walks.greedy(OutputSums.of(steps, contexts.take(part))).edits for part in parts]
+        walks = [greedy_walks(OutputSums.of(steps, contexts.take(part))).labels for part in parts]
         ways = Batch(np.concatenate(walks))
-        right = same(written(ways, machine.edits), self.outputs)
+        right = same(outputs_of(ways, machine.edits), self.outputs)
         return ways, np.bincount(self.owners, right)[self.owners] == 0

@@ -20,9 +20,11 @@ from fsa.mappings.faithfulness import Faithfulness, family
 from fsa.mappings.machine import EditMachine
 from fsa.mappings.markedness import output_acceptor
 from fsa.mappings.reading import same
+from fsa.mappings.walks import outputs_of
 from fsa.notation.constraints import Constraint
+from fsa.segments.ipa import SYLLABLE_MARK
 from fsa.words.batch import Batch
-from maxent.mappings.induction.aligning import input_positions, written
+from maxent.mappings.induction.aligning import input_positions
 
 _NEARBY = 4  # edits apart
 _CELLS = 500_000  # the most edits in all the rivals of either kind
@@ -67,6 +69,8 @@ class Rivals:
     Attributes:
         pairs: (rivals,) The pair of each rival, in order.
         shown: (positions,) Where in `inputs` each position is that edits are made at.
+        joints: (labels,) The morpheme boundaries that the inputs have.
+        boundaries: Those and the syllable mark, each as a mask, if the inputs have them.
     """
 
     def __init__(
@@ -81,10 +85,13 @@ class Rivals:
         edits, count = machine.edits, len(right)
         self.shown = np.flatnonzero(~machine.silent[inputs.labels])
         self._read = inputs.select(~machine.silent)
+        had = edits.marks & ~edits.roots & np.isin(np.arange(len(edits.marks)), inputs.labels)
+        self.joints = had & ~np.isin(["", *edits.symbols.segments], [SYLLABLE_MARK])
+        self.boundaries = [marks for marks in (had & ~self.joints, self.joints) if marks.any()]
         parts = [(right, np.arange(count)), *self._neighbours(right), others]
         ways = Batch(np.concatenate([part.labels for part, _ in parts]))
         pairs = np.concatenate([owners for _, owners in parts])
-        outputs = written(ways, edits)
+        outputs = outputs_of(ways, edits)
         firsts = numbered(word_numbers(ways) * count + pairs)[1]
         kept = np.isin(np.arange(len(ways)), firsts) & ~same(outputs, outputs.take(pairs))
         kept &= machine.markedness.weighted(np.zeros(machine.size)).score(outputs) < np.inf
@@ -129,12 +136,13 @@ class Rivals:
         if family(constraint.text) is None:
             acceptor = output_acceptor(constraint, edits, self.machine.silent)
             marks = acceptor.weighted(np.ones(1)).score(self._outputs)
-            return marks[count:] - marks[self.pairs], float(marks[:count] @ self.frequencies)
+            excess = marks[count:] - marks[self.pairs]
+            return excess.astype(np.int16), float(marks[:count] @ self.frequencies)
         faith, (positions, made) = Faithfulness.of(constraint, edits), self.repairs.things
         counts = faith.counts[self.inputs.labels[positions], made].astype(float)
         if faith.environment is not None:
             counts *= faith.environment.holds(self.inputs)[positions]
-        return self.repairs.excess @ counts, float(self.repairs.observed @ counts)
+        return (self.repairs.excess @ counts).astype(np.int16), float(self.repairs.observed @ counts)
 
     def _contrast(self, owners: Array, places: list[Array], shape: tuple[int, ...]) -> Contrast:
         count = len(self.frequencies)

@@ -6,7 +6,7 @@ A grammar's total is its negative log posterior, and a price for the length of i
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,8 +14,8 @@ import numpy as np
 
 from fsa.arrays import Array
 from fsa.notation.constraints import Constraint
-from maxent.mappings.induction.proposals import Proposer
-from maxent.mappings.induction.templates import Proposal
+from maxent.mappings.induction.rivals import Rivals
+from maxent.mappings.induction.templates import Proposal, Template
 from maxent.mappings.induction.trials import Trials
 
 _SHORTLIST = int(os.environ.get("SL", 160))  # made-up constraints whose violations are counted
@@ -53,7 +53,9 @@ class Search:
     """Adds, drops and replaces constraints for as long as that lowers the total.
 
     Args:
-        proposer: The constraints to choose from.
+        rivals: What the observed outputs are to beat.
+        standards: The library's constraints.
+        templates: The kinds of constraint that may be made up.
         unit: The price of each feature in a description.
         most: The most constraints to add.
         progress: Called with the number of constraints so far, and each new one.
@@ -61,13 +63,15 @@ class Search:
 
     def __init__(
         self,
-        proposer: Proposer,
+        rivals: Rivals,
+        standards: Sequence[Proposal],
+        templates: Sequence[Template],
         unit: float,
         most: int,
         progress: Callable[[int, Constraint], None] | None,
     ) -> None:
-        self.proposer, self.rivals, self.unit = proposer, proposer.rivals, unit
-        self.most, self.progress = most, progress
+        self.rivals, self.standards, self.templates = rivals, standards, templates
+        self.unit, self.most, self.progress = unit, most, progress
         self._additions: dict[frozenset[str], list[Hypothesis]] = {}
 
     def total(self, grammar: Hypothesis) -> float:
@@ -161,7 +165,7 @@ class Search:
         savings = odds / against * np.log1p(against) * frequencies[pairs]
         shares = odds / (1 + against) * frequencies[pairs]
         counts, scored = {}, []
-        for template in self.proposer.templates:
+        for template in self.templates:
             contrast = template.contrast
             if id(contrast) not in counts:
                 counts[id(contrast)] = contrast.gains @ savings, contrast.losses @ shares
@@ -170,7 +174,7 @@ class Search:
         scored.sort(key=lambda entry: -entry[0])
         made_up = [template.proposal(chosen) for _, template, chosen in scored[:_SHORTLIST]]
         distinct: dict[bytes, Proposal] = {}
-        for proposal in sorted([*grammar.proposals, *self.proposer.standards, *made_up], key=lambda p: p.length):
+        for proposal in sorted([*grammar.proposals, *self.standards, *made_up], key=lambda p: p.length):
             distinct.setdefault(proposal.excess.tobytes(), proposal)
         fresh = [p for p in distinct.values() if p.constraint.notation not in grammar.key]
         if not fresh:

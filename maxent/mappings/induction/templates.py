@@ -14,8 +14,9 @@ from fsa.notation.constraints import Constraint
 from maxent.mappings.induction.classes import Class
 from maxent.mappings.induction.rivals import Contrast
 
+STANDARD = 1.5  # the length of a constraint of the library, in features
 _BEAM, _BEST = 12, 14
-_VIOLATED, _MOST_VIOLATED = float(os.environ.get("VI", 0.7)), 3.0
+_VIOLATED, _MOST_VIOLATED = float(os.environ.get("VI", 1.2)), 3.0
 
 
 def surface_length(violations: Array | float) -> Array:
@@ -76,7 +77,7 @@ class Template:
     length: float
     write: Callable[..., Constraint]
     is_markedness: bool = True
-    _made: dict[tuple[int, ...], Proposal] = field(default_factory=dict)
+    _made: dict[tuple[int, ...], Proposal] = field(default_factory=dict, init=False)
 
     def proposal(self, chosen: tuple[int, ...]) -> Proposal:
         """The constraint with the classes of these numbers."""

@@ -18,6 +18,12 @@ VOWELS = Tier("[V]", "[V]")
 _MOST_TIERS = 5
 _FEWEST_CHANGES = 3
 _UNPREDICTABLE = 0.15  # the share of the rarer outcome beside a segment that is transparent
+_LENGTH = 0.7  # of saying that a constraint is on the vowels; any other tier takes twice that
+
+
+def tier_length(tier: Tier) -> float:
+    """What a tier adds to the length of a description, in features."""
+    return _LENGTH * (0 if tier == Tier() else 1 if tier == VOWELS else 2)
 
 
 def suggested_tiers(rivals: Rivals, classes: Classes, repairs: Sequence[Repair]) -> list[Tier]:
@@ -48,8 +54,8 @@ def _less_transparent(
     """
     labels, outcomes = rivals.inputs.labels, np.unique(outcomes, return_inverse=True)[1]
     whole = next((c for c in classes.major.values() if c.members[alternating].all()), None)
-    for side, shift in ((0, 1), (1, -1)) if whole else ():
-        assert whole is not None
+    whole = whole or classes.every
+    for side, shift in (0, 1), (1, -1):
         seen = whole.members.copy()
         while True:
             beside = labels[np.roll(rivals.inputs.nearest(seen[labels])[side], shift)[sites]]

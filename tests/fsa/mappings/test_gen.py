@@ -12,7 +12,7 @@ from fsa.mappings.alignments import Alignments
 from fsa.mappings.candidates import log_probabilities, log_totals
 from fsa.mappings.gen import gen
 from fsa.mappings.sums import OutputSums, Steps
-from fsa.mappings.walks import Walks
+from fsa.mappings.walks import greedy_walks, outputs_of
 from fsa.words.batch import Batch
 
 WEIGHTS = {"Max": 1.0, "Dep": 2.5, "Ident": 0.7}
@@ -61,13 +61,7 @@ def test_the_total_over_all_outputs_is_gens():
 
 
 @pytest.mark.usefixtures("both_ways")
-def test_importance_sampling_gives_each_output_its_probability():
+def test_a_greedy_walk_makes_the_likeliest_edits():
     weights, inputs = np.array([3.0, 4.0, 2.0]), MACHINE.contexts(Batch.of([[1, 2]]))
     sums = OutputSums.of(Steps.of(MACHINE, inputs, weights), inputs)
-    count, random = 6_000, np.random.default_rng(0)
-    walks = Walks.drawn(sums, np.zeros(count, int), np.full(count, 0.3), random)
-    outputs = [(1, 2), (1,), (2, 2), (1, 1, 2)]
-    drawn = [sum(walks.importance[[w == o for w in walks.outputs.words()]]) for o in outputs]
-    exact = log_probabilities(MACHINE, inputs, weights, np.zeros(4, int), Batch.of(outputs))
-    assert np.array(drawn) / count == pytest.approx(np.exp(exact), rel=0.15)
-    assert Walks.greedy(sums).outputs.words() == [(1, 2)]
+    assert outputs_of(greedy_walks(sums), MACHINE.edits).words() == [(1, 2)]

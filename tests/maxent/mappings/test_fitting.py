@@ -238,7 +238,7 @@ def test_the_commands(run, write):
     ]
     assert run("show", "m.fsa").rows[1][0] == "Max"
     run("draw", "m.fsa", "-o", "m.dot")
-    assert "use it with `derive`" in run("score", "ta", "-m", "m.fsa", status=2).err
+    assert "use it with `derive`" in run("explain", "ta", "-m", "m.fsa", status=2).err
     assert "--model alone" in run("derive", "ta", status=2).err
     assert "with --model" in run("derive", "ta", "--grammar", "m.fsa", status=2).err
     assert "has no weight" in run("derive", "ta", "--grammar", "g.txt", status=2).err
