@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,7 +22,7 @@ from maxent.mappings.induction.rivals import Rivals
 from maxent.mappings.induction.templates import STANDARD, Slot, Template
 from maxent.mappings.induction.tiers import VOWELS, tier_length
 
-_CONTEXT = float(os.environ.get("CX", 0.7))  # added to the length of a class of neighbours or of results
+_CONTEXT = 0.7  # added to the length of a class of neighbours or of results
 
 
 def named(constraint: Constraint) -> Constraint:
@@ -38,7 +37,7 @@ def templates(rivals: Rivals, classes: Classes, repair: Repair) -> Iterator[Temp
     positions, made = rivals.repairs.things
     before, after = inputs.labels[positions], edits.outputs[made]
     counted, edited = repair.counts(edits).counts[before, made] > 0, after if inserts else before
-    template = partial(Template, rivals.repairs, counted, is_markedness=False)
+    template = partial(Template, rivals.repairs, counted, strictness=0)
     anything = Class("", np.ones(len(edits.marks), bool), 0)
     parts = classes.parting(repair.target, edited[counted])
     targets = Slot([repair.target._replace(length=0), *parts])
@@ -104,7 +103,7 @@ def _positions(rivals: Rivals, classes: Classes) -> dict[Constraint, float]:
         inside = f"{{^{joints[1:]}*"
         # All but the first morpheme, the last, all but the last, and the first.
         texts = f"{joints} []* _", f"_ {inside} #", f"_ []* {joints}", f"# {inside} _"
-        found |= dict.fromkeys(map(Constraint, texts), 0.7)
+        found |= dict.fromkeys(map(Constraint, texts), 1.1)
         root = library.resolved("Max-Root").text.partition("/ ")[2]
         with suppress(InputError):  # the table may spell a sound with one of its boundaries
             Environment.of(root, Tier(), rivals.machine.edits, False)

@@ -7,7 +7,6 @@ join that list, as in a cutting-plane method. Nothing is left to chance or to th
 
 from __future__ import annotations
 
-import os
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -41,8 +40,9 @@ from maxent.mappings.induction.templates import Proposal, Template
 from maxent.mappings.training import Observations
 
 SAMPLE = 150  # the most inputs that change, and that do not, to learn from at first
-_ROUNDS = 5
-_UNIT = float(os.environ.get("UN", 0.03))
+_FEW_CHOICES = 15  # with fewer edits than this to choose among in a word, it takes more
+_EFFORTS = 30, 15, 10, 10, 10  # of the search, in each round
+_UNIT = 0.06  # times a power of the log of the data, the price of a feature in a description
 _MOST_STATES = 100
 
 
@@ -67,23 +67,25 @@ def induce(
     general = [faithfulness.named(Constraint(repair.text())) for repair in pairs.repairs]
     grammar = _with_constraints(blank, general, np.ones(len(general)))
     machine, lengths = grammar.machine, dict.fromkeys(general, 0.0)
-    chosen = pairs.first(pairs.changing, SAMPLE) | pairs.first(~pairs.changing, SAMPLE)
+    choices = (machine.made.sum(axis=1) - 1)[pairs.inputs.labels].sum() / len(pairs.inputs)
+    size = int(SAMPLE * np.clip(_FEW_CHOICES / max(choices, 1), 1, 5))
+    chosen = pairs.first(pairs.changing, size) | pairs.first(~pairs.changing, size)
     errors, owners, weights = Batch.of([]), np.zeros(0, np.intp), grammar.weights
-    for _ in range(_ROUNDS):
+    for effort in _EFFORTS:
         rows = np.flatnonzero(chosen)
         given = pairs.inputs.take(rows), pairs.right.take(rows), pairs.frequencies[rows]
         rivals = Rivals(machine, *given, (errors, np.searchsorted(rows, owners)))
         if not len(rivals):
             break
         # As in the Bayesian information criterion, more data asks more of a constraint.
-        unit = _UNIT * max(np.log(pairs.frequencies.sum()), 2) ** 2
+        unit = _UNIT * max(np.log(pairs.frequencies.sum()), 2) ** 1.5
         search = Search(rivals, *pairs.choices(rivals, tiers), unit, most, progress)
         known = (Proposal(c, n, rivals.excess(c)[0]) for c, n in lengths.items())
-        found = search.improved(search.fitted(tuple(known), weights))
+        found = search.improved(search.fitted(tuple(known), weights), effort)
+        found = found if pairs.varies else search.completed(found)
         is_same = list(lengths) == [p.constraint for p in found.proposals] and len(errors)
         grammar = _compiled(blank, found)
         lengths, weights = {p.constraint: p.length for p in found.proposals}, found.weights
-        if os.environ.get("DBG"): print(len(rows), len(rivals), len(search._additions), round(found.cost,1), round(search.total(found),1), [c.label for c in lengths])
         if is_same:
             break
         ways, wrong = pairs.derived(grammar)
@@ -131,6 +133,7 @@ class _Pairs:
         right: Its correspondence.
         frequencies: (pairs,) What it counts for. A common word is no better evidence of a rule than
             a rare one, so an input counts once; but by the log of its count if outputs vary.
+        varies: Whether some input has several outputs.
         changing: (pairs,) Whether any output of its input is unfaithful.
         repairs: The kinds of edit that they show.
     """
@@ -142,8 +145,8 @@ class _Pairs:
         order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
         self.owners, self.outputs = data.owners[order], data.outputs.take(order)
         self.inputs = data.inputs.take(self.owners)
-        varies = len(data) > len(data.inputs)
-        worth = np.log2(1 + np.maximum(data.totals, 1)) if varies else 1
+        self.varies = len(data) > len(data.inputs)
+        worth = np.log2(1 + np.maximum(data.totals, 1)) if self.varies else 1
         self.frequencies = (data.frequencies * (worth / data.totals)[data.owners])[order]
         gen = Gen(metathesis=True)
         edits, read = Forms(blank.reader, gen).edits, self.inputs.select(~blank.unshown)
@@ -168,7 +171,7 @@ class _Pairs:
         templates = list(markedness.templates(rivals, self.classes, features, tiers))
         for repair in self.repairs:
             templates += faithfulness.templates(rivals, self.classes, repair)
-        return list(markedness.standards(rivals, features)), templates
+        return list(markedness.standards(rivals, features, tiers)), templates
 
     def first(self, chosen: Array, most: int) -> Array:
         """(pairs,) All those of the first so many inputs that have a chosen pair."""

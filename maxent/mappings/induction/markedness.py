@@ -39,20 +39,33 @@ def changing_features(rivals: Rivals, repairs: Sequence[Repair]) -> list[str]:
     return list(dict.fromkeys([*(repair.feature for repair in repairs if repair.feature), *others]))
 
 
-def standards(rivals: Rivals, features: Sequence[str]) -> Iterator[Proposal]:
-    """The library's constraints on segments that count against some rival."""
-    names: list[str] = []
+def standards(rivals: Rivals, features: Sequence[str], tiers: Sequence[Tier]) -> Iterator[Proposal]:
+    """The library's constraints on segments that count against some rival.
+
+    One that takes any feature is tried for each that changes, and on the narrow tiers too.
+    """
+    names: dict[str, float] = {}
     for row in (row for row in library.standards() if row.family == "segments"):
-        is_general = row.name.endswith(library.ANY_FEATURE)
-        names += [row.of_feature(f).name for f in features] if is_general else [row.name]
-    for name in dict.fromkeys(names):
+        if not row.name.endswith(library.ANY_FEATURE):
+            names[row.name] = STANDARD
+            continue
+        for name in (row.of_feature(feature).name for feature in features):
+            names[name] = STANDARD
+            narrow = (tier for tier in tiers if tier != VOWELS)
+            names |= {f"{name} (tier={t.name})": STANDARD + tier_length(t) for t in narrow}
+    for name, length in names.items():
         try:
-            constraint = library.resolved(name, table=rivals.machine.edits.table)
+            constraint = library.resolved(name, tiers, rivals.machine.edits.table)
             excess, violations = rivals.excess(constraint)
         except InputError:  # the table lacks a feature or a class that it names
             continue
         if (excess > 0).any():
-            yield Proposal(constraint, STANDARD + float(surface_length(violations)), excess)
+            yield Proposal(constraint, length + _strictness(constraint.tier) * float(surface_length(violations)), excess)
+
+
+def _strictness(tier: Tier) -> float:
+    """Roots are often disharmonic, so violations on the surface count less against harmony."""
+    return 1 if tier == Tier() else 0.5
 
 
 def templates(
@@ -118,6 +131,7 @@ def _comparisons(
                 slots=[slot, slot],
                 length=bigrams.length + _DISSIMILATION * (sign == ""),
                 write=partial(_comparison, feature, sign, tier),
+                strictness=_strictness(tier) if sign else 1,
             )
 
 

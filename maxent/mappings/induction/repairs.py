@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -17,7 +16,7 @@ from fsa.segments.geometry import NODES, is_node
 from maxent.mappings.induction.classes import Class, Classes, full_name, is_quality, is_usual
 
 _RARE = 0.01  # of the changes: what is rarer is taken for an exception, and not generalised
-_EVIDENCE = float(os.environ.get("EV", 0.5))  # how much each edit counts for a narrower class, against the class's length
+_EVIDENCE = 0.5  # how much the log of the edits counts for a narrower class
 _MOST_MAPS = 12
 
 
@@ -156,8 +155,7 @@ class _Changes:
             members = shown.any(axis=1)
             if not members.any():
                 continue
-            if not os.environ.get("DIR"):
-                members |= shown[self.surfaces].any(axis=0) & repair.target.members
+            members |= shown[self.surfaces].any(axis=0) & repair.target.members
             chances = self.inputs * own.any(axis=1)
             options = [c for c in self.classes.holding(members) if not (c.members & ~repair.target.members).any()]
             evidence = _EVIDENCE * np.log1p(shown.sum())

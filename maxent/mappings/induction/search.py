@@ -5,7 +5,6 @@ A grammar's total is its negative log posterior, and a price for the length of i
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,10 +17,11 @@ from maxent.mappings.induction.rivals import Rivals
 from maxent.mappings.induction.templates import Proposal, Template
 from maxent.mappings.induction.trials import Trials
 
-_SHORTLIST = int(os.environ.get("SL", 160))  # made-up constraints whose violations are counted
+_SHORTLIST = 160  # made-up constraints whose violations are counted
 _MOST_TRIALS, _FEWEST_TRIALS, _CELLS = 64, 20, 60_000  # the last is for trials × groups
+_FINE, _NEARLY_EVEN = 2.0, 0.8  # the fine, and the odds against an output that incur it
 _SLACK = 4  # features by which a constraint may fail to pay, as it may make another needless
-_EFFORT = int(os.environ.get("EF", 30))  # searches for a constraint, after which no other is tried in the place of one
+
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,21 +71,33 @@ class Search:
         progress: Callable[[int, Constraint], None] | None,
     ) -> None:
         self.rivals, self.standards, self.templates = rivals, standards, templates
-        self.unit, self.most, self.progress = unit, most, progress
+        self.unit, self.most, self.progress, self.fine = unit, most, progress, 0.0
         self._additions: dict[frozenset[str], list[Hypothesis]] = {}
 
     def total(self, grammar: Hypothesis) -> float:
         """What the search lowers."""
-        return grammar.cost + self.unit * sum(p.length for p in grammar.proposals)
+        is_wrong = self._against(grammar)[1] > _NEARLY_EVEN
+        return grammar.cost + self._price(grammar) + self.fine * (self.rivals.frequencies @ is_wrong)
+
+    def _price(self, grammar: Hypothesis) -> float:
+        return self.unit * sum(p.length for p in grammar.proposals)
+
+    def _against(self, grammar: Hypothesis) -> tuple[Array, Array]:
+        """The odds of each rival against its observed output, and (pairs,) their sums."""
+        odds = np.exp(np.minimum(-grammar.weights @ grammar.excess, 300))
+        return odds, np.bincount(self.rivals.pairs, odds, len(self.rivals.frequencies))
 
     def fitted(self, proposals: tuple[Proposal, ...], start: Array) -> Hypothesis:
         """The constraints with their best weights."""
         return self._without(Hypothesis(proposals, start, np.inf), [[]])[0]
 
-    def improved(self, grammar: Hypothesis) -> Hypothesis:
-        """The best grammar that is found from this one."""
+    def improved(self, grammar: Hypothesis, effort: int) -> Hypothesis:
+        """The best grammar that is found from this one.
+
+        `effort` is how often a constraint may be sought to take the place of another.
+        """
         best, tried = self._grown(self._pruned(grammar), (), self.progress), set[Proposal]()
-        effort = len(self._additions) + _EFFORT
+        effort += len(self._additions)
         while len(self._additions) < effort:
             waiting = [i for i in best.induced if best.proposals[i] not in tried]
             if not waiting:
@@ -98,6 +110,15 @@ class Search:
             if self.total(other) < self.total(best) - 0.02:
                 best = self._grown(other, (), None)
         return best
+
+    def completed(self, grammar: Hypothesis) -> Hypothesis:
+        """The grammar with what more pays if each error is fined, for outputs that never vary.
+
+        A tie costs only log 2, which would seldom pay for the constraint that settles it.
+        """
+        self.fine, self._additions = _FINE, {}
+        is_right = self._against(grammar)[1].max() < _NEARLY_EVEN
+        return grammar if is_right else self._grown(grammar, (), self.progress)
 
     def _grown(
         self,
@@ -150,19 +171,20 @@ class Search:
             if proposals := self._shortlist(grammar)[:room]:
                 prices = self.unit * np.array([p.length for p in proposals])
                 excess = np.array([p.excess for p in proposals])
-                costs, weights = trials.adding(grammar.weights, excess, grammar.cost + _SLACK * self.unit - prices)
-                for i in np.argsort((costs + prices).round(6), kind="stable")[:4]:
+                costs, weights = trials.adding(grammar.weights, excess, self.total(grammar) - self._price(grammar) + _SLACK * self.unit - prices)
+                for i in np.argsort((costs + prices).round(6), kind="stable")[: _FEWEST_TRIALS if self.fine else 4]:
                     found.append(Hypothesis((*grammar.proposals, proposals[i]), weights[i], costs[i]))
-            self._additions[grammar.key] = found
+            self._additions[grammar.key] = sorted(found, key=self.total)
         return self._additions[grammar.key]
 
     def _shortlist(self, grammar: Hypothesis) -> list[Proposal]:
         """New constraints, the most promising first. Of two that count alike, it has the plainer."""
         pairs, frequencies = self.rivals.pairs, self.rivals.frequencies
-        odds = np.exp(np.minimum(-grammar.weights @ grammar.excess, 300))
-        against = np.bincount(pairs, odds, len(frequencies))[pairs] + 1e-300
+        odds, totals = self._against(grammar)
+        against = totals[pairs] + 1e-300
         # To be rid of a pair's rivals would save all its cost, of which each has its share.
-        savings = odds / against * np.log1p(against) * frequencies[pairs]
+        costs = np.log1p(against) + self.fine * (against > _NEARLY_EVEN)
+        savings = odds / against * costs * frequencies[pairs]
         shares = odds / (1 + against) * frequencies[pairs]
         counts, scored = {}, []
         for template in self.templates:

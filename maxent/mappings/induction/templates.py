@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +15,7 @@ from maxent.mappings.induction.rivals import Contrast
 
 STANDARD = 1.5  # the length of a constraint of the library, in features
 _BEAM, _BEST = 12, 14
-_VIOLATED, _MOST_VIOLATED = float(os.environ.get("VI", 1.2)), 3.0
+_VIOLATED, _MOST_VIOLATED = 1.2, 3.0
 
 
 def surface_length(violations: Array | float) -> Array:
@@ -67,7 +66,7 @@ class Template:
         slots: The classes of each place.
         length: That of the description, without the classes.
         write: Makes the constraint from its classes.
-        is_markedness: Whether an analyst would prefer one that the outputs obey.
+        strictness: The share of `surface_length` that it is charged.
     """
 
     contrast: Contrast
@@ -76,7 +75,7 @@ class Template:
     slots: Sequence[Slot]
     length: float
     write: Callable[..., Constraint]
-    is_markedness: bool = True
+    strictness: float = 1
     _made: dict[tuple[int, ...], Proposal] = field(default_factory=dict, init=False)
 
     def proposal(self, chosen: tuple[int, ...]) -> Proposal:
@@ -86,7 +85,7 @@ class Template:
             fits = [c.members[labels] for c, labels in zip(classes, self.labels, strict=True)]
             counts = np.all([self.counted, *fits], axis=0).astype(float)
             length = self.length + sum(c.length for c in classes)
-            length += self.is_markedness * float(surface_length(self.contrast.observed @ counts))
+            length += self.strictness * float(surface_length(self.contrast.observed @ counts))
             excess = (self.contrast.excess @ counts).astype(np.int16)
             self._made[chosen] = Proposal(self.write(*classes), length, excess)
         return self._made[chosen]
@@ -102,7 +101,7 @@ class Template:
         if gained @ self.counted < unit * self.length / 2:
             return
         counts = np.array([gained, lost, self.contrast.observed], np.float32)
-        kept = self.counted & (counts[: 2 + self.is_markedness].sum(axis=0) > 1e-3)
+        kept = self.counted & (counts[: 2 + (self.strictness > 0)].sum(axis=0) > 1e-3)
         counts, labels = counts[:, kept], self.labels[:, kept]
         # A class that no error falls in cannot help.
         live = []
@@ -163,8 +162,8 @@ class _Search:
         """The best cells, by the gain that a weight can reach if violations are Poisson."""
         gained, lost, observed = sums
         scores = np.maximum(np.sqrt(gained) - np.sqrt(lost), 0) ** 2
-        if self.template.is_markedness:
-            lengths = lengths + surface_length(observed)
+        if self.template.strictness:
+            lengths = lengths + self.template.strictness * surface_length(observed)
         scores = (scores - self.unit * (lengths + self.template.length)).ravel()
         most = min(most, len(scores))
         top = np.flatnonzero(scores >= np.partition(scores, -most)[-most])

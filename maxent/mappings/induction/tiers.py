@@ -16,7 +16,7 @@ from maxent.mappings.induction.rivals import Rivals
 
 VOWELS = Tier("[V]", "[V]")
 _MOST_TIERS = 5
-_FEWEST_CHANGES = 3
+_FEWEST_CHANGES, _FEWEST_SITES = 3, 30  # to suggest a tier, and to show what is transparent
 _UNPREDICTABLE = 0.15  # the share of the rarer outcome beside a segment that is transparent
 _LENGTH = 0.7  # of saying that a constraint is on the vowels; any other tier takes twice that
 
@@ -67,5 +67,5 @@ def _less_transparent(
                 break
             seen &= ~mixed
         is_predicted = counts.max(axis=1).sum() > (1 - _UNPREDICTABLE) * len(sites)
-        if is_predicted and (whole.members & ~seen).any():
+        if is_predicted and len(sites) >= _FEWEST_SITES and (whole.members & ~seen).any():
             yield from classes.listing(seen)

@@ -6,17 +6,16 @@ Newton's method is a few small products for all the trials together.
 
 from __future__ import annotations
 
-import os
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from fsa.arrays import Array, numbered_rows, ranked
 
-_PRECISION = 1 / float(os.environ.get("SIG", 15)) ** 2  # of the prior on weights
+_PRECISION = 1 / 15 ** 2  # of the prior on weights
 _STEPS, _LONGEST_STEP, _TOLERANCE = 25, 5.0, 0.01
 _HOPE = 2.0  # a cost will not fall by more than so many times its squared Newton decrement
-_FINALISTS = 2
+_FINALISTS = 3
 
 
 class Trials:

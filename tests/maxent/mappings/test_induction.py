@@ -51,7 +51,7 @@ def test_nasal_assimilation_is_agreement_in_place():
 def test_a_suffix_gives_way_to_the_root():
     suffix = both(rewrite(r"(?<=[ptkf])\+z", "s"), rewrite(r"\+", ""))
     grammar = induced(words("bpɡks", "æɪ", "ptbdɡfvmnl", ["", "+z"]), suffix)
-    assert set(grammar.labels) == {"Agree[voice]", "Ident-Root[voice]", "Ident[voice]"}
+    assert markedness(grammar) == ["Agree[voice]"]
     assert grammar.derive("bæk+z", 1).output.item() == "bæks"
 
 
@@ -131,7 +131,7 @@ def test_what_a_sample_lacks_is_learned_from_the_errors(monkeypatch):
 @pytest.mark.parametrize("shown", [False, True])
 def test_every_template_counts_what_its_notation_does(monkeypatch, shown):
     searches = []
-    monkeypatch.setattr(search.Search, "improved", lambda s, start: searches.append(s) or start)
+    monkeypatch.setattr(search.Search, "improved", lambda s, start, _: searches.append(s) or start)
     process = both(change("[bd]$", "bd", "pt"), change("(?<=[uo].[+])i", "i", "u"))
     process = both(process, both(rewrite("^s", "es"), rewrite("^m", "")))
     inputs = words("sptbm", "aiuoe", "tdbn", "+", "iiae", ["", "d", "b"], count=40)
