@@ -1,6 +1,6 @@
 """Grammars from input to output: accuracy beside Belth's PLP, Hungarian harmony, and speed.
 
-    python -m benchmarks.mappings [textbook] [tiers] [accuracy] [curves] [hungarian] [speed] [processes]
+    python -m benchmarks.mappings [textbook tiers accuracy curves hungarian speed processes]
 
 PLP is run if the variable `PLP` names a copy of its repository (cbelth/PLP). `tiers` needs `D2L` to
 name one of cbelth/Learning-Based-Tiers, and `textbook` the folder mappings/textbook of the data.
@@ -117,7 +117,7 @@ def held_out(
 
 
 def textbook() -> Iterator[list[object]]:
-    """Each problem's held-out stems. The learner was developed on the first, the third and so on."""
+    """Each problem's held-out stems. The learner was developed on the odd-numbered problems."""
     figures = []
     for path in sorted(Path(os.environ["PHONOFSA_DATA"], "mappings", "textbook").glob("*.tsv")):
         rows = [line.split("\t") for line in path.read_text("utf-8").splitlines()[1:]]
@@ -131,7 +131,7 @@ def textbook() -> Iterator[list[object]]:
 
 
 def tiers() -> Iterator[list[object]]:
-    """Belth's splits, with his feature tables: pairs are drawn by frequency, and the rest tested."""
+    """Belth's method and feature tables: pairs are drawn by frequency, and the rest tested."""
     if (root := os.environ.get("D2L")) is None:
         return
     splits = range(int(os.environ.get("SPLITS", "30")))

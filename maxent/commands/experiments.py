@@ -22,8 +22,8 @@ from maxent.commands.inputs import (
     ready_part,
     stripped,
 )
-from maxent.commands.pairs import evaluate_mappings
 from maxent.commands.outcome import Outcome
+from maxent.commands.pairs import evaluate_mappings
 from maxent.commands.syllables import DIVIDER
 
 COMMANDS = CommandList()

@@ -21,7 +21,12 @@ if TYPE_CHECKING:
 
 
 def chosen_model(
-    args: Arguments, name: str | None, *, scores: bool = True, maps: bool = False, pairs: bool = False
+    args: Arguments,
+    name: str | None,
+    *,
+    scores: bool = True,
+    maps: bool = False,
+    pairs: bool = False,
 ) -> Any:
     """The model of this name, or the text grammar that the options give, or else English.
 

@@ -54,8 +54,8 @@ def evaluate_mappings(
     Returns:
         For each `model`: the number of distinct `inputs`; its `accuracy`, the share of those whose
         likeliest output is a commonest one; the number that are `changing`, as no commonest output
-        is faithful, and `changing_accuracy`; `log_likelihood`, the sum of frequency × log probability; and
-        the number of pairs that are `impossible`, which make that -inf.
+        is faithful, and `changing_accuracy`; `log_likelihood`, the sum of frequency × log
+        probability; and the number of pairs that are `impossible`, which make that -inf.
 
     Example:
         >>> grammar = maxent.fit_mappings([("tad", "tat"), ("tada", "tada"), ("da", "da")]).grammar
@@ -63,7 +63,9 @@ def evaluate_mappings(
         0.5
     """
     given, rows = read_pairs(pairs), []
-    for name, grammar in (grammars if isinstance(grammars, Mapping) else {"model": grammars}).items():
+    for name, grammar in (
+        grammars if isinstance(grammars, Mapping) else {"model": grammars}
+    ).items():
         table, keys, is_faithful = _scored(given, grammar)
         seen = np.asarray(table["frequency"]) > 0
         frequencies, logs, is_right = (
@@ -94,7 +96,7 @@ def evaluate_mappings(
 
 
 def _scored(pairs: Pairs, grammar: MappingGrammar) -> tuple[Columns, Array, Array]:
-    """The table of `score_pairs`; (2, pairs) keys of the two sides; and which pairs are faithful."""
+    """The table of `score_pairs`; (2, pairs) keys of the two sides; and which are faithful."""
     pairs = pairs.with_variants(grammar.inventory.segments)
     inputs, outputs = (usable_words(side, grammar) for side in pairs)
     logs, (right, faithful) = np.full(len(inputs), -np.inf), np.zeros((2, len(inputs)), bool)

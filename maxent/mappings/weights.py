@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from fsa.arrays import Array, numbered
-from fsa.mappings.candidates import log_totals
 from fsa.machines.sums import DivergenceError
+from fsa.mappings.candidates import log_totals
 from fsa.mappings.edits import DELETE, INSERT, KEEP
 from fsa.mappings.machine import EditMachine
 from maxent.fitting.optimizer import TOLERANCE, Fit, optimize

@@ -90,6 +90,13 @@ def weights(args: Arguments, outcome: Outcome) -> Result:
 
 
 def derivations(args: Arguments, outcome: Outcome) -> Result:
+    if args.rules or args.strata:
+        table = _table(outcome)
+        files = {
+            "derivations.tex": maxent.derivations_latex(table).encode(),
+            "derivations.html": maxent.derivations_html(table).encode(),
+        }
+        return Result([ResultTable("Derivations", table, grouped=True)], downloads=files)
     if args.reverse is not None:
         return Result([ResultTable("Inputs", _table(outcome), grouped=True)])
     caption = "Each probability is out of all possible outputs, and not only those listed."

@@ -49,7 +49,11 @@ def templates(rivals: Rivals, classes: Classes, repair: Repair) -> Iterator[Temp
     where = [Class(str(i), codes[:, i], length) for i, length in enumerate(places.values())]
     yield template(
         np.array([kinds.ravel(), edited, after]),
-        [Slot([Class("", np.ones(len(codes), bool), 0), *where]), targets, Slot([anything, *results])],
+        [
+            Slot([Class("", np.ones(len(codes), bool), 0), *where]),
+            targets,
+            Slot([anything, *results]),
+        ],
         STANDARD,
         partial(_in_position, repair, list(places)),
     )
@@ -59,7 +63,9 @@ def templates(rivals: Rivals, classes: Classes, repair: Repair) -> Iterator[Temp
         left = inputs.labels[np.roll(previous, 1)][positions]
         right = inputs.labels[following if inserts else np.roll(following, -1)][positions]
         length, write = STANDARD + tier_length(tier), partial(_between, repair, tier)
-        yield template(np.array([left, edited, right]), [sides[0], targets, sides[1]], length, write)
+        yield template(
+            np.array([left, edited, right]), [sides[0], targets, sides[1]], length, write
+        )
         if results and not marks.any():
             slots = [Slot(sides[0].classes[1:]), Slot(results)]
             for context, neighbours in ("{} _", left), ("_ {}", right):

@@ -17,7 +17,6 @@ from fsa.arrays import Array
 from fsa.errors import LimitError
 from fsa.machines.sums import DivergenceError
 from fsa.mappings import library
-from fsa.mappings.edits import ADVANCE
 from fsa.mappings.faithfulness import FORMS, Faithfulness, family
 from fsa.mappings.forms import Forms
 from fsa.mappings.gen import Gen
@@ -29,14 +28,14 @@ from fsa.mappings.walks import greedy_walks, outputs_of
 from fsa.notation.constraints import Constraint, Tier
 from fsa.threads import one_thread
 from fsa.words.batch import Batch
+from maxent.mappings.induction import faithfulness, markedness
 from maxent.mappings.induction.aligning import correspondences, input_positions
 from maxent.mappings.induction.classes import Classes
-from maxent.mappings.induction import faithfulness, markedness
-from maxent.mappings.induction.tiers import suggested_tiers
 from maxent.mappings.induction.repairs import Repair, attested_repairs
 from maxent.mappings.induction.rivals import Rivals
 from maxent.mappings.induction.search import Hypothesis, Search
 from maxent.mappings.induction.templates import Proposal, Template
+from maxent.mappings.induction.tiers import suggested_tiers
 from maxent.mappings.training import Observations
 
 SAMPLE = 150  # the most inputs that change, and that do not, to learn from at first
@@ -160,11 +159,17 @@ class _Pairs:
         self.classes = Classes(edits)
         # To forbid every change but that of F is to ask for that one, so it has to be counted.
         asked = [f for ban in bans for f in Faithfulness.of(ban, edits).spared]
-        repairs = [r for r in attested_repairs(tally, edits, self.classes) if r.feature not in asked]
-        repairs += [Repair(f"Ident[{f}]", self.classes.every, feature=f) for f in dict.fromkeys(asked)]
+        repairs = [
+            r for r in attested_repairs(tally, edits, self.classes) if r.feature not in asked
+        ]
+        repairs += [
+            Repair(f"Ident[{f}]", self.classes.every, feature=f) for f in dict.fromkeys(asked)
+        ]
         self.repairs = repairs or [Repair("Max", self.classes.every)]
 
-    def choices(self, rivals: Rivals, tiers: Sequence[Tier]) -> tuple[list[Proposal], list[Template]]:
+    def choices(
+        self, rivals: Rivals, tiers: Sequence[Tier]
+    ) -> tuple[list[Proposal], list[Template]]:
         """The standard constraints that are worth trying, and the kinds that may be made up."""
         tiers = list(dict.fromkeys([*tiers, *suggested_tiers(rivals, self.classes, self.repairs)]))
         features = markedness.changing_features(rivals, self.repairs)
@@ -179,14 +184,16 @@ class _Pairs:
         return np.isin(self.owners, owners[:most])
 
     def derived(self, grammar: MappingGrammar) -> tuple[Batch, Array]:
-        """The grammar's likeliest edits of each pair's input, and whether no pair has that output."""
+        """The likeliest edits of each pair's input, and whether no pair has that output."""
         machine, weights = grammar.machine, grammar.weights
         contexts = machine.contexts(self.inputs)
         try:
             steps = Steps.of(machine, contexts, weights)
         except DivergenceError:  # no rival has the long runs of insertions that hold Dep up
             is_dep = np.array([family(c.text) == "dep" for c in grammar.constraints])
-            steps = Steps.of(machine, contexts, weights + is_dep * np.log(2 * machine.edits.segments))
+            steps = Steps.of(
+                machine, contexts, weights + is_dep * np.log(2 * machine.edits.segments)
+            )
         parts = input_parts(contexts, 8 * machine.noninserting)
         walks = [greedy_walks(OutputSums.of(steps, contexts.take(part))).labels for part in parts]
         ways = Batch(np.concatenate(walks))

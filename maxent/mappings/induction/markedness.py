@@ -1,4 +1,4 @@
-"""The markedness that the learner may use: the library's, and at a higher price what it makes up."""
+"""The learner's markedness: the library's, and at a higher price what it makes up."""
 
 from __future__ import annotations
 
@@ -60,7 +60,11 @@ def standards(rivals: Rivals, features: Sequence[str], tiers: Sequence[Tier]) ->
         except InputError:  # the table lacks a feature or a class that it names
             continue
         if (excess > 0).any():
-            yield Proposal(constraint, length + _strictness(constraint.tier) * float(surface_length(violations)), excess)
+            yield Proposal(
+                constraint,
+                length + _strictness(constraint.tier) * float(surface_length(violations)),
+                excess,
+            )
 
 
 def _strictness(tier: Tier) -> float:
@@ -88,7 +92,9 @@ def templates(
         if tier != Tier():
             continue
         yield _sequences(rivals, tier, seen, middle)
-        for marks in (marks for marks in rivals.boundaries if not rivals.machine.silent[marks].any()):
+        for marks in (
+            marks for marks in rivals.boundaries if not rivals.machine.silent[marks].any()
+        ):
             for size, place in (2, 0), (2, 1), (3, 0), (3, 1), (3, 2):
                 slots = [middle] * size
                 slots[place] = Slot(classes.boundaries(marks))

@@ -57,7 +57,9 @@ def attested_repairs(tally: Array, edits: Edits, classes: Classes) -> list[Repai
     for head, kind in ("Max", DELETE), ("Linearity", ADVANCE):
         if (counts := tally[:, edits.kinds == kind].sum(axis=1)).any():
             major = (c for c in classes.major.values() if not counts[~c.members].any())
-            found.append(Repair(head, next(major, classes.every) if kind == DELETE else classes.every))
+            found.append(
+                Repair(head, next(major, classes.every) if kind == DELETE else classes.every)
+            )
     inserted = np.bincount(edits.outputs, tally.sum(axis=0) * (edits.kinds == INSERT))
     for whole in list(classes.major.values()) or [classes.every]:
         if (members := whole.members & (inserted > 0)).any():
@@ -157,13 +159,23 @@ class _Changes:
                 continue
             members |= shown[self.surfaces].any(axis=0) & repair.target.members
             chances = self.inputs * own.any(axis=1)
-            options = [c for c in self.classes.holding(members) if not (c.members & ~repair.target.members).any()]
+            options = [
+                c
+                for c in self.classes.holding(members)
+                if not (c.members & ~repair.target.members).any()
+            ]
             evidence = _EVIDENCE * np.log1p(shown.sum())
             best = min(options, key=lambda c: c.length + evidence * np.log(chances @ c.members))
             chosen[place] = replace(repair, target=best)
-            plain = [*chosen[:place], replace(repair, target=self.classes.every), *chosen[place + 1 :]]
+            plain = [
+                *chosen[:place],
+                replace(repair, target=self.classes.every),
+                *chosen[place + 1 :],
+            ]
             made = self._made(chosen)
-            is_alike = np.array_equal(self._counted(plain[place]) & made, self._counted(chosen[place]) & made)
+            is_alike = np.array_equal(
+                self._counted(plain[place]) & made, self._counted(chosen[place]) & made
+            )
             if is_alike and np.array_equal(self._made(plain), made):
                 chosen = plain
         return list({repair.text(): repair for repair in chosen}.values())

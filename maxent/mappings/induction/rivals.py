@@ -142,7 +142,9 @@ class Rivals:
         counts = faith.counts[self.inputs.labels[positions], made].astype(float)
         if faith.environment is not None:
             counts *= faith.environment.holds(self.inputs)[positions]
-        return (self.repairs.excess @ counts).astype(np.int16), float(self.repairs.observed @ counts)
+        return (self.repairs.excess @ counts).astype(np.int16), float(
+            self.repairs.observed @ counts
+        )
 
     def _contrast(self, owners: Array, places: list[Array], shape: tuple[int, ...]) -> Contrast:
         count = len(self.frequencies)
@@ -151,7 +153,9 @@ class Rivals:
         had = csr_array((np.ones(len(owners)), columns, bounds), (len(self._ways), len(keys)))
         observed = had[:count]
         excess = had[count:] - observed[self.pairs]
-        return Contrast(np.array(np.unravel_index(keys, shape)), excess, self.frequencies @ observed)
+        return Contrast(
+            np.array(np.unravel_index(keys, shape)), excess, self.frequencies @ observed
+        )
 
     def _neighbours(self, right: Batch) -> list[tuple[Batch, Array]]:
         """Correspondences one move away, and two, with their pairs.
@@ -163,7 +167,9 @@ class Rivals:
         first = np.flatnonzero(at_repairs)
         words = right.owners[sites[first]]
         low = np.searchsorted(sites, np.maximum(sites[first] - _NEARBY, right.starts[words]))
-        high = np.searchsorted(sites, np.minimum(sites[first] + _NEARBY, right.ends[words]), "right")
+        high = np.searchsorted(
+            sites, np.minimum(sites[first] + _NEARBY, right.ends[words]), "right"
+        )
         first, second = np.repeat(first, high - low), spans(low, high - low)
         apart = (moves[2, first] < moves[0, second]) | (
             (moves[2, second] < moves[0, first]) & ~at_repairs[second]
@@ -192,7 +198,9 @@ class Rivals:
         positions = input_positions(right, self._read.starts, edits)
         allowed = contexts.allowed[contexts.numbers[positions]]  # (edits made, edits)
         labels, own = self._read.labels[positions], kinds[made]
-        is_faithful = (own == END) | (own == COPY) | ((own == KEEP) & (made == edits.keeping(labels)))
+        is_faithful = (
+            (own == END) | (own == COPY) | ((own == KEEP) & (made == edits.keeping(labels)))
+        )
         options = np.zeros((len(made), 2, len(edits) + 1), bool)  # the last edit is none
         options[:, 0, :-1] = allowed & (kinds == INSERT) & (own != DELAYED)[:, None]
         is_plain = (kinds == KEEP) | (kinds == DELETE)

@@ -23,7 +23,6 @@ _FINE, _NEARLY_EVEN = 2.0, 0.8  # the fine, and the odds against an output that 
 _SLACK = 4  # features by which a constraint may fail to pay, as it may make another needless
 
 
-
 @dataclass(frozen=True, eq=False)
 class Hypothesis:
     """Constraints with their best weights. `cost` leaves out their prices."""
@@ -77,7 +76,9 @@ class Search:
     def total(self, grammar: Hypothesis) -> float:
         """What the search lowers."""
         is_wrong = self._against(grammar)[1] > _NEARLY_EVEN
-        return grammar.cost + self._price(grammar) + self.fine * (self.rivals.frequencies @ is_wrong)
+        return (
+            grammar.cost + self._price(grammar) + self.fine * (self.rivals.frequencies @ is_wrong)
+        )
 
     def _price(self, grammar: Hypothesis) -> float:
         return self.unit * sum(p.length for p in grammar.proposals)
@@ -153,7 +154,9 @@ class Search:
     def _without(self, grammar: Hypothesis, dropped: list[list[int]]) -> list[Hypothesis]:
         saved = np.array([sum(grammar.proposals[i].length for i in some) for some in dropped])
         ceilings = (grammar.cost if dropped[1:] else np.inf) + self.unit * saved
-        costs, weights = self._trials(grammar).without(grammar.weights, dropped, np.minimum(ceilings, 1e9))
+        costs, weights = self._trials(grammar).without(
+            grammar.weights, dropped, np.minimum(ceilings, 1e9)
+        )
         return [
             Hypothesis(
                 tuple(p for i, p in enumerate(grammar.proposals) if i not in places),
@@ -171,14 +174,22 @@ class Search:
             if proposals := self._shortlist(grammar)[:room]:
                 prices = self.unit * np.array([p.length for p in proposals])
                 excess = np.array([p.excess for p in proposals])
-                costs, weights = trials.adding(grammar.weights, excess, self.total(grammar) - self._price(grammar) + _SLACK * self.unit - prices)
-                for i in np.argsort((costs + prices).round(6), kind="stable")[: _FEWEST_TRIALS if self.fine else 4]:
-                    found.append(Hypothesis((*grammar.proposals, proposals[i]), weights[i], costs[i]))
+                costs, weights = trials.adding(
+                    grammar.weights,
+                    excess,
+                    self.total(grammar) - self._price(grammar) + _SLACK * self.unit - prices,
+                )
+                for i in np.argsort((costs + prices).round(6), kind="stable")[
+                    : _FEWEST_TRIALS if self.fine else 4
+                ]:
+                    found.append(
+                        Hypothesis((*grammar.proposals, proposals[i]), weights[i], costs[i])
+                    )
             self._additions[grammar.key] = sorted(found, key=self.total)
         return self._additions[grammar.key]
 
     def _shortlist(self, grammar: Hypothesis) -> list[Proposal]:
-        """New constraints, the most promising first. Of two that count alike, it has the plainer."""
+        """New constraints, the most promising first; of two that count alike, the plainer."""
         pairs, frequencies = self.rivals.pairs, self.rivals.frequencies
         odds, totals = self._against(grammar)
         against = totals[pairs] + 1e-300
@@ -196,7 +207,9 @@ class Search:
         scored.sort(key=lambda entry: -entry[0])
         made_up = [template.proposal(chosen) for _, template, chosen in scored[:_SHORTLIST]]
         distinct: dict[bytes, Proposal] = {}
-        for proposal in sorted([*grammar.proposals, *self.standards, *made_up], key=lambda p: p.length):
+        for proposal in sorted(
+            [*grammar.proposals, *self.standards, *made_up], key=lambda p: p.length
+        ):
             distinct.setdefault(proposal.excess.tobytes(), proposal)
         fresh = [p for p in distinct.values() if p.constraint.notation not in grammar.key]
         if not fresh:

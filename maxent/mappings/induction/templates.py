@@ -90,7 +90,9 @@ class Template:
             self._made[chosen] = Proposal(self.write(*classes), length, excess)
         return self._made[chosen]
 
-    def best(self, gained: Array, lost: Array, unit: float) -> Iterator[tuple[float, tuple[int, ...]]]:
+    def best(
+        self, gained: Array, lost: Array, unit: float
+    ) -> Iterator[tuple[float, tuple[int, ...]]]:
         """The most promising choices of classes, each with a guess at what it would save.
 
         Args:
@@ -127,7 +129,9 @@ class _Search:
 
     def found(self) -> Iterator[tuple[float, Sequence[int]]]:
         if len(self.members) == 1:
-            yield from self._best(self._extended(np.ones((1, self.counts.shape[1])), 0)[:, 0], self.lengths[0], _BEST)
+            yield from self._best(
+                self._extended(np.ones((1, self.counts.shape[1])), 0)[:, 0], self.lengths[0], _BEST
+            )
         elif len(self.members) == 2:
             yield from self._best(*self._pairs(0, 1), _BEST)
         else:
@@ -140,7 +144,9 @@ class _Search:
                 fits = self.members[side][outer][:, self.labels[side]]
                 fits *= self.members[1][middle][:, self.labels[1]]
                 lengths = lengths[outer, middle, None] + self.lengths[2 - side]
-                for score, (i, last) in self._best(self._extended(fits, 2 - side), lengths, _BEST // 2):
+                for score, (i, last) in self._best(
+                    self._extended(fits, 2 - side), lengths, _BEST // 2
+                ):
                     yield score, (outer[i], middle[i], last)[:: 1 - side]
 
     def _pairs(self, first: int, second: int) -> tuple[Array, Array]:
@@ -148,7 +154,9 @@ class _Search:
         left, right = self.members[first], self.members[second]
         shape = left.shape[1], right.shape[1]
         cells = self.labels[first] * shape[1] + self.labels[second]
-        tables = np.array([np.bincount(cells, c, shape[0] * shape[1]) for c in self.counts], np.float32)
+        tables = np.array(
+            [np.bincount(cells, c, shape[0] * shape[1]) for c in self.counts], np.float32
+        )
         sums = left @ tables.reshape(3, *shape) @ right.T
         return sums, self.lengths[first][:, None] + self.lengths[second]
 

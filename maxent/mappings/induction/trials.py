@@ -6,13 +6,12 @@ Newton's method is a few small products for all the trials together.
 
 from __future__ import annotations
 
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from fsa.arrays import Array, numbered_rows, ranked
 
-_PRECISION = 1 / 15 ** 2  # of the prior on weights
+_PRECISION = 1 / 15**2  # of the prior on weights
 _STEPS, _LONGEST_STEP, _TOLERANCE = 25, 5.0, 0.01
 _HOPE = 2.0  # a cost will not fall by more than so many times its squared Newton decrement
 _FINALISTS = 3
@@ -36,7 +35,9 @@ class Trials:
         rows, columns = np.nonzero(self._marks)
         cells = self._owners[rows] * size + columns, rows
         # (pairs × constraints, groups) Takes probabilities to each pair's expected excess.
-        self._means = csr_array((self._marks[rows, columns], cells), (len(used) * size, len(firsts)))
+        self._means = csr_array(
+            (self._marks[rows, columns], cells), (len(used) * size, len(firsts))
+        )
         # Far fewer profiles of violations are distinct across the pairs.
         kinds, examples = numbered_rows(codes[:, firsts], len(firsts))
         self._by_kind = csr_array((np.ones(len(kinds)), (kinds, np.arange(len(kinds)))))
@@ -110,7 +111,10 @@ class Trials:
         trials, groups, amounts, counts = entries
         count, size, frequencies = len(weights), self._marks.shape[1], self._frequencies
         masses = np.exp(np.minimum(self._marks @ -weights[:, :-1].T, 300))  # (groups, trials)
-        cells, new = groups * count + trials, np.exp(np.minimum(-amounts * weights[trials, -1], 300))
+        cells, new = (
+            groups * count + trials,
+            np.exp(np.minimum(-amounts * weights[trials, -1], 300)),
+        )
 
         def summed(values: Array) -> Array:
             return np.bincount(cells, values, masses.size).reshape(masses.shape)

@@ -9,7 +9,7 @@ import pytest
 import fsa
 from fsa.machines import openfst
 from fsa.mappings.alignments import Alignments
-from fsa.mappings.candidates import log_probabilities, log_totals
+from fsa.mappings.candidates import log_totals
 from fsa.mappings.gen import gen
 from fsa.mappings.sums import OutputSums, Steps
 from fsa.mappings.walks import greedy_walks, outputs_of

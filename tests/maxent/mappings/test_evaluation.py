@@ -6,7 +6,9 @@ import pytest
 import fsa
 import maxent
 
-TABLE = fsa.Inventory.of({"a": "+syllabic +voice", "t": "-syllabic -voice", "d": "-syllabic +voice"})
+TABLE = fsa.Inventory.of(
+    {"a": "+syllabic +voice", "t": "-syllabic -voice", "d": "-syllabic +voice"}
+)
 GRAMMAR = fsa.MappingGrammar.compile(TABLE, {"*d #": 3.0, "Ident[voice]([C])": 1.0})
 DEVOICED = 1 / (1 + np.exp(-2))  # of a final d; one elsewhere is kept with the odds e to 1
 PAIRS = [("ad", "at", 3), ("ad", "ad", 1), ("da", "ta", 1), ("a", "a", 2)]
@@ -14,7 +16,9 @@ PAIRS = [("ad", "at", 3), ("ad", "ad", 1), ("da", "ta", 1), ("a", "a", 2)]
 
 def test_pairs_get_their_probabilities():
     table = maxent.score_pairs([*PAIRS, ("ad", "a", 1)], GRAMMAR)
-    assert table.probability.tolist() == pytest.approx([DEVOICED, 1 - DEVOICED, 1 / (1 + np.e), 1, 0])
+    assert table.probability.tolist() == pytest.approx(
+        [DEVOICED, 1 - DEVOICED, 1 / (1 + np.e), 1, 0]
+    )
     assert table.likeliest.tolist() == ["at", "at", "da", "a", "at"]
     assert table.right.tolist() == [True, False, False, True, False]
 

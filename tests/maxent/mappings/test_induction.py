@@ -1,4 +1,4 @@
-"""Induced grammars say what an analyst would, and the learner's shortcuts count as the engine does."""
+"""Induced grammars say what an analyst would, and the learner counts as the engine does."""
 
 import re
 from itertools import product
