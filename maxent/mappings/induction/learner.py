@@ -17,10 +17,12 @@ from fsa.arrays import Array
 from fsa.errors import LimitError
 from fsa.machines.sums import DivergenceError
 from fsa.mappings import library
+from fsa.mappings.candidates import log_probabilities
 from fsa.mappings.faithfulness import FORMS, Faithfulness, family
 from fsa.mappings.forms import Forms
 from fsa.mappings.gen import Gen
 from fsa.mappings.grammar import MappingGrammar
+from fsa.mappings.likeliest import likeliest
 from fsa.mappings.machine import made_edits
 from fsa.mappings.reading import same
 from fsa.mappings.sums import OutputSums, Steps, input_parts
@@ -42,6 +44,7 @@ SAMPLE = 150  # the most inputs that change, and that do not, to learn from at f
 _FEW_CHOICES = 15  # with fewer edits than this to choose among in a word, it takes more
 _EFFORTS = 30, 15, 10, 10, 10  # of the search, in each round
 _UNIT = 0.06  # times a power of the log of the data, the price of a feature in a description
+_CLEAR = 0.55  # the probability of an output that wins outright
 _MOST_STATES = 100
 
 
@@ -87,7 +90,7 @@ def induce(
         lengths, weights = {p.constraint: p.length for p in found.proposals}, found.weights
         if is_same:
             break
-        ways, wrong = pairs.derived(grammar)
+        ways, wrong = pairs.derived(grammar, rows)
         listed = np.zeros(len(wrong), bool)
         listed[rows] = rivals.has(ways.take(rows))
         new = pairs.first(wrong & ~listed, SAMPLE)
@@ -95,7 +98,7 @@ def induce(
             break
         errors = Batch(np.append(errors.labels, ways.take(np.flatnonzero(new)).labels))
         owners, chosen = np.append(owners, np.flatnonzero(new)), chosen | new
-    is_faithfulness = [bool(family(c.text)) for c in grammar.constraints]
+    is_faithfulness = np.array([bool(family(c.text)) for c in grammar.constraints])
     order = np.lexsort((-grammar.weights.round(3), is_faithfulness))
     return _with_constraints(blank, [grammar.constraints[i] for i in order], grammar.weights[order])
 
@@ -156,7 +159,7 @@ class _Pairs:
         tally = np.zeros(made.shape)
         at = read.labels[input_positions(self.right, read.starts, edits)]
         np.add.at(tally, (at, self.right.labels), 1)
-        self.classes = Classes(edits)
+        self.edits, self.classes = edits, Classes(edits)
         # To forbid every change but that of F is to ask for that one, so it has to be counted.
         asked = [f for ban in bans for f in Faithfulness.of(ban, edits).spared]
         repairs = [
@@ -183,19 +186,34 @@ class _Pairs:
         owners = list(dict.fromkeys(self.owners[chosen].tolist()))
         return np.isin(self.owners, owners[:most])
 
-    def derived(self, grammar: MappingGrammar) -> tuple[Batch, Array]:
-        """The likeliest edits of each pair's input, and whether no pair has that output."""
+    def derived(self, grammar: MappingGrammar, sample: Array) -> tuple[Batch, Array]:
+        """The likeliest edits of each pair's input, and whether no pair has that output.
+
+        For the pairs of a sample, a rival that ties with the observed output is taken instead.
+        """
         machine, weights = grammar.machine, grammar.weights
         contexts = machine.contexts(self.inputs)
         try:
             steps = Steps.of(machine, contexts, weights)
         except DivergenceError:  # no rival has the long runs of insertions that hold Dep up
             is_dep = np.array([family(c.text) == "dep" for c in grammar.constraints])
-            steps = Steps.of(
-                machine, contexts, weights + is_dep * np.log(2 * machine.edits.segments)
-            )
+            weights = weights + is_dep * np.log(2 * machine.edits.segments)
+            steps = Steps.of(machine, contexts, weights)
         parts = input_parts(contexts, 8 * machine.noninserting)
         walks = [greedy_walks(OutputSums.of(steps, contexts.take(part))).labels for part in parts]
         ways = Batch(np.concatenate(walks))
         right = same(outputs_of(ways, machine.edits), self.outputs)
-        return ways, np.bincount(self.owners, right)[self.owners] == 0
+        wrong, sample = np.bincount(self.owners, right)[self.owners] == 0, sample[right[sample]]
+        if self.varies or not len(sample):
+            return ways, wrong
+        sums = machine, contexts.take(sample), weights
+        logs = log_probabilities(*sums, np.arange(len(sample)), self.outputs.take(sample))
+        if len(tied := sample[logs < np.log(_CLEAR)]):
+            best = likeliest(machine, contexts.take(tied), weights, 2, prove=False)
+            others = np.flatnonzero(~same(best.words, self.outputs.take(tied[best.owners])))
+            best = best.take(others[np.unique(best.owners[others], return_index=True)[1]])
+            tied, made = tied[best.owners], np.zeros(self.edits.possible.shape, bool)
+            made[:, : len(machine.edits)] = machine.made
+            found = correspondences(contexts.inputs.take(tied), best.words, self.edits, made)
+            ways, wrong[tied] = ways.with_words(tied, found), True
+        return ways, wrong

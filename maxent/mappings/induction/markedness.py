@@ -130,7 +130,9 @@ def _comparisons(
         if not varying:
             continue
         slot, (left, right) = Slot(varying), values[bigrams.labels]
-        for sign, counted in ("-", left != right), ("", left == right):
+        # For one feature, the opposite is the library's OCP, or a plain sequence.
+        for sign in ("-", "") if is_node(classes.symbols, feature) else "-":
+            counted = left != right if sign else left == right
             yield replace(
                 bigrams,
                 counted=counted & (left != 0) & (right != 0),

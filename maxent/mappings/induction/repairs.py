@@ -67,7 +67,7 @@ def attested_repairs(tally: Array, edits: Edits, classes: Classes) -> list[Repai
             found.append(Repair("Dep", next(iter(listed), whole)))
     changes = np.zeros((len(tally),) * 2)
     changes[:, edits.outputs[edits.kinds == KEEP]] = tally[:, edits.kinds == KEEP]
-    surfaces = changes.any(axis=0)
+    surfaces = changes.sum(axis=0) > 0
     np.fill_diagonal(changes, 0)
     return [*_Changes(changes, inputs, surfaces, edits, classes).repairs(), *found]
 
@@ -188,7 +188,7 @@ class _Changes:
 
         results = np.flatnonzero(left.any(axis=0))
         if len(results) > _MOST_MAPS:
-            return [Repair("*Map", tightest(left.any(axis=1)), tightest(left.any(axis=0)))]
+            return [Repair("*Map", tightest(left.sum(axis=1) > 0), tightest(left.sum(axis=0) > 0))]
         lone = np.eye(len(left), dtype=bool)
         maps = (Repair("*Map", tightest(left[:, b]), tightest(lone[b])) for b in results)
         return sorted(maps, key=Repair.text)

@@ -57,8 +57,10 @@ def test_a_suffix_gives_way_to_the_root():
 
 def test_metathesis_is_one_edit():
     swap = both(rewrite(r"t\+([sʃ])", r"\1t"), rewrite(r"\+", ""))
-    grammar = induced(words(["hit+"], "sʃbkmd", "aiu", "pmd", "aiu"), swap)
-    assert "Linearity" in grammar.labels and len(grammar.labels) <= 3
+    inputs = words(["hit+"], "sʃbkmd", "aiu", "pmsl", "aiu", "pmsl")
+    grammar = induced(inputs, swap)
+    assert grammar.derive(inputs, 1).probability.min() > 0.9  # and no other swap ties with it
+    assert "Linearity" in grammar.labels and len(grammar.labels) <= 4
 
 
 def test_an_archiphoneme_takes_its_value_from_the_left_past_a_neutral_vowel():
