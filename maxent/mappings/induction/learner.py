@@ -42,6 +42,7 @@ from maxent.mappings.training import Observations
 
 SAMPLE = 150  # the most inputs that change, and that do not, to learn from at first
 _FEW_CHOICES = 15  # with fewer edits than this to choose among in a word, it takes more
+_MANY_RIVALS = 10_000  # past this many, the effort is less
 _EFFORTS = 30, 15, 10, 10, 10  # of the search, in each round
 _UNIT = 0.06  # times a power of the log of the data, the price of a feature in a description
 _CLEAR = 0.55  # the probability of an output that wins outright
@@ -83,6 +84,7 @@ def induce(
         unit = _UNIT * max(np.log(pairs.frequencies.sum()), 2) ** 1.5
         search = Search(rivals, *pairs.choices(rivals, tiers), unit, most, progress)
         known = (Proposal(c, n, rivals.excess(c)[0]) for c, n in lengths.items())
+        effort = int(effort * min(_MANY_RIVALS / len(rivals), 1))
         found = search.improved(search.fitted(tuple(known), weights), effort)
         found = found if pairs.varies else search.completed(found)
         is_same = list(lengths) == [p.constraint for p in found.proposals] and len(errors)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -16,8 +17,11 @@ from fsa.segments.geometry import NODES, is_node
 from maxent.mappings.induction.classes import Class, Classes, full_name, is_quality, is_usual
 
 _RARE = 0.01  # of the changes: what is rarer is taken for an exception, and not generalised
-_EVIDENCE = 0.5  # how much the log of the edits counts for a narrower class
+# How much the log of the edits counts for a narrower class; and if it never surfaces unchanged.
+_EVIDENCE, _ABSTRACT = 0.2, 0.6
+_BUNDLE = 3  # the most features that are taken as one
 _MOST_MAPS = 12
+_Option = tuple[tuple[float, ...], list["Repair"], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +91,9 @@ class _Changes:
         common = self.counts > _RARE * self.counts.sum() / max(np.count_nonzero(self.counts), 1)
         worth, chosen = np.log1p(self.counts) * common, list[Repair]()
         made = np.zeros(common.shape, bool)
-        while options := list(self._options(chosen, made, worth)):
+        while options := (
+            list(self._options(chosen, made, worth)) or list(self._bundles(chosen, made, worth))
+        ):
             _, added, made = max(options, key=lambda option: option[0])
             chosen += added
         chosen = self._pruned(chosen)
@@ -106,9 +112,7 @@ class _Changes:
         kept = self.edits.keeping(np.arange(len(self.counts)))
         return repair.counts(self.edits).counts[:, kept] > 0
 
-    def _options(
-        self, chosen: list[Repair], made: Array, worth: Array
-    ) -> Iterator[tuple[tuple[float, ...], list[Repair], Array]]:
+    def _options(self, chosen: list[Repair], made: Array, worth: Array) -> Iterator[_Option]:
         """Each further Ident that covers more: its merits, itself, and the changes then made."""
         symbols, classes, left = self.edits.symbols, self.classes, (worth > 0) & ~made
         before, after = np.nonzero(left)
@@ -130,6 +134,18 @@ class _Changes:
                     share = (flipped & own & wider[before, after]).sum()
                     if gain > 1e-9:
                         yield (round(gain, 6), is_apt, share, -wider.sum()), added, wider
+
+    def _bundles(self, chosen: list[Repair], made: Array, worth: Array) -> Iterator[_Option]:
+        """The same for features that only change together, as those of a tone do."""
+        symbols, (before, after) = self.edits.symbols, np.nonzero((worth > 0) & ~made)
+        differences = symbols.values[before] != symbols.values[after]  # (changes, features)
+        for differs, count in zip(*np.unique(differences, axis=0, return_counts=True), strict=True):
+            if count > 1 and 1 < differs.sum() <= _BUNDLE:
+                names = list(compress(symbols.features, differs))
+                added = [Repair(f"Ident[{','.join(names)}]", self.classes.every, feature=names[0])]
+                wider = self._made(chosen + added)
+                if (gain := worth[wider].sum() - worth[made].sum()) > 1e-9:
+                    yield (round(gain, 6), -wider.sum()), added, wider
 
     @property
     def _place(self) -> list[str]:
@@ -164,7 +180,8 @@ class _Changes:
                 for c in self.classes.holding(members)
                 if not (c.members & ~repair.target.members).any()
             ]
-            evidence = _EVIDENCE * np.log1p(shown.sum())
+            strength = _EVIDENCE if shown[self.surfaces].any() else _ABSTRACT
+            evidence = strength * np.log1p(shown.sum())
             best = min(options, key=lambda c: c.length + evidence * np.log(chances @ c.members))
             chosen[place] = replace(repair, target=best)
             plain = [
