@@ -23,8 +23,10 @@ from fsa.mappings.junctures import with_sides_of
 from fsa.mappings.likeliest import likeliest
 from fsa.mappings.parses import parses
 from fsa.mappings.profiles import UNMADE
+from fsa.mappings.vowel_features import as_in_textbooks
 from fsa.notation.constraints import Constraint, Tier
 from fsa.segments.inventory import Inventory
+from fsa.segments.standins import is_phonetic
 from fsa.tables import frame, plain_tables
 from fsa.words.batch import Batch
 from maxent.fitting.prior import Prior
@@ -100,6 +102,8 @@ def fit_mappings(
 
         grammar = induce(grammar, data, tiers, max_constraints, progress)
         data, start = replace(data, gen=grammar.gen), grammar.weights
+        if features is None:
+            _note_central_vowels(grammar)
         if grammar.never:  # a ban in some context may rule out the way that a pair was aligned
             data, unmade = _possible(grammar, data)
             impossible += unmade
@@ -110,6 +114,18 @@ def fit_mappings(
     else:
         fit = fit_from(grammar.machine, data, prior, start)
     return MappingFit(PairModel(tableaux), prior, fit, impossible=impossible)
+
+
+def _note_central_vowels(grammar: MappingGrammar) -> None:
+    """Say if an induced grammar would mean something else when it is typed with no table."""
+    table = grammar.inventory
+    if is_phonetic(table) and table.own_name("back") and table.own_name("front"):
+        typed = as_in_textbooks(grammar.encoding, grammar.constraints).inventory
+        if moved := table.members(typed.feature("back") != table.feature("back")):
+            notify(
+                f"in this grammar a central vowel ({listing(moved)}) is [-back]; if you edit it "
+                "and fit it again, give a table with `features`, or that vowel will be [+back]"
+            )
 
 
 def _grammar_and_data(
