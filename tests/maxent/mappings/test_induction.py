@@ -92,7 +92,7 @@ def test_neither_the_seed_nor_the_order_of_rows_matters():
 
 def test_a_grammar_is_shown_in_full_and_read_back(run, write):
     text = "".join(f"{a}\t{b}\n" for a, b in pairs("suffix harmony", 120))
-    assert "central vowel (a)" in run("fit", "mappings", write(text, "a.tsv")).err
+    assert "central vowel (a)" in run("fit", "mappings", write(text, "a.tsv"), "-o", "a.fsa").err
     write(text.replace("a", "i"), "pairs.tsv")
     assert "GEN changes" in run("fit", "mappings", "pairs.tsv", "-o", "a.fsa").err
     run("show", "a.fsa", "-o", "g.tsv")
