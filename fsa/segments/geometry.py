@@ -53,7 +53,7 @@ _FOLLOWERS = {
     "stress mainstress": ("stress mainstress", ""),
     "aspirated breathy": ("spread_glottis", ""),
     "ejective implosive creaky": ("constricted_glottis", ""),
-    "palatalized velarized pharyngealized": (f"dorsal {DETAILS['dorsal']}", ""),
+    "palatalized velarized pharyngealized": (f"dorsal {DETAILS['dorsal']}",) * 2,
     "labialized": ("labial round", ""),
 }
 

@@ -180,10 +180,16 @@ class Inventory:
 
     def own_name(self, name: str) -> str | None:
         """What the table calls a feature, which either may abbreviate."""
-        full = ABBREVIATIONS.get(name.lower(), name.lower())
-        return self.find_feature(name, full) or self.find_feature(
-            *(short for short, long in ABBREVIATIONS.items() if long == full)
-        )
+        if name not in self._own_names:
+            full = ABBREVIATIONS.get(name.lower(), name.lower())
+            self._own_names[name] = self.find_feature(name, full) or self.find_feature(
+                *(short for short, long in ABBREVIATIONS.items() if long == full)
+            )
+        return self._own_names[name]
+
+    @cached_property
+    def _own_names(self) -> dict[str, str | None]:
+        return {}
 
     def feature(self, name: str) -> Array:
         """The value of a feature for every label."""

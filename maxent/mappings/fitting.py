@@ -23,14 +23,16 @@ from fsa.mappings.junctures import with_sides_of
 from fsa.mappings.likeliest import likeliest
 from fsa.mappings.parses import parses
 from fsa.mappings.profiles import UNMADE
+from fsa.mappings.vowel_features import as_in_textbooks
 from fsa.notation.constraints import Constraint, Tier
 from fsa.segments.inventory import Inventory
+from fsa.segments.standins import is_phonetic
 from fsa.tables import frame, plain_tables
 from fsa.words.batch import Batch
 from maxent.fitting.prior import Prior
 from maxent.mappings.tableaux import PairModel, PairRows
 from maxent.mappings.training import Observations
-from maxent.mappings.weights import best_fit
+from maxent.mappings.weights import best_fit, fit_from
 from maxent.tableaux.bias import Spread, read_bias
 from maxent.tableaux.fit import TableauFit
 from maxent.tableaux.pairs import PairData, Pairs, read_pairs
@@ -68,8 +70,8 @@ def fit_mappings(
         bias: A file of priors for single constraints, as for `read_bias`.
         spread: What its third column is.
         weighting: `token` counts a pair by its frequency. `type` counts each input once.
-        max_constraints: The most constraints to induce, besides Max, Dep and a general Ident.
-        seed: The learner's random seed.
+        max_constraints: The most constraints to induce, besides one for each kind of edit.
+        seed: Has no effect, as the learner leaves nothing to chance.
         progress: Called with the number of constraints induced so far, and each new one.
 
     Returns:
@@ -96,14 +98,34 @@ def fit_mappings(
         )
     data, impossible = _possible(grammar, data)
     if constraints is None:
-        from maxent.mappings.learner import induce
+        from maxent.mappings.induction.learner import induce
 
-        induced, start = induce(data, grammar.never, tiers, max_constraints, seed, progress)
-        grammar = replace(grammar, constraints=tuple(induced), weights=start)
+        grammar = induce(grammar, data, tiers, max_constraints, progress)
+        data, start = replace(data, gen=grammar.gen), grammar.weights
+        if features is None:
+            _note_central_vowels(grammar)
+        if grammar.never:  # a ban in some context may rule out the way that a pair was aligned
+            data, unmade = _possible(grammar, data)
+            impossible += unmade
     tableaux = PairRows.of(grammar, data)
     prior = prior if bias is None else read_bias(bias, tableaux, spread, prior)
-    fit = best_fit(tableaux.likelihood(), prior, start)
+    if start is None:
+        fit = best_fit(tableaux.likelihood(), prior)
+    else:
+        fit = fit_from(grammar.machine, data, prior, start)
     return MappingFit(PairModel(tableaux), prior, fit, impossible=impossible)
+
+
+def _note_central_vowels(grammar: MappingGrammar) -> None:
+    """Say if an induced grammar would mean something else when it is typed with no table."""
+    table = grammar.inventory
+    if is_phonetic(table) and table.own_name("back") and table.own_name("front"):
+        typed = as_in_textbooks(grammar.encoding, grammar.constraints).inventory
+        if moved := table.members(typed.feature("back") != table.feature("back")):
+            notify(
+                f"in this grammar a central vowel ({listing(moved)}) is [-back]; if you edit it "
+                "and fit it again, give a table with `features`, or that vowel will be [+back]"
+            )
 
 
 def _grammar_and_data(
