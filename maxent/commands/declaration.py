@@ -73,6 +73,7 @@ class Option:
         aliases: What the library's messages call it, where that is not its name.
         on_page: False where the page has downloads in its place.
         is_folder: For an output, tells whether the other options make it a folder.
+        takes_mappings: For a model, whether a mapping grammar will do too.
     """
 
     name: str
@@ -95,6 +96,7 @@ class Option:
     aliases: tuple[str, ...] = ()
     on_page: bool = True
     is_folder: Callable[[Arguments], bool] | None = None
+    takes_mappings: bool = False
 
     def but(self, **changes: Any) -> Option:
         """A shared option as one command needs it."""

@@ -47,6 +47,7 @@ COMMANDS = CommandList()
         metavar="RATINGS",
     ),
     o.MODEL.but(
+        takes_mappings=True,
         help="Repeat it to compare models.",
         hint="Choose several to compare them.",
         repeated=True,

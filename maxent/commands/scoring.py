@@ -29,7 +29,7 @@ COMMANDS = CommandList()
     "score",
     o.WORDS,
     o.WORD_FILE,
-    o.MODEL,
+    o.MODEL.but(takes_mappings=True),
     *o.SPELLED,
     Option("violations", "switch", "Explain each score.", label="Add a column for each constraint"),
     Option("percentiles", "switch", "Rank a file's words among real words of their length."),

@@ -47,4 +47,5 @@ def suited_kinds(option: Option) -> set[str]:
         return {upload_kind(option), *_TEXT_OR_MODEL.get(option.name, ())}
     if option.positional:
         return set(MODEL_KINDS)
-    return {_SHIPPED_KINDS[name] for name in option.choices} or {"mapping"}
+    kinds = {_SHIPPED_KINDS[name] for name in option.choices}
+    return kinds | {"mapping"} if option.takes_mappings or not kinds else kinds
