@@ -47,10 +47,12 @@ class Entry:
     Attributes:
         text: What was typed or chosen. Several choices have a line each.
         sources: The files that hold the value, if any do.
+        implied: Whether it came with another field's choice, and was not entered.
     """
 
     text: str = ""
     sources: tuple[Source, ...] = ()
+    implied: bool = False
 
     @property
     def chosen(self) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from werkzeug.datastructures import FileStorage, MultiDict
 
@@ -44,11 +45,11 @@ def filled(
     for field in screen.fields:
         if field.takes_file:
             _take_uploads(field, values, uploads, workspace)
-    if "lexicon_column" in action.options:
-        _take_models_list(values, workspace)
+    implied = _take_models_list(values, workspace) if "lexicon_column" in action.options else []
     outputs = (o for o in action.options.values() if o.kind == "output")
     taken = [action.model, *(f"{o.name}.{ending}" for o in outputs for ending in o.choices)]
     entries = {field.name: _entry(field, values, workspace, taken) for field in screen.fields}
+    entries |= {name: replace(entries[name], implied=True) for name in implied}
     return Form(screen, action, entries, previewed if previewed in action.options else "")
 
 
@@ -88,14 +89,22 @@ def _take_uploads(
     values.setlist(key, chosen if option.repeated else [*filter(None, chosen)][-1:])
 
 
-def _take_models_list(values: Values, workspace: Workspace) -> None:
-    """A model that was learned here brings its word list, if no other is given."""
+def _take_models_list(values: Values, workspace: Workspace) -> list[str]:
+    """A model that was learned here brings its word list, if no other is given.
+
+    Returns:
+        The fields that this has filled.
+    """
     model = workspace.item(values.get("model-kept", ""))
     is_given = any(values.get(name) for name in ("lexicon", "lexicon-kept", "language"))
-    if model and not is_given and workspace.item(model.trained_on.get("item", "")):
-        values["lexicon-kept"] = model.trained_on["item"]
-        for own, name in ("column", "lexicon_column"), ("where", "where"):
-            values[name] = values.get(name) or model.trained_on.get(own, "")
+    if not model or is_given or not workspace.item(model.trained_on.get("item", "")):
+        return []
+    values["lexicon-kept"], implied = model.trained_on["item"], ["lexicon"]
+    for own, name in ("column", "lexicon_column"), ("where", "where"):
+        if not values.get(name):
+            values[name] = model.trained_on.get(own, "")
+            implied.append(name)
+    return implied
 
 
 def _take_answers(screen: Screen, values: Values) -> None:

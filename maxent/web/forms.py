@@ -120,9 +120,14 @@ class Form:
         subject = ", ".join(subjects[:3]) + "…" * (len(subjects) > 3)
         return f"{self.action.label}: {subject}"[:100].removesuffix(": ")
 
+    def entered(self, field: Field) -> Entry:
+        """What a field shows. What was implied is left out, or it would outlast its cause."""
+        entry = self.entries[field.name]
+        return Entry() if entry.implied else entry
+
     def is_changed(self, field: Field) -> bool:
         """Whether a field holds anything but its example."""
-        entry = self.entries[field.name]
+        entry = self.entered(field)
         return bool(entry.chosen) or entry.text.strip() != field.example.strip()
 
     def arguments(self, monitor: Monitor) -> Arguments:

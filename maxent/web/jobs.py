@@ -68,7 +68,8 @@ class Job:
         screen, record = SCREENS[self.screen], self._read("form")
         entries = dict.fromkeys((field.name for field in screen.fields), Entry())
         for name, entry in record.get("entries", {}).items():
-            entries[name] = Entry(entry["text"], tuple(Source(**s) for s in entry["sources"]))
+            sources = tuple(Source(**source) for source in entry["sources"])
+            entries[name] = Entry(entry["text"], sources, entry.get("implied", False))
         return Form(screen, screen.action(self.command), entries, record.get("previewed", ""))
 
     @property

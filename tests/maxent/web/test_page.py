@@ -168,6 +168,17 @@ def test_each_new_model_can_be_tried_where_the_page_says(screen, action, visitor
         assert ("--lexicon lexicon.txt" in job.command_line) == (name == "match")
 
 
+def test_a_models_list_does_not_stay_in_the_form_for_the_next_model(visitor):
+    listed = "one,two\n" + "\n".join(f"{word[::-1]},{word}" for word in WORDS)
+    model = visitor.model(visitor.send("fit-ngram", lexicon=listed, column="two"))
+    job = visitor.send("match", words="m a p a", model_kept=model.id)
+    assert "--lexicon lexicon.txt" in job.command_line
+    assert "--lexicon-column two" in job.command_line
+    page = visitor.get(job).text
+    assert f'"{model.id}" selected' in page
+    assert f'"{model.trained_on["item"]}" selected' not in page and 'value="two"' not in page
+
+
 def test_a_model_with_no_constraints_scores_without_marks(visitor, tmp_path):
     maxent.fit_ngram(WORDS).save(path := tmp_path / "bigram.fsa")
     job = visitor.send("score", words="p a", model=(path.read_bytes(), path.name))
