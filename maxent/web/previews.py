@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -16,7 +16,7 @@ from fsa.sheets.cells import cell
 from fsa.sheets.sheet import open_sheet
 from fsa.sheets.table import DataTable, overseen
 from maxent.commands.arguments import Monitor, OptionError
-from maxent.commands.inputs import training
+from maxent.commands.inputs import training, word_parts
 from maxent.web.forms import Form
 from maxent.web.models import known_of
 
@@ -66,7 +66,10 @@ def look(form: Form, monitor: Monitor, preview: dict[str, Any]) -> None:
 
     args = form.arguments(monitor)
     with suppress(_Read), overseen(stop_at):
-        form.action.command.run(args)
+        outcome = form.action.command.run(args)
+        if name == "words" and isinstance(outcome.parts, Iterator):  # it has read nothing yet
+            for _ in word_parts(args, outcome.model):
+                pass
     preview |= preview or cells(form, name)
     if name == "lexicon" and "read" in form.fields:
         column = next(option for option in _TRAINING_COLUMNS if option in form.fields)

@@ -39,6 +39,16 @@ def test_a_list_is_shown_with_its_roles_and_profile_and_both_can_be_corrected(vi
     assert visitor.client.get("/workspace").text.count("<h3") == 2  # the list, and one job
 
 
+@pytest.mark.parametrize("screen", ["score", "explain", "divide", "pronounce", "spell", "match"])
+def test_a_file_of_words_is_shown_as_it_will_be_read(screen, visitor):
+    listed = "My stimuli;;\nID;Form;Other\n001;kæt;kɪt\n002;dɑɡ;dɪɡ\n".encode(), "items.csv"
+    job = visitor.send(f"{screen}?preview=words", words=listed)
+    preview = job.end["preview"]
+    assert roles(job)[1] == "words" and preview["rows"][0] == ["001", "kæt", "kɪt"]
+    other = preview["columns"][2]["others"]["words"]
+    assert roles(visitor.send(f"{screen}?preview=words", words=listed, answer=other))[2] == "words"
+
+
 def test_a_tableaus_column_has_one_use_at_a_time(visitor):
     job = visitor.send("tableaux?preview=tableaux")
     assert roles(job) == ["inputs", "candidates", "counts", *["constraints"] * 4]
