@@ -63,7 +63,7 @@ def _entry(field: Field, values: Values, workspace: Workspace, taken: list[str])
         if value in choices:
             sources.append(Source(value, SHIPPED))
         elif item := workspace.item(value):
-            taken.append(file_name(item.name, taken))
+            taken.append(item.saved_as(taken))
             sources.append(Source(taken[-1], item.id))
         else:
             gone = "has been deleted" if ID.fullmatch(value) else "is not on offer"

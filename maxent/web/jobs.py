@@ -31,7 +31,7 @@ from maxent.web import tasks
 from maxent.web.fields import Entry, Source
 from maxent.web.forms import Form
 from maxent.web.screens import SCREENS
-from maxent.web.workspace import ID, Workspace, read_record, remove, share, write_record
+from maxent.web.workspace import ID, Workspace, own_name, read_record, remove, share, write_record
 
 _PRELOADED = [__name__, "maxent.induction.learner", "maxent.tableaux.report"]
 # In seconds
@@ -120,8 +120,8 @@ class Job:
 
     def rename(self, name: str) -> None:
         """Give it the user's own name."""
-        name = " ".join(name.split())[:200] or self.name
-        write_record(self.folder / "job.json", {**self._record, "name": name})
+        record = {**self._record, "name": own_name(name) or self.name}
+        write_record(self.folder / "job.json", record)
 
     def delete(self) -> None:
         """End it and remove it. Any model that it made stays in the workspace."""

@@ -42,7 +42,7 @@ def everything() -> Reply:
 def download(id: str) -> Reply:
     """A list or a model, as an ordinary file."""
     item = _item(id)
-    return download_of(contents(jobs().workspace.path(item)), item.name)
+    return download_of(contents(jobs().workspace.path(item)), item.saved_as())
 
 
 @listing.post("/files/<id>/use/<name>")

@@ -34,6 +34,7 @@ FORMAT, VERSION = "phonofsa workspace", 1
 ID = re.compile("[0-9a-f]{16}")
 _MARKER, _ITEM = "workspace.json", "item.json"
 _LONGEST_STEM = 50  # characters, of which each may take four of a name's 255 bytes
+_LONGEST_NAME = 200
 
 
 def read_record(path: Path) -> dict[str, Any] | None:
@@ -49,6 +50,11 @@ def write_record(path: Path, record: dict[str, Any]) -> None:
     write_text(path, json.dumps(record, default=lambda array: array.tolist()))
 
 
+def own_name(typed: str) -> str:
+    """A name that the user gives, on one line. It may have any sign, as in `*NC` or `/h/`."""
+    return " ".join(typed.split())[:_LONGEST_NAME]
+
+
 def file_name(name: str, taken: Iterable[str] = (), ending: str = ".txt") -> str:
     """A name that is safe as a file's on any system, has an ending, and is none of those `taken`.
 
@@ -58,6 +64,10 @@ def file_name(name: str, taken: Iterable[str] = (), ending: str = ".txt") -> str
     if found := re.search(r"\.[A-Za-z]{1,9}\Z", name):
         name, ending = name[: found.start()], found[0]
     stem = name.lstrip(" .-")[:_LONGEST_STEM].rstrip(" .") or "file"
+    return _numbered(stem, ending, taken)
+
+
+def _numbered(stem: str, ending: str, taken: Iterable[str]) -> str:
     others, name, number = {other.casefold() for other in taken}, stem + ending, 1
     while name.casefold() in others:
         name = f"{stem} {(number := number + 1)}{ending}"
@@ -103,6 +113,10 @@ class Item:
     command_line: str = ""
     job: str = ""
     trained_on: dict[str, str] = field(default_factory=dict)
+
+    def saved_as(self, taken: Iterable[str] = ()) -> str:
+        """Its name for a download or a command, which is none of those `taken`."""
+        return file_name(re.sub(r"[/\\]", "_", self.name), taken)
 
 
 MODEL_KINDS = "scorer", "divider", "speller", "mapping"
@@ -189,7 +203,7 @@ class Workspace:
     def rename(self, item: Item, name: str) -> None:
         """Give a file a name of its own. It keeps its ending, by which it is read."""
         ending, taken = Path(item.file).suffix, (o.name for o in self.items() if o.id != item.id)
-        self.update(item, name=file_name(name.strip().removesuffix(ending) + ending, taken))
+        self.update(item, name=_numbered(own_name(name).removesuffix(ending), ending, taken))
 
     def delete(self, item: Item) -> None:
         """Remove a file. The jobs that have used it keep their own copies."""

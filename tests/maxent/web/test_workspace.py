@@ -37,12 +37,24 @@ def test_a_second_server_has_everything_and_can_change_it(visitor, write):
     other.post(f"workspace/files/{model.id}/rename", name="../<b>my trigram")
     other.post(f"workspace/jobs/{made[0].id}/rename", name="<b>first")
     page = visitor.client.get("/workspace").text
-    assert "_b_my trigram.fsa" in page and "&lt;b&gt;first" in page and "<b>" not in page
+    assert "../&lt;b&gt;my trigram.fsa" in page and "&lt;b&gt;first" in page and "<b>" not in page
     assert fsa.load(write(other.client.get(f"/workspace/files/{model.id}").data)).order == 3
 
     other.post(f"workspace/jobs/{made[1].id}/delete")
     assert visitor.get(made[1]).status_code == 404 and not made[1].folder.exists()
     assert rows(visitor.send("score", words="p a", model=model.id))
+
+
+def test_a_name_keeps_its_signs_and_only_its_files_name_is_made_safe(visitor):
+    models = [visitor.model(visitor.send("fit-ngram", lexicon=LIST, order=n)) for n in "23"]
+    for model in models:
+        visitor.post(f"workspace/files/{model.id}/rename", name=" Dutch /h/\nand *NC")
+    names = [visitor.workspace.item(model.id).name for model in models]
+    assert names == ["Dutch /h/ and *NC.fsa", "Dutch /h/ and *NC 2.fsa"]
+    safe, id = "Dutch _h_ and _NC.fsa", models[0].id
+    assert safe in visitor.client.get(f"/workspace/files/{id}").headers["Content-Disposition"]
+    job = visitor.send("score", words="p a", model_kept=id)
+    assert rows(job) and os.listdir(job.folder / "work") == [safe]
 
 
 def test_a_deleted_list_stays_with_its_results_and_is_missed_by_name(visitor):
