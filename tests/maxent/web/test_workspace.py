@@ -1,7 +1,9 @@
 """Nothing is lost: the workspace across restarts, crashes, second servers and releases."""
 
+import html
 import json
 import os
+import re
 import shutil
 import stat
 import time
@@ -12,7 +14,8 @@ import fsa
 from fsa import limits
 from fsa.errors import InputError
 from helpers import ROOT, WORDS
-from maxent.web.workspace import VERSION, Workspace, file_name
+from maxent.web.models import known_of
+from maxent.web.workspace import MODEL_KINDS, VERSION, Workspace, file_name
 from visitor import Visitor, rows
 
 LIST = "\n".join(WORDS).encode(), "words.txt"
@@ -181,3 +184,25 @@ def test_a_workspace_of_each_version_opens_whole(version, tmp_path):
     again = visitor.jobs.start(scored.form)
     again.wait(120)
     assert again.table(0)["penalty"] == pytest.approx(scored.table(0)["penalty"])
+
+
+def test_a_kept_job_of_every_screen_opens_and_loses_no_option(tmp_path):
+    """A screen, a command or an option that is renamed or removed needs a migration."""
+    shutil.unpack_archive(ROOT / "tests" / "workspaces" / "1-every-screen.zip", tmp_path)
+    visitor = Visitor(tmp_path)
+    jobs, items = visitor.jobs.all(), visitor.workspace.items()
+    assert len(jobs) == len(os.listdir(tmp_path / "jobs")) > 30
+    assert len(items) == len(os.listdir(tmp_path / "files"))
+    for job in jobs:
+        assert job.form.action.command.name == job.command
+        assert {*job.form.entries} == {field.name for field in job.form.screen.fields}
+        assert sorted(job.form.command_line.split()) == sorted(job.command_line.split())
+        assert (page := visitor.get(job)).status_code == 200
+        links = re.findall(f'(?:href|src)="(/jobs/{job.id}/[^"]+)"', page.text)
+        assert links or job.end["state"] == "cancelled"
+        for link in (link for link in links if not link.endswith((".xlsx", ".csv"))):
+            assert visitor.client.get(html.unescape(link)).status_code == 200, link
+    for item in items:
+        if item.kind in MODEL_KINDS:
+            assert known_of(fsa.load(visitor.workspace.path(item)))["kind"] == item.kind
+    assert "*NC and /h/.fsa" in visitor.client.get("/workspace").text
