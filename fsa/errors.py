@@ -127,9 +127,9 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(items[:most]) + rest
 
 
-def plural(count: int, noun: str) -> str:
-    """A count with its noun, as in `1 word` and `1,200 words`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def plural(count: int, one: str, many: str = "") -> str:
+    """A count with its noun, as in `1 word` and `1,200 words`. Give `many` if a verb must agree."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def quote(text: str) -> str:

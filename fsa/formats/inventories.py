@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from fsa.errors import InputError, listing, located, notify, quote
+from fsa.errors import InputError, listing, located, notify, plural, quote
 from fsa.files import PathLike
 from fsa.formats.alphabets import alphabet_of
 from fsa.formats.features import read_features
@@ -147,7 +147,8 @@ def trainable(lexicon: Lexicon, table: Inventory | None = None) -> Lexicon:
         causes = Counter(problems.values()).most_common(3)
         rows = ((cause, [i for i in problems if problems[i] == cause]) for cause, _ in causes)
         said = "; ".join(f"{lexicon.places(some, 10)} ({c.partition(';')[0]})" for c, some in rows)
-        notify(f"{lexicon.source}: {len(problems):,} rows hold no word, and are left out: {said}")
+        empty = plural(len(problems), "row holds no word, and is", "rows hold no word, and are")
+        notify(f"{lexicon.source}: {empty} left out: {said}")
         lexicon = lexicon.take(index for index in range(len(lexicon)) if index not in problems)
     return lexicon.with_variants(table.segments if table else ())
 

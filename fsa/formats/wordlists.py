@@ -10,7 +10,7 @@ from itertools import chain
 
 import numpy as np
 
-from fsa.errors import InputError, listing, located, quote, suggestion
+from fsa.errors import InputError, listing, located, plural, quote, suggestion
 from fsa.files import PathLike
 from fsa.formats.lexicons import lexicon_sheet
 from fsa.formats.word_columns import WORD_LIST
@@ -162,7 +162,8 @@ def stream_words(
     if not quiet:
         notes = [said]
         if uncounted:
-            notes.append(f"{uncounted:,} of the words have no count, and are given 1")
+            lacking = "word has no count, and is", "of the words have no count, and are"
+            notes.append(f"{plural(uncounted, *lacking)} given 1")
         if remarks and not keep_columns:
             lines = listing(remarks)
             notes.append(f"the cells past column {table.width} were not read in line {lines}")

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fsa.arrays import Array, places_in_runs
-from fsa.errors import notify
+from fsa.errors import notify, plural
 from fsa.machines.table import BLOCKED
 from fsa.mappings.alignments import Alignments
 from fsa.mappings.edits import BUILD, INSERT
@@ -80,8 +80,9 @@ def likeliest(
             waiting, width = np.concatenate(doubtful), 4 * width
             if last and prove and len(waiting):
                 notify(
-                    f"{len(waiting):,} inputs have so many outputs of like probability that a "
-                    "likelier one may be missing; the probabilities that are shown are exact"
+                    f"{plural(len(waiting), 'input has', 'inputs have')} so many outputs of like "
+                    "probability that a likelier one may be missing; "
+                    "the probabilities that are shown are exact"
                 )
             if last:
                 break

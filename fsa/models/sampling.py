@@ -14,7 +14,7 @@ import numpy as np
 
 from fsa import limits
 from fsa.arrays import Array
-from fsa.errors import InputError, LimitError, notify, quote
+from fsa.errors import InputError, LimitError, notify, plural, quote
 from fsa.machines.sums import DivergenceError, PathSums, check_length
 from fsa.machines.table import BLOCKED, Table
 from fsa.machines.trie import Trie
@@ -90,7 +90,8 @@ def sample(
 
 
 def _too_few(words: list[str]) -> InputError:
-    return InputError(f"only {len(words):,} words were found; loosen the conditions")
+    found = plural(len(words), "word was", "words were")
+    return InputError(f"only {found} found; loosen the conditions")
 
 
 class _ProposalDistribution:

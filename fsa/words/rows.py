@@ -216,7 +216,8 @@ def report(lexicon: Lexicon, problems: Mapping[int, str]) -> dict[int, str]:
         rest = sorted(place for some in list(places.values())[_CAUSES:] for place in some)
         more = [f"  {unit} {listing(rest, _PLACES)}: see the column problem"] if rest else []
         source = f"{lexicon.source}: " if lexicon.source else ""
-        said = f"{source}{len(found):,} of the words cannot be read, and their rows are empty"
+        rows = "its row is" if len(found) == 1 else "their rows are"
+        said = f"{source}{len(found):,} of the words cannot be read, and {rows} empty"
         return "\n".join([said, *listed[:_CAUSES], *more])
 
     if problems:

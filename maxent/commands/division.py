@@ -7,7 +7,7 @@ from typing import Any
 
 import fsa
 import maxent
-from fsa.errors import InputError, notify
+from fsa.errors import InputError, notify, plural
 from maxent.commands import options as o
 from maxent.commands.arguments import Arguments
 from maxent.commands.declaration import CommandList, Option
@@ -118,5 +118,5 @@ def _read(args: Arguments, path: str, lexicon: Any, inventory: Any, column: str 
     given = maxent.read_divisions(path, lexicon, inventory, column, args.get("where"))
     if not isinstance(given, fsa.Lexicon):
         for reason, left_out in given.left_out.items():
-            args.monitor.say(f"left out {len(left_out):,} words: {reason}")
+            args.monitor.say(f"left out {plural(len(left_out), 'word')}: {reason}")
     return as_told(args, given)

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from fsa.arrays import Array, numbered, row_keys
-from fsa.errors import InputError, notify, quote
+from fsa.errors import InputError, notify, plural, quote
 from fsa.files import PathLike, shipped
 from fsa.formats.features import read_features
 from fsa.formats.grammars import read_constraints, read_rules
@@ -151,9 +151,8 @@ class EdgeForms:
             raise lexicon.error(0, "no word has a vowel, so none has edge forms; add some")
         if vowelless.any():
             example = quote(lexicon.words[int(vowelless.argmax())])
-            notify(
-                f"{vowelless.sum():,} words with no vowel, such as {example}, have no edge forms"
-            )
+            some = plural(int(vowelless.sum()), "word")
+            notify(f"there are no edge forms for {some} with no vowel, such as {example}")
         batch, weights = batch.take(np.flatnonzero(~vowelless)), weights[~vowelless]
         (before, after), labels = batch.nearest(vowels[batch.labels]), batch.labels
         (table, strings), firsts, lasts = self._forms, batch.starts, batch.ends - 1

@@ -10,7 +10,7 @@ import numpy as np
 from fsa.arrays import Array
 from fsa.division.candidates import Divisions
 from fsa.division.divider import Divider
-from fsa.errors import InputError, notify, quote
+from fsa.errors import InputError, notify, plural, quote
 from fsa.models.base import BaseModel
 from fsa.tables import Columns, frame
 from fsa.words.lexicon import Lexicon
@@ -65,9 +65,10 @@ def evaluate_divisions(
         cause = "no word has a syllable mark to compare with; write them as in pas.ta"
         raise InputError(cause, given.source)
     if len(unmarked := firsts[np.setdiff1d(every.owners, every.owners[every.rows(kept)])]):
+        some, example = plural(len(unmarked), "word"), quote(given.words[unmarked[0]])
         notify(
-            f"{len(unmarked):,} words, such as {quote(given.words[unmarked[0]])}, have no break "
-            f"marked with . and are not compared ({given.places(unmarked.tolist(), 5)})"
+            f"{some} with no . for a break, such as {example}, "
+            f"cannot be compared ({given.places(unmarked.tolist(), 5)})"
         )
     divisions, counts = every.take(kept), counts[every.rows(kept)]
     probabilities = np.nan_to_num(divider.probabilities(divisions))

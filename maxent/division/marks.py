@@ -12,7 +12,7 @@ from fsa.arrays import Array, numbered
 from fsa.division.candidates import Divisions
 from fsa.division.sounds import Sounds
 from fsa.division.words import as_segments
-from fsa.errors import notify, quote
+from fsa.errors import notify, plural, quote
 from fsa.machines.trie import word_numbers
 from fsa.notation.encoding import Encoding
 from fsa.segments.ipa import JOINERS, STRESS_MARKS, SYLLABLE_MARK
@@ -61,7 +61,8 @@ class Marks:
         typed = with_dots(typed, encoding.reader.profile)
         stresses = self._stresses(typed, encoding)
         if len(stresses):
-            notify(f"{len(stresses):,} stress marks are taken to show where syllables begin")
+            marks = plural(len(stresses), "stress mark is", "stress marks are")
+            notify(f"{marks} taken to show where syllables begin")
         unmarked = [word for word in typed if SYLLABLE_MARK not in word]
         _name_other_marks(unmarked, encoding.reader.profile.rows)
         return replace(self, stresses=stresses, phrases=phrases_among(typed, self.words))
@@ -174,7 +175,7 @@ class Marks:
         if self.judged or len(rows) > _SLIPS * marked:
             raise self.lexicon.error(int(rows[0]), cause)
         notify(
-            f"the marks of {len(rows):,} words are left out ({self.lexicon.places(rows)}); "
+            f"the marks of {plural(len(rows), 'word')} are left out ({self.lexicon.places(rows)}); "
             f"in the first, {cause}"
         )
 
@@ -220,7 +221,8 @@ def _name_other_marks(typed: Sequence[str], signs: Container[str]) -> None:
     for mark in _OTHER_MARKS:
         if mark not in signs and (count := sum(mark in word for word in typed)) > len(typed) / 3:
             notify(
-                f"{count:,} words have {mark}, which is not read as a syllable mark; "
+                f"{plural(count, 'word has', 'words have')} {mark}, "
+                "which is not read as a syllable mark; "
                 f'if it is one, give `read="{mark}={SYLLABLE_MARK}"`'
             )
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fsa.arrays import Array
-from fsa.errors import InputError, listing, notify
+from fsa.errors import InputError, listing, notify, plural
 from fsa.files import PathLike
 from fsa.formats.tables import from_records
 from fsa.models.model import Model
@@ -119,7 +119,8 @@ def evaluate(
     first, rows = next(iter(scored.values())), []
     for name, by_word in scored.items():
         if impossible := int(np.isinf(list(by_word.values())).sum()):
-            notify(f"{name} gives {impossible:,} words no probability, so Pearson's r is undefined")
+            some = plural(impossible, "word")
+            notify(f"{name} gives {some} no probability, so Pearson's r is undefined")
         for place, (group, rated, chosen) in enumerate(groups):
             scores, others = (
                 np.array([found[word] for word in rated.words])[chosen]
@@ -207,9 +208,9 @@ def _tell_of_spellings(words: Lexicon) -> None:
         some = listing(
             (f"{(words.typed or ())[row]} as {words.words[row]}" for row in predicted), 3
         )
+        known = plural(len(words.sources) - len(predicted), "spelling is", "spellings are")
         notify(
-            f"{len(words.sources) - len(predicted):,} spellings are looked up and "
-            f"{len(predicted):,} predicted ({some}); `predictions` lists them"
+            f"{known} looked up and {len(predicted):,} predicted ({some}); `predictions` lists them"
         )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from fsa.arrays import Array, owners_of
-from fsa.errors import InputError, added_up, notices, notify
+from fsa.errors import InputError, added_up, notices, notify, plural
 from fsa.files import PathLike
 from fsa.formats.inventories import trainable
 from fsa.models.base import BaseModel
@@ -113,6 +113,6 @@ def _tell(known: Syllabified, asked: Syllabified, words: Aligned, is_default: bo
         )
     if lacking := sorted(asked.problems.keys() - words.problems - words.given.problems.keys()):
         notify(
-            f"{len(lacking):,} of the words have no syllable measures "
+            f"{plural(len(lacking), 'word has', 'of the words have')} no syllable measures "
             f"({asked.lexicon.places(lacking)}): {asked.problems[lacking[0]]}"
         )

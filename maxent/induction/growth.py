@@ -14,7 +14,7 @@ from itertools import compress
 import numpy as np
 
 from fsa.arrays import Array
-from fsa.errors import LimitError, notify
+from fsa.errors import LimitError, notify, plural
 from fsa.machines.counted import CountedAcceptor, product
 from fsa.models.grammar import acceptors_by_tier
 from fsa.notation.constraints import Constraint
@@ -134,7 +134,7 @@ class GrowingGrammar:
             candidates = self._candidates(plan.strict)
             if not candidates:
                 if not plan.strict:
-                    notify(f"stopped at {count} constraints, as no other is worth adding")
+                    notify(f"stopped at {plural(count, 'constraint')}, as no other is worth adding")
                 return False
             # Rounds cost more as the product grows, so each then adds more.
             spacing = plan.spacing // 2 if 2 * arcs > plan.large else plan.spacing
@@ -145,7 +145,7 @@ class GrowingGrammar:
                     self._budget.give_up(selected, count - plan.apart)
                     continue
             except LimitError as error:
-                notify(f"stopped at {count} constraints: {error}")
+                notify(f"stopped at {plural(count, 'constraint')}: {error}")
                 return False
             if progress:
                 progress(len(self.kept()[0]) - plan.apart, selected[-1].constraint)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fsa.errors import InputError
+from fsa.errors import InputError, plural
 from fsa.models.grammar import Grammar
 from fsa.notation.constraints import Constraint
 from fsa.pictures.plots import BLUE, new_axes, new_figure
@@ -104,7 +104,8 @@ def grammar_report(grammar: Grammar) -> Report:
                 sections[f"{name}: {place}"] = Section(title, text, table, folded="kind" in shown)
     size = len(kinds) - kinds.count("frequency")
     figures = {"constraints": size, "tiers": list(tiers)}
-    return Report(f"A grammar of {size:,} constraints", figures, sections | section("frequency"))
+    title = f"A grammar of {plural(size, 'constraint')}"
+    return Report(title, figures, sections | section("frequency"))
 
 
 def _place(constraint: Constraint, symbols: Inventory) -> str:

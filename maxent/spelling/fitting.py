@@ -12,7 +12,7 @@ import numpy as np
 
 from fsa import limits
 from fsa.arrays import Array, compact
-from fsa.errors import InputError, notify
+from fsa.errors import InputError, notify, plural
 from fsa.formats.inventories import Features, trainable, with_encoding
 from fsa.machines.trie import first_of_each
 from fsa.notation.encoding import Encoding
@@ -87,7 +87,8 @@ def fit_spellings(
     )
     if len(odd := np.setdiff1d(rows, rows[learned])):
         notify(
-            f"{len(odd):,} words are only looked up, as their letters do not go with their sounds "
+            f"{plural(len(odd), 'word is', 'words are')} only looked up, "
+            "as the letters do not go with the sounds "
             f"as other words' do: {lexicon.places(odd.tolist(), 10)}"
         )
     progress("Learning to write them")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fsa import limits, progress
-from fsa.errors import InputError, listing, notify, quote
+from fsa.errors import InputError, listing, notify, plural, quote
 from fsa.files import PathLike
 from fsa.models.model import Model
 from fsa.tables import Columns
@@ -125,8 +125,9 @@ def match(
         for i in sorted(read.tolist())
         if counts[i] < count
     ]:
+        some = plural(len(short), "template has", "of the templates have")
         notify(
-            f"{len(short):,} of the templates have fewer than {count:,} matches: {listing(short)}; "
+            f"{some} fewer than {plural(count, 'match', 'matches')}: {listing(short)}; "
             "raise `within`, or loosen the conditions"
         )
     owners, found = with_empty_rows(owners, found, np.flatnonzero(counts == 0))

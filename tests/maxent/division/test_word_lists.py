@@ -110,7 +110,7 @@ def test_an_apostrophe_for_stress_shows_the_same_breaks():
 
 
 def test_evaluate_says_when_it_compares_with_stress_marks():
-    with pytest.warns(fsa.Notice, match="1 stress marks are taken"):
+    with pytest.warns(fsa.Notice, match="1 stress mark is taken"):
         assert maxent.evaluate_divisions(["pasˈta"], TAUGHT)[0]["breaks"] == 1
 
 
@@ -259,7 +259,7 @@ def test_lists_that_cannot_teach(words, options, message):
 
 
 def test_a_slip_among_many_marks_is_named_and_left_out():
-    with pytest.warns(fsa.Notice, match=r"marks of 1 words are left out \(word 701\)"):
+    with pytest.warns(fsa.Notice, match=r"marks of 1 word are left out \(word 701\)"):
         maxent.fit_divisions([*MARKED, "p a . t . k a"])
     with refuses("nothing to predict"):
         maxent.cross_validate_divisions(PLAIN)
@@ -302,7 +302,7 @@ def test_words_that_are_not_compared_are_counted():
         figures, _ = maxent.evaluate_divisions(["pat.ta", "pat-ta", "ka-pra", "pan"], TAUGHT)
     said = " ".join(map(str, heard))
     assert figures["words"] == 1
-    assert "such as 'ka-pra', have no break marked" in said and "2 words have -" in said
+    assert "such as 'ka-pra', cannot be compared" in said and "2 words have -" in said
 
 
 def test_the_marks_may_be_in_a_column_of_their_own(write):

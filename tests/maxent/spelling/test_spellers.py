@@ -141,7 +141,7 @@ def test_a_series_keeps_its_index():
 
 
 def test_an_abbreviation_is_only_looked_up():
-    with pytest.warns(fsa.Notice, match="1 words are only looked up.*word 201"):
+    with pytest.warns(fsa.Notice, match="1 word is only looked up.*word 201"):
         own = maxent.fit_spellings({**dictionary(200), "tl": "t e e l e t ˈo n e s a"})
     assert own.pronounce(["tl"]).listed[0] == "t e e l e t ˈo n e s a"
 
