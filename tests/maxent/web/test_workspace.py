@@ -197,7 +197,8 @@ def test_a_kept_job_of_every_screen_opens_and_loses_no_option(tmp_path):
         assert job.form.action.command.name == job.command
         assert {*job.form.entries} == {field.name for field in job.form.screen.fields}
         assert sorted(job.form.command_line.split()) == sorted(job.command_line.split())
-        assert (page := visitor.get(job)).status_code == 200
+        page = visitor.get(job)
+        assert page.status_code == 200
         links = re.findall(f'(?:href|src)="(/jobs/{job.id}/[^"]+)"', page.text)
         assert links or job.end["state"] == "cancelled"
         for link in (link for link in links if not link.endswith((".xlsx", ".csv"))):
