@@ -31,7 +31,7 @@ from maxent.web import tasks
 from maxent.web.fields import Entry, Source
 from maxent.web.forms import Form
 from maxent.web.screens import SCREENS
-from maxent.web.workspace import ID, Workspace, read_record, remove, share, write_record
+from maxent.web.workspace import ID, Workspace, own_name, read_record, remove, share, write_record
 
 _PRELOADED = [__name__, "maxent.induction.learner", "maxent.tableaux.report"]
 # In seconds
@@ -68,7 +68,8 @@ class Job:
         screen, record = SCREENS[self.screen], self._read("form")
         entries = dict.fromkeys((field.name for field in screen.fields), Entry())
         for name, entry in record.get("entries", {}).items():
-            entries[name] = Entry(entry["text"], tuple(Source(**s) for s in entry["sources"]))
+            sources = tuple(Source(**source) for source in entry["sources"])
+            entries[name] = Entry(entry["text"], sources, entry.get("implied", False))
         return Form(screen, screen.action(self.command), entries, record.get("previewed", ""))
 
     @property
@@ -119,8 +120,8 @@ class Job:
 
     def rename(self, name: str) -> None:
         """Give it the user's own name."""
-        name = " ".join(name.split())[:200] or self.name
-        write_record(self.folder / "job.json", {**self._record, "name": name})
+        record = {**self._record, "name": own_name(name) or self.name}
+        write_record(self.folder / "job.json", record)
 
     def delete(self) -> None:
         """End it and remove it. Any model that it made stays in the workspace."""

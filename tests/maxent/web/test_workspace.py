@@ -1,7 +1,9 @@
 """Nothing is lost: the workspace across restarts, crashes, second servers and releases."""
 
+import html
 import json
 import os
+import re
 import shutil
 import stat
 import time
@@ -12,7 +14,8 @@ import fsa
 from fsa import limits
 from fsa.errors import InputError
 from helpers import ROOT, WORDS
-from maxent.web.workspace import VERSION, Workspace, file_name
+from maxent.web.models import known_of
+from maxent.web.workspace import MODEL_KINDS, VERSION, Workspace, file_name
 from visitor import Visitor, rows
 
 LIST = "\n".join(WORDS).encode(), "words.txt"
@@ -37,12 +40,24 @@ def test_a_second_server_has_everything_and_can_change_it(visitor, write):
     other.post(f"workspace/files/{model.id}/rename", name="../<b>my trigram")
     other.post(f"workspace/jobs/{made[0].id}/rename", name="<b>first")
     page = visitor.client.get("/workspace").text
-    assert "_b_my trigram.fsa" in page and "&lt;b&gt;first" in page and "<b>" not in page
+    assert "../&lt;b&gt;my trigram.fsa" in page and "&lt;b&gt;first" in page and "<b>" not in page
     assert fsa.load(write(other.client.get(f"/workspace/files/{model.id}").data)).order == 3
 
     other.post(f"workspace/jobs/{made[1].id}/delete")
     assert visitor.get(made[1]).status_code == 404 and not made[1].folder.exists()
     assert rows(visitor.send("score", words="p a", model=model.id))
+
+
+def test_a_name_keeps_its_signs_and_only_its_files_name_is_made_safe(visitor):
+    models = [visitor.model(visitor.send("fit-ngram", lexicon=LIST, order=n)) for n in "23"]
+    for model in models:
+        visitor.post(f"workspace/files/{model.id}/rename", name=" Dutch /h/\nand *NC")
+    names = [visitor.workspace.item(model.id).name for model in models]
+    assert names == ["Dutch /h/ and *NC.fsa", "Dutch /h/ and *NC 2.fsa"]
+    safe, id = "Dutch _h_ and _NC.fsa", models[0].id
+    assert safe in visitor.client.get(f"/workspace/files/{id}").headers["Content-Disposition"]
+    job = visitor.send("score", words="p a", model_kept=id)
+    assert rows(job) and os.listdir(job.folder / "work") == [safe]
 
 
 def test_a_deleted_list_stays_with_its_results_and_is_missed_by_name(visitor):
@@ -169,3 +184,26 @@ def test_a_workspace_of_each_version_opens_whole(version, tmp_path):
     again = visitor.jobs.start(scored.form)
     again.wait(120)
     assert again.table(0)["penalty"] == pytest.approx(scored.table(0)["penalty"])
+
+
+def test_a_kept_job_of_every_screen_opens_and_loses_no_option(tmp_path):
+    """A screen, a command or an option that is renamed or removed needs a migration."""
+    shutil.unpack_archive(ROOT / "tests" / "workspaces" / "1-every-screen.zip", tmp_path)
+    visitor = Visitor(tmp_path)
+    jobs, items = visitor.jobs.all(), visitor.workspace.items()
+    assert len(jobs) == len(os.listdir(tmp_path / "jobs")) > 30
+    assert len(items) == len(os.listdir(tmp_path / "files"))
+    for job in jobs:
+        assert job.form.action.command.name == job.command
+        assert {*job.form.entries} == {field.name for field in job.form.screen.fields}
+        assert sorted(job.form.command_line.split()) == sorted(job.command_line.split())
+        page = visitor.get(job)
+        assert page.status_code == 200
+        links = re.findall(f'(?:href|src)="(/jobs/{job.id}/[^"]+)"', page.text)
+        assert links or job.end["state"] == "cancelled"
+        for link in (link for link in links if not link.endswith((".xlsx", ".csv"))):
+            assert visitor.client.get(html.unescape(link)).status_code == 200, link
+    for item in items:
+        if item.kind in MODEL_KINDS:
+            assert known_of(fsa.load(visitor.workspace.path(item)))["kind"] == item.kind
+    assert "*NC and /h/.fsa" in visitor.client.get("/workspace").text
