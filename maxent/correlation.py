@@ -46,6 +46,14 @@ def kendall(x: Array, y: Array) -> Any:
     )
 
 
+def ordinal_codes(values: Array) -> Array:
+    """Small whole numbers with the same order and ties, which are much quicker to sort."""
+    if np.isnan(values).any():
+        return values
+    distinct, codes = np.unique(values, return_inverse=True)
+    return codes.astype(np.min_scalar_type(len(distinct)))
+
+
 def partial_pearson(x: Array, y: Array, covariates: Array) -> Any:
     """Pearson's r between what the (..., items, covariates) leave of each side, by least squares.
 

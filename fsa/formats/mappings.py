@@ -204,7 +204,9 @@ def has_faithfulness(path: PathLike | Sheet) -> bool:
         return True
 
     def is_named(constraint: Constraint) -> bool:
-        """*CC is a standard name, and a pattern too; and the ts of *ts may be one segment."""
+        """*CC and *N T are standard names, and patterns too; and ts may be one segment."""
+        if re.fullmatch(r"\*\s*\S{1,3}( \S{1,3})+", constraint.name):
+            return False
         name, text = (re.sub(r"[\s*]", "", t) for t in (constraint.name, constraint.text))
         return not re.fullmatch("[CV#]*", name) and name != text
 

@@ -15,7 +15,7 @@ from fsa import limits
 from fsa.errors import InputError, listing, located, notify, quote
 from fsa.files import PathLike
 from fsa.formats.grammars import TIER_LINE, fields, whole_cells
-from fsa.mappings.library import name_and_text, resolved
+from fsa.mappings.library import name_and_text, redefines, resolved
 from fsa.mappings.shorthand import OPENING_EDGE
 from fsa.mappings.structure import Structure
 from fsa.mappings.universal import VOWELS, own_segments
@@ -172,6 +172,10 @@ class Statements:
             raise InputError("what GEN never makes has no weight or rank; remove the number")
         for part in listed(ban[1]) if ban else [text]:
             constraint = resolved(part, self.tiers, self.table, self._defined)
+            if name and redefines(name, constraint, self.table):
+                notify(
+                    f"{name} is here {constraint.text}, which is not the standard {name}; rename it"
+                )
             constraint = replace(
                 constraint,
                 tier=Tier.named(tier, self.tiers)

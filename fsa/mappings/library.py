@@ -143,6 +143,12 @@ def is_standard(constraint: Constraint, *names: str) -> bool:
     return any(constraint.text == _by_key()[_key(name)].notation for name in names)
 
 
+def redefines(name: str, constraint: Constraint, table: Inventory | None) -> bool:
+    """Whether a constraint has a standard name, but not that one's notation."""
+    usual = _standard(name, table)
+    return usual is not None and Constraint.of(usual.notation).text != constraint.text
+
+
 def _needs(constraint: Constraint, table: Inventory | None) -> str:
     """The structure that a constraint is about."""
     parts, domain = conjuncts(constraint.text)
@@ -268,8 +274,8 @@ def _conjoined(parts: list[Constraint], domain: str) -> Constraint:
 
 def _standard(text: str, table: Inventory | None) -> Standard | None:
     """The library's constraint of this name, in any of the usual spellings."""
-    if table is not None and text.lstrip("*") in table.variants:
-        return None
+    if table is not None and all(name in table.variants for name in text.lstrip("*").split()):
+        return None  # in ARPAbet, *N T is about those two segments
     rows = _by_key()
     row = rows.get(_key(text))
     if family(text):  # Max(v) is not Max-V, but Ident(ObsVce) names no feature

@@ -81,10 +81,10 @@ class Writer:
             problems.setdefault(int(segments.owners[place]), cause)
         rows = np.delete(np.arange(len(words)), list(problems))
 
-        usual = self._tried(meant, segments, rows, _USUAL)
+        usual = self._tried(meant, segments, rows, _USUAL, best == 1)
         again = rows if best > 1 else np.setdiff1d(rows, usual.owners[usual.faults == FAULTLESS])
         more = self._tried(
-            meant, segments, again if thorough else rows[:0], max(_UNUSUAL, 2 * best)
+            meant, segments, again if thorough else rows[:0], max(_UNUSUAL, 2 * best), best == 1
         )
         seen = set(zip(usual.owners.tolist(), usual.texts, strict=True))
         is_new = [own not in seen for own in zip(more.owners.tolist(), more.texts, strict=True)]
@@ -128,8 +128,13 @@ class Writer:
         known = self.reading.pairs.has(np.arange(1, len(self.letters) + 1))
         return "".join(np.where(known, list(self.letters), "\n").tolist())
 
-    def _tried(self, meant: Batch, segments: Batch, rows: Array, count: int) -> Spellings:
-        """So many likely spellings of some words, less those of other words, each read back."""
+    def _tried(
+        self, meant: Batch, segments: Batch, rows: Array, count: int, for_best: bool
+    ) -> Spellings:
+        """So many likely spellings of some words, less those of other words, each read back.
+
+        Reading back is the slow part, so `for_best` leaves out those that cannot be a word's best.
+        """
         tried = self.writing.best(segments.take(rows), count)
         owners, texts = rows[tried.owners], script.written(tried.words, self.letters)
         keys = script.folded(texts, self.dictionary.dotless)
@@ -143,20 +148,32 @@ class Writer:
         is_kept[real] &= is_own[real] > 0
 
         kept = np.flatnonzero(is_kept)
-        owners, words = owners[kept], words.take(kept)
+        owners, words, chances = owners[kept], words.take(kept), tried.probabilities[kept]
+        sequences, spellings = script.letter_sequences(words, len(self.letters) + 1)
+        is_odd = chances < _FAR_FETCHED * chances[firsts_of_runs(owners)]
+        is_odd[spellings[self._sequences.ranks(sequences) == 0]] = True
+
+        read_back, faults = np.full(len(kept), np.nan), np.full(len(kept), MISREAD)
+        places, merits = places_in_runs(owners), np.zeros(len(meant))  # of the best faultless ones
+        for turn in [places == 0, places == 1, (places > 1) & ~is_odd, (places > 1) & is_odd]:
+            # A merit is a probability times `read_back`, and so no more than that probability.
+            could_lead = np.where(is_odd, merits[owners] == 0, chances >= merits[owners])
+            if len(some := np.flatnonzero(turn & (could_lead | (not for_best)))):
+                read_back[some], is_first = self._read(words.take(some), meant.take(owners[some]))
+                faults[some[is_first]] = np.where(is_odd[some[is_first]], ODD, FAULTLESS)
+                good = some[faults[some] == FAULTLESS]
+                np.maximum.at(merits, owners[good], chances[good] * read_back[good])
+        found = Spellings(owners, np.array(texts, object)[kept], chances, read_back, faults)
+        return found.take(~np.isnan(read_back))
+
+    def _read(self, words: Batch, meant: Batch) -> tuple[Array, Array]:
+        """Each spelling's chance of being read as is meant, and whether that reading is first."""
         read = self.reading.best(words, PATHS // 2)
         said = read.words.spell(self.dictionary.symbols)
-        is_meant = self._are_meant(said, meant.take(owners[read.owners]))
-        read_back = np.bincount(read.owners, read.probabilities * is_meant, len(kept))
-        faults = np.full(len(kept), MISREAD)
-        faults[read.owners[is_meant & (places_in_runs(read.owners) == 0)]] = FAULTLESS
-        sequences, spellings = script.letter_sequences(words, len(self.letters) + 1)
-        chances = tried.probabilities[kept]
-        unlikely = np.flatnonzero(chances < _FAR_FETCHED * chances[firsts_of_runs(owners)])
-        odd = np.append(spellings[self._sequences.ranks(sequences) == 0], unlikely)
-        faults[odd] = np.maximum(faults[odd], ODD)
-        spelled = np.array(texts, object)[kept]
-        return Spellings(owners, spelled, chances, read_back, faults)
+        is_meant = self._are_meant(said, meant.take(read.owners))
+        is_first = np.zeros(len(words), bool)
+        is_first[read.owners[is_meant & (places_in_runs(read.owners) == 0)]] = True
+        return np.bincount(read.owners, read.probabilities * is_meant, len(words)), is_first
 
     def _are_meant(self, said: Sequence[str], meant: Batch) -> Array:
         """Whether each transcription is a reading of the tokens beside it, in any notation."""

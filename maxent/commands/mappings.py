@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import fsa
 import maxent
@@ -260,7 +261,7 @@ def fit_mappings(args: Arguments) -> Outcome:
     notes += [] if args.constraints else [fit.grammar.describe_gen()]
     if rows := summary["wrong"]:
         tables["wrong"] = {name: cells[:TERMINAL_ROWS] for name, cells in fit.wrong.items()}
-        named = listing(f"{r['input']} → {r['output']} (it prefers {r['preferred']})" for r in rows)
+        named = listing(map(_mistake, rows))
         notes += [f"the grammar gets {len(rows):,} of {summary['inputs']:,} inputs wrong: {named}"]
     return replace(
         outcome,
@@ -270,3 +271,10 @@ def fit_mappings(args: Arguments) -> Outcome:
         details=lambda: tests | {"predictions": fit.predict()},
         notes=notes,
     )
+
+
+def _mistake(row: dict[str, Any]) -> str:
+    """A pair that the grammar gets wrong, with the output that beats it or ties with it."""
+    is_tie = math.isclose(row["probability"], row["preferred_probability"], rel_tol=1e-6)
+    verb = "ties with" if is_tie else "prefers"
+    return f"{row['input']} → {row['output']} (it {verb} {row['preferred']})"

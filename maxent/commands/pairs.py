@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 import fsa
 import maxent
 from fsa.errors import InputError
@@ -26,6 +24,8 @@ _OF_RATINGS = (
 
 def score_mappings(args: Arguments, grammar: MappingGrammar) -> Outcome:
     """The probability of each pair; or for inputs alone, that of each one's likeliest output."""
+    import numpy as np
+
     from fsa.sheets.sheet import open_sheet
     from maxent.tableaux.pairs import has_arrow, has_outputs
 

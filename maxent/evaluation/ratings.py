@@ -22,6 +22,7 @@ from maxent.correlation import (
     bootstrap_samples,
     interval,
     kendall,
+    ordinal_codes,
     p_value,
     partial_pearson,
     partial_spearman,
@@ -270,7 +271,8 @@ def _estimates(
     figures: dict[str, float] = {}
     for measure in measures:
         draws = bootstrap_samples(len(sides[0]), resamples, seed)
-        low, high = interval(np.concatenate([measure(*(s[d] for s in sides)) for d in draws]))
+        own = list(map(ordinal_codes, sides)) if measure in (spearman, kendall) else sides
+        low, high = interval(np.concatenate([measure(*(s[d] for s in own)) for d in draws]))
         name, value = measure.__name__, float(measure(*sides))
         if np.isnan(value):
             low = high = np.nan

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from fsa.segments.supplements import is_whole
 from fsa.words.lexicon import Lexicon
 from fsa.words.survey import Survey
 
+_DIACRITICS = "Mn", "Lm", "Sk"  # Unicode's categories for them
 _AGREEMENT = 0.9  # two features that agree on this share of the segments are taken as one
 _NAME_BONUS = 0.05  # of two features that agree about as well, the one with a like name is taken
 
@@ -94,7 +95,8 @@ def with_allophones(encoding: Encoding, underlying: Array) -> Encoding:
         return encoding
     plain = {normalize("NFD", s.base): i for i, s in enumerate(table.parsed, 1) if underlying[i]}
     for letters in (normalize("NFD", segment.base) for segment in table.parsed):
-        if letters not in plain and letters[:-1] in plain and not letters[-1].isascii():
+        is_marked = category(letters[-1]) in _DIACRITICS  # and so not the ʃ of tʃ
+        if letters not in plain and letters[:-1] in plain and is_marked:
             hosts[letters[-1]].append(plain[letters[:-1]])
     kinds = table.vowels + 2 * (table.feature("sonorant") > 0)  # (labels,) the major class
     wanted = (

@@ -276,3 +276,13 @@ def test_the_command_lists_those_that_a_table_can_state(run, write):
     write("segment,syllabic,voice\na,+,+\nt,-,-\nd,-,+\n", "f.csv")
     some = {row[0] for row in run("constraints", "--features", "f.csv").rows[1:]}
     assert len(every) > 50 and {"NoCoda", "Ident[F]"} <= some and "*NC" in every - some
+
+
+def test_a_tables_segments_come_before_the_librarys_names(run, write):
+    phonotactic = write("*N T\t1\n*S S\t2\n*V V\t3\n", "phonotactic.txt")
+    shown = run("show", "--grammar", phonotactic, "--features", "arpabet")
+    assert "MappingGrammar" not in shown.err
+    assert [row[0] for row in shown.rows[1:]] == ["*N T", "*S S", "*V V"]
+    grammar = fsa.read_mapping_grammar(write("*N T >> Max\n"), "arpabet")
+    assert grammar.derive("AE M P").output.tolist() == ["AE M P"]
+    assert "AE N T" not in grammar.derive("AE N T").output.tolist()

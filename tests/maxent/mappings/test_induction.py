@@ -169,3 +169,17 @@ def test_trials_find_the_optimum_of_the_plain_objective():
     trials = Trials(owners, frequencies, excess[:3])
     costs, found = trials.adding(np.ones(3), excess[3:], np.array([1e9]))
     assert costs[0] == pytest.approx(best.fun, abs=0.01) == pytest.approx(cost(found[0]), abs=0.02)
+
+
+def test_an_affricate_is_not_taken_for_a_diacritic(write):
+    pairs = write("mati,matʃi\nmate,mate\nkase,kase\nkati,katʃi\nkasi,kasi\n", "pairs.csv")
+    assert "sʃ" not in maxent.fit_mappings(pairs).grammar.inventory.segments
+
+
+def test_an_edited_constraint_that_keeps_a_standard_name_is_pointed_out(write):
+    pairs = write("wɛst,wɛs\nsɛt,sɛt\n", "pairs.csv")
+    edited = write("constraint\tweight\tname\n*[C]{t}\t1\tOCP[place]\nMax[C]\t1\tMax-C\n", "g.tsv")
+    with pytest.warns(fsa.Notice) as said:
+        maxent.fit_mappings(pairs, edited)
+    renamed = [str(notice.message) for notice in said if "rename it" in str(notice.message)]
+    assert len(renamed) == 1 and renamed[0].startswith("OCP[place] is here")
