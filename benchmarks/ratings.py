@@ -75,6 +75,7 @@ def languages() -> None:
     """The models that need no settings, each fitted to the lexicon that goes with the ratings."""
     fits: dict[str, Any] = {
         "wordlikeness": maxent.fit_wordlikeness,
+        "wordlikeness, `--bans`": partial(maxent.fit_wordlikeness, bans=True),
         "trigram": partial(maxent.fit_ngram, order=3),
         "trigram, `--smoothing similarity`": partial(
             maxent.fit_ngram, order=3, smoothing="similarity"
@@ -90,6 +91,8 @@ def languages() -> None:
             model = fitted(name, rated.lexicon, rated.features)
         except LimitError:
             return "too large"
+        except fsa.InputError:  # a list of onsets has no bans
+            return ""
         return f"{maxent.evaluate(rated.ratings(), model, 0).spearman[0]:.3f}"
 
     table(["model", *(s.name for s in SETS)], ([n, *(rho(n, s) for s in SETS)] for n in fits))
