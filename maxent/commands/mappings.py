@@ -258,7 +258,7 @@ def fit_mappings(args: Arguments) -> Outcome:
     if args.predictions:
         save_table([fit.predict()], args.predictions)
     tables, notes = dict(tests), list(fit.cautions)
-    notes += [] if args.constraints else [fit.grammar.describe_gen()]
+    notes.append(fit.grammar.describe_gen())
     if rows := summary["wrong"]:
         tables["wrong"] = {name: cells[:TERMINAL_ROWS] for name, cells in fit.wrong.items()}
         named = listing(map(_mistake, rows))

@@ -53,6 +53,8 @@ COMMANDS = CommandList()
 )
 def score(args: Arguments) -> Outcome:
     """Score words; a lower penalty is better. The default model is English."""
+    from fsa.models.wordlikeness import Wordlikeness  # numpy is slow to import
+
     model = chosen_model(args, args.model, pairs=True)
     if isinstance(model, fsa.MappingGrammar):
         return score_mappings(args, model)
@@ -63,6 +65,8 @@ def score(args: Arguments) -> Outcome:
     # Typed words are few, so they get these columns unasked.
     if args.file is None and not args.violations and model.norms is not None:
         options |= {"percentiles": True, "faults": True}
+    if args.violations and isinstance(model, Wordlikeness):  # its parts name no sequence
+        options["faults"] = True
     # maxent/english/queries.py looks up spellings, then calls `score` in fsa/models/model.py.
     tables = (maxent.score(part, model, **options) for part in parts)
     # A model with no violations refuses them when it scores.

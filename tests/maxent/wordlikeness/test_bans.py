@@ -46,6 +46,12 @@ def test_a_gap_is_named_as_the_fault(model):
     assert faults.tolist() == ["starts with t l", "ends in k", "has n n"]
 
 
+def test_violations_say_why_an_english_word_is_bad(run):
+    header, row = run("score", "B N IH1 K", "--violations").rows
+    said = dict(zip(header, row, strict=True))
+    assert said["fault"] == "starts with B N" and float(said["gaps"]) > 0
+
+
 def test_probabilities_add_up_to_one(model):
     listed = np.exp(model.score(strings(4, SEGMENTS)).logprob).sum()
     assert model.partition().log_z == pytest.approx(model.log_z)
