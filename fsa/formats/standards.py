@@ -1,4 +1,4 @@
-"""The library of standard constraints as a table, and the part of it that suits some segments."""
+"""The library of standard constraints as a table."""
 
 from __future__ import annotations
 
@@ -9,8 +9,7 @@ from fsa.errors import InputError
 from fsa.files import PathLike
 from fsa.formats.features import read_features
 from fsa.formats.mappings import unweighted_grammar
-from fsa.mappings.library import ANY_FEATURE, Standard, resolved, standards
-from fsa.notation.constraints import Constraint
+from fsa.mappings.library import ANY_FEATURE, Standard, standards
 from fsa.segments.inventory import Inventory
 from fsa.tables import frame
 
@@ -42,21 +41,6 @@ def standard_constraints(features: Inventory | PathLike | None = None) -> DataFr
             if any(_applies(name, table) for name in _instances(row, table.features))
         ]
     return frame({name: [getattr(row, name) for row in rows] for name in Standard._fields})
-
-
-def applicable(
-    table: Inventory, features: Iterable[str] = (), families: Iterable[str] = ("segments",)
-) -> list[Constraint]:
-    """The standard constraints that a table can state, under their names.
-
-    Args:
-        table: The segments.
-        features: Those to put for F in names such as `Agree[F]`.
-        families: Some of `faithfulness`, `segments`, `syllables` and `feet`.
-    """
-    wanted, chosen = set(families), list(features)
-    names = (n for row in standards() if row.family in wanted for n in _instances(row, chosen))
-    return [resolved(name, table=table) for name in dict.fromkeys(names) if _applies(name, table)]
 
 
 def _instances(row: Standard, features: Iterable[str]) -> list[str]:

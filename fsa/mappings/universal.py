@@ -131,7 +131,7 @@ def note_affricates(words: Iterable[str]) -> None:
     """Say if some inputs have letters that are read apart, and may be meant as one segment."""
     if pairs := affricates.in_doubt("\n".join(words)):
         notify(
-            f"{listing(pairs)} in an input is two segments; for one, tie it, as in "
+            f"{listing(pairs)} in a word is two segments; for one, tie it, as in "
             f"{ipa.TIE.join(pairs[0])}"
         )
 

@@ -111,4 +111,4 @@ def _of_signs(rule: OrderedRule, sounds: Sounds, inputs: str) -> Iterator[str]:
     has_classes = any(term.values for term in terms)
     for name in named + (affricates.in_doubt(inputs) if has_classes and not sounds.listed else []):
         if untied(name) in inputs and len(sounds.cut([untied(name)]).batch.labels) > 2:
-            yield f"{untied(name)} in an input is two segments, unless the line segments: lists it"
+            yield f"{untied(name)} in a word is two segments, unless the line segments: lists it"

@@ -18,6 +18,7 @@ from fsa.mappings.gen import PLAIN_GEN, Gen
 from fsa.mappings.grammar import MappingGrammar
 from fsa.mappings.reading import read_both, silent_marks
 from fsa.mappings.reading import same as same
+from fsa.mappings.universal import note_affricates
 from fsa.notation.encoding import Encoding
 from fsa.segments import affricates, ipa
 from fsa.segments.inventory import Inventory
@@ -134,6 +135,9 @@ def _with_affricates(words: Lexicon) -> Lexicon:
     text = "\n".join(word for word in words if isinstance(word, str))
     if words.profile or words.written not in (None, "ipa") or re.search(f"[{ipa.TIES}]", text):
         return words
+    told = {*words.readings.rows}
+    unspaced = (word for word in words if isinstance(word, str) and " " not in word)
+    note_affricates(word for word in unspaced if told.isdisjoint(affricates.in_doubt(word)))
     whole = Profile({pair: pair for pair in affricates.TIED if pair in text})
     return replace(words, readings=whole | words.readings)
 

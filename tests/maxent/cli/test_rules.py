@@ -82,7 +82,7 @@ def test_grammars_cut_affricates_as_rules_do(run, write):
         result = run("derive", *words, "--stratum", name)
         outputs = [row[-1] for row in result.rows[1:]]
         assert outputs == ["bʊtʃ", "bʊt͡ʃ", "b ʊ tʃ", "b ʊ d ʃ", "batɕ", "badʃ", "bads"]
-        assert "dz in an input is two segments" in result.err
+        assert "dz in a word is two segments" in result.err
     named = fsa.MappingGrammar.compile(None, ["*dʒ", "Max", "Ident[voice]"], ranked=True)
     assert list(named.derive(["adʒa", "ad͡ʒa"]).output) == ["atʃa", "at͡ʃa"]
 

@@ -176,6 +176,11 @@ def test_an_affricate_is_not_taken_for_a_diacritic(write):
     assert "sʃ" not in maxent.fit_mappings(pairs).grammar.inventory.segments
 
 
+def test_pairs_with_an_untied_ts_get_a_notice(write):
+    with pytest.warns(fsa.Notice, match="ts in a word is two segments"):
+        maxent.fit_mappings(write("matu,matsu\nmate,mate\nkasu,kasu\n", "pairs.csv"))
+
+
 def test_an_edited_constraint_that_keeps_a_standard_name_is_pointed_out(write):
     pairs = write("wɛst,wɛs\nsɛt,sɛt\n", "pairs.csv")
     edited = write("constraint\tweight\tname\n*[C]{t}\t1\tOCP[place]\nMax[C]\t1\tMax-C\n", "g.tsv")
