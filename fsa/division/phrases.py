@@ -15,7 +15,7 @@ from fsa.words.profile import SPACE
 from fsa.words.reader import WordReader
 from fsa.words.spacing import is_in_parts
 
-NEVER = -60.0  # a log probability. Lattices need a finite one
+_NEVER = -60.0  # a log probability. Lattices need a finite one
 
 
 def across_gaps(divisions: Divisions, texts: Sequence[str], reader: WordReader) -> Array:
@@ -50,7 +50,11 @@ def parted_at_gaps(
     logs: Array, divisions: Divisions, texts: Sequence[str], reader: WordReader
 ) -> Array:
     """The candidates' log probabilities, with a sure break at each junction `across_gaps`."""
-    breaks = divisions.starts[across_gaps(divisions, texts, reader)]
-    logs = logs.copy()
-    logs[breaks], logs[breaks + 1] = 0, NEVER
+    return decided(logs, divisions, across_gaps(divisions, texts, reader), is_joined=False)
+
+
+def decided(logs: Array, divisions: Divisions, junctions: Array, is_joined: bool) -> Array:
+    """The candidates' log probabilities, with the vowels of some junctions joined or parted."""
+    breaks, logs = divisions.starts[junctions], logs.copy()  # no break is the next candidate
+    logs[breaks], logs[breaks + 1] = (_NEVER, 0) if is_joined else (0, _NEVER)
     return logs

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fsa.arrays import Array
 from fsa.division.candidates import Divisions
-from fsa.division.phrases import NEVER
+from fsa.division.phrases import decided
 from fsa.division.sounds import NON_SYLLABIC, Sounds
 from fsa.segments import ipa
 from fsa.segments.segment import Segment
@@ -67,11 +67,10 @@ def overrulings(words: Lexicon, reader: WordReader) -> dict[Pair, bool]:
 
 def as_told(logs: Array, divisions: Divisions, told: dict[Pair, bool], sounds: Sounds) -> Array:
     """The candidates' log probabilities, with each of these pairs surely joined or parted."""
-    labels, logs = sounds.toneless[divisions.batch.labels], logs.copy()
+    labels = sounds.toneless[divisions.batch.labels]
     for (left, right), is_joined in told.items():
         is_pair = (labels[divisions.lefts] == left) & (labels[divisions.rights] == right)
-        breaks = divisions.starts[is_pair & divisions.joinable]  # no break is the next candidate
-        logs[breaks], logs[breaks + 1] = (NEVER, 0) if is_joined else (0, NEVER)
+        logs = decided(logs, divisions, is_pair & divisions.joinable, is_joined)
     return logs
 
 

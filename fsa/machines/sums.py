@@ -208,10 +208,8 @@ class PathSums:
         """For sampling a machine whose sum is known to be finite, with no forward pass or proof."""
         masses = np.exp(-machine.weights) * machine.table.multiplicities
         matrix = transitions(machine.table, masses)
-        onward = word_sums(matrix, masses[:, 0].copy(), check=False)
-        total = (matrix @ onward)[0]  # one step first, as no word is empty
-        backward, ending = np.array([onward, onward]) / total, np.arange(2) / total
-        return cls(machine.table, masses, float(np.log(total)), backward * np.nan, backward, ending)
+        log_z, backward, ending = _backward(matrix, masses[:, 0].copy(), check=False)
+        return cls(machine.table, masses, log_z, backward * np.nan, backward, ending)
 
     def expected(self) -> Array:
         """How often one word is expected to take each arc, as a (state × column) matrix."""
@@ -280,11 +278,17 @@ def _bounded(
 
 
 def _unbounded(matrix: Any, stop: Array, tolerance: float) -> tuple[float, Array, Array, Array]:
-    """The same for words of any length. The first step stands apart, as no word is empty."""
-    start = np.zeros(len(stop))
-    start[0] = 1
-    first = matrix.T @ start
-    onward = word_sums(matrix, stop, tolerance=tolerance)
-    total = first @ onward
-    forward = np.array([start, word_sums(matrix.T, first, check=False, tolerance=tolerance)])
-    return float(np.log(total)), forward, np.array([onward, onward]) / total, np.arange(2) / total
+    """The same for words of any length."""
+    log_z, backward, ending = _backward(matrix, stop, tolerance=tolerance)
+    start = np.eye(1, len(stop))[0]
+    later = word_sums(matrix.T, matrix.T @ start, check=False, tolerance=tolerance)
+    return log_z, np.array([start, later]), backward, ending
+
+
+def _backward(
+    matrix: Any, stop: Array, check: bool = True, tolerance: float = EXACT
+) -> tuple[float, Array, Array]:
+    """The backward pass over all lengths. The first step stands apart, as no word is empty."""
+    onward = word_sums(matrix, stop, check, tolerance)
+    total = (matrix.T @ np.eye(1, len(stop))[0]) @ onward
+    return float(np.log(total)), np.array([onward, onward]) / total, np.arange(2) / total
