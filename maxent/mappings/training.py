@@ -131,14 +131,15 @@ class Observations:
 
 
 def _with_affricates(words: Lexicon) -> Lexicon:
-    """IPA with no tie bars is read as a grammar without a table reads it: tʃ is one segment."""
+    """IPA as a grammar without a table reads it: tʃ is one segment, unless the list has t͡ʃ too."""
     text = "\n".join(word for word in words if isinstance(word, str))
-    if words.profile or words.written not in (None, "ipa") or re.search(f"[{ipa.TIES}]", text):
+    if words.profile or words.written not in (None, "ipa"):
         return words
     told = {*words.readings.rows}
     unspaced = (word for word in words if isinstance(word, str) and " " not in word)
     note_affricates(word for word in unspaced if told.isdisjoint(affricates.in_doubt(word)))
-    whole = Profile({pair: pair for pair in affricates.TIED if pair in text})
+    untied = (pair for pair in affricates.TIED if not re.search(f"[{ipa.TIES}]".join(pair), text))
+    whole = Profile({pair: pair for pair in untied if pair in text})
     return replace(words, readings=whole | words.readings)
 
 
