@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fsa.archive.schema import stored_as
+from fsa.errors import InputError
 from fsa.mappings.compiled import CompiledGrammar
 from fsa.mappings.structure import Structure
 from fsa.models.weighted_constraints import with_weights
@@ -79,6 +80,10 @@ class MappingGrammar(CompiledGrammar):
         grammar = replace(grammar, gen=junctures.with_one_side(grammar))
         _ = grammar.machine  # so that a mistake in the notation shows now
         return grammar
+
+    def score(self, *words: Any, **options: Any) -> Any:
+        """Refuses: a mapping grammar scores an output only beside its input."""
+        raise InputError("this model maps inputs to outputs; use `score_pairs` or `derive`")
 
     def derive(
         self,

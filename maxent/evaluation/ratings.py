@@ -12,6 +12,7 @@ from fsa.arrays import Array
 from fsa.errors import InputError, listing, notify, plural
 from fsa.files import PathLike
 from fsa.formats.tables import from_records
+from fsa.models.base import BaseModel
 from fsa.models.model import Model
 from fsa.pictures.plots import plot_observed
 from fsa.spelling.speller import PREDICTED
@@ -221,12 +222,14 @@ def _loaded(
     skip_bad: bool,
     covariates: Sequence[str] = (),
 ) -> tuple[Ratings, Mapping[str, Model]]:
-    if isinstance(models, Model):
+    if isinstance(models, BaseModel):
         models = {type(models).__name__.lower(): models}
     elif isinstance(models, list):
         models = {f"model {number}": model for number, model in enumerate(models, 1)}
     elif not isinstance(models, Mapping):
         models = {str(models): load_model(models)}
+    if any(hasattr(model, "derive") for model in models.values()):
+        raise InputError("a mapping grammar is tested on pairs; use `evaluate_mappings`")
     if isinstance(ratings, Ratings):
         return screened(ratings, models.values(), skip_bad), models
     read = read_ratings(ratings, skip_bad=skip_bad, models=models.values(), covariates=covariates)

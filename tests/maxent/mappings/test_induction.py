@@ -181,6 +181,20 @@ def test_pairs_with_an_untied_ts_get_a_notice(write):
         maxent.fit_mappings(write("matu,matsu\nmate,mate\nkasu,kasu\n", "pairs.csv"))
 
 
+def test_tying_one_affricate_leaves_the_others_as_they_were(write):
+    pairs = write("matu,mat͡su\nmati,matʃi\nmate,mate\nkasu,kasu\n", "pairs.csv")
+    assert {"t͡s", "tʃ"} <= set(maxent.fit_mappings(pairs).grammar.inventory.segments)
+
+
+def test_functions_of_words_name_those_of_pairs(write):
+    pairs = write("tag,tak\ntagə,tagə\n", "pairs.csv")
+    grammar = maxent.fit_mappings(pairs).grammar
+    with pytest.raises(fsa.InputError, match="score_pairs"):
+        maxent.score(["tag"], grammar)
+    with pytest.raises(fsa.InputError, match="evaluate_mappings"):
+        maxent.evaluate(pairs, grammar)
+
+
 def test_an_edited_constraint_that_keeps_a_standard_name_is_pointed_out(write):
     pairs = write("wɛst,wɛs\nsɛt,sɛt\n", "pairs.csv")
     edited = write("constraint\tweight\tname\n*[C]{t}\t1\tOCP[place]\nMax[C]\t1\tMax-C\n", "g.tsv")
